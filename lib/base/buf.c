@@ -1,0 +1,98 @@
+#include "base/buf.h"
+
+#include <stdio.h>
+
+#include "base/memory.h"
+
+void buf_grow(struct buf *buf, size_t more)
+{
+    const size_t needed = more < SIZE_MAX / 2 - buf->len ? buf->len + more + 1 : SIZE_MAX / 2;
+    /* Doubling a large buffer would waste address space, which ulimit -v counts. */
+    const size_t roomy = buf->capacity + smaller(buf->capacity + 64, 32 * MIB);
+    const size_t capacity = needed > roomy ? needed : roomy;
+
+    buf->ptr = memory_resize(buf->ptr, capacity);
+    buf->capacity = capacity;
+}
+
+void buf_free(struct buf *buf)
+{
+    free(buf->ptr);
+    *buf = (struct buf){0};
+}
+
+const char *buf_string(struct buf *buf)
+{
+    *buf_room(buf, 0) = '\0';
+    return buf->ptr;
+}
+
+void buf_add_repeated(struct buf *buf, char c, size_t count)
+{
+    memset(buf_room(buf, count), c, count);
+    buf->len += count;
+}
+
+void buf_add_padded(struct buf *buf, struct span text, size_t width)
+{
+    buf_add(buf, text);
+    buf_add_repeated(buf, ' ', width - smaller(text.len, width));
+}
+
+char *write_decimal(char *to, uint64_t value)
+{
+    size_t digits = 1;
+
+    for (uint64_t limit = 10; digits < 20 && value >= limit; limit *= 10)
+        digits++;
+    char *at = to + digits;
+
+    for (; value >= 100; value /= 100) {
+        const unsigned pair = (unsigned)(value % 100);
+
+        *--at = (char)('0' + pair % 10);
+        *--at = (char)('0' + pair / 10);
+    }
+    *--at = (char)('0' + value % 10);
+    if (value >= 10)
+        *--at = (char)('0' + value / 10);
+    return to + digits;
+}
+
+void buf_add_u64(struct buf *buf, uint64_t value)
+{
+    const char *end = write_decimal(buf_room(buf, 20), value);
+
+    buf->len = (size_t)(end - buf->ptr);
+}
+
+void buf_add_i64(struct buf *buf, int64_t value)
+{
+    if (value < 0)
+        buf_add_char(buf, '-');
+    buf_add_u64(buf, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+void buf_vprintf(struct buf *buf, const char *format, va_list args)
+{
+    enum { USUAL = 256 };
+    va_list again;
+
+    va_copy(again, args);
+    const int len = vsnprintf(buf_room(buf, USUAL), USUAL, format, args);
+
+    if (len >= USUAL)
+        vsnprintf(buf_room(buf, (size_t)len), (size_t)len + 1, format, again);
+    if (len > 0)
+        buf->len += (size_t)len;
+    va_end(again);
+}
+
+void buf_printf(struct buf *buf, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    buf_vprintf(buf, format, args);
+    va_end(args);
+}

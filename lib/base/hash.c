@@ -1,0 +1,85 @@
+#include "base/hash.h"
+
+#include "base/memory.h"
+
+uint64_t hash_bytes(struct span bytes)
+{
+    uint64_t hash = bytes.len, word = 0;
+
+    if (bytes.len < sizeof word) {
+        for (size_t i = 0; i < bytes.len; i++)
+            word = word << 8 | span_byte(bytes, i);
+        return hash_mix(hash_mix(0, hash), word);
+    }
+    for (size_t at = 0; at + sizeof word < bytes.len; at += sizeof word) {
+        memcpy(&word, bytes.ptr + at, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    memcpy(&word, bytes.ptr + bytes.len - sizeof word, sizeof word);
+    return hash_mix(hash_mix(hash, word), 0);
+}
+
+static void attach(struct hash_index *index, struct hash_node *node)
+{
+    node->slot = &index->buckets[node->hash & (index->size - 1)];
+    node->next = *node->slot;
+    if (node->next)
+        node->next->slot = &node->next;
+    *node->slot = node;
+}
+
+static void grow(struct hash_index *index)
+{
+    const struct hash_index old = *index;
+    const size_t size = old.size ? old.size * 2 : 16;
+
+    index->buckets = memory_zeroed(size, sizeof(struct hash_node *));
+    index->size = size;
+    for (size_t i = 0; i < old.size; i++) {
+        for (struct hash_node *node = old.buckets[i], *next; node; node = next) {
+            next = node->next;
+            attach(index, node);
+        }
+    }
+    free(old.buckets);
+}
+
+void hash_insert(struct hash_index *index, struct hash_node *node, uint64_t hash)
+{
+    if (index->count == index->size)
+        grow(index);
+    node->hash = hash;
+    attach(index, node);
+    index->count++;
+}
+
+void hash_remove(struct hash_index *index, struct hash_node *node)
+{
+    *node->slot = node->next;
+    if (node->next)
+        node->next->slot = node->slot;
+    index->count--;
+}
+
+static struct hash_node *seek(struct hash_node *node, uint64_t hash)
+{
+    while (node && node->hash != hash)
+        node = node->next;
+    return node;
+}
+
+struct hash_node *hash_first(const struct hash_index *index, uint64_t hash)
+{
+    return index->size ? seek(index->buckets[hash & (index->size - 1)], hash) : NULL;
+}
+
+struct hash_node *hash_next(const struct hash_node *node)
+{
+    return seek(node->next, node->hash);
+}
+
+void hash_free(struct hash_index *index)
+{
+    free(index->buckets);
+    *index = (struct hash_index){0};
+}

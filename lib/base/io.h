@@ -1,0 +1,22 @@
+/* Whole reads and writes on file descriptors. A false result leaves the reason in errno. */
+#ifndef MQLOG_BASE_IO_H
+#define MQLOG_BASE_IO_H
+
+#include <sys/types.h>
+
+#include "base/compiler.h"
+#include "base/span.h"
+
+/* What one read(2) gives, tried again after a signal or on a descriptor that does not block. */
+ssize_t io_read(int fd, char *into, size_t size);
+
+MUST_CHECK bool io_write(int fd, struct span bytes);
+MUST_CHECK bool io_read_at(int fd, uint64_t offset, char *into, size_t size);
+MUST_CHECK bool io_write_at(int fd, uint64_t offset, struct span bytes);
+
+bool io_would_wait(int fd);
+
+/* Makes a pipe hold 1 MiB, where the system allows it. */
+void io_widen_pipe(int fd);
+
+#endif

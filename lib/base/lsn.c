@@ -1,0 +1,33 @@
+#include "base/lsn.h"
+
+#include "base/buf.h"
+
+bool lsn_take(struct span *text, uint64_t *pos)
+{
+    struct span rest = span_skip_blanks(*text);
+    const bool bracketed = span_take(&rest, SPAN("<"));
+    uint64_t sum = 0, word;
+
+    for (int i = 0; i < 4; i++) {
+        if ((i > 0 && !span_take(&rest, SPAN(":"))) || !span_take_u64(&rest, &word) ||
+            word > UINT16_MAX)
+            return false;
+        sum = sum << 16 | word;
+    }
+    if (bracketed && !span_take(&rest, SPAN(">")))
+        return false;
+    *pos = sum;
+    *text = rest;
+    return true;
+}
+
+struct span lsn_format(struct lsn_text *into, uint64_t pos)
+{
+    char *to = into->text;
+
+    for (int shift = 48; shift >= 0; shift -= 16) {
+        to = write_decimal(to, pos >> shift & UINT16_MAX);
+        *to++ = shift ? ':' : '\0';
+    }
+    return span_at(into->text, (size_t)(to - into->text) - 1);
+}

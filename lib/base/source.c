@@ -1,0 +1,162 @@
+#include "base/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/io.h"
+#include "base/unicode.h"
+
+enum { BLOCK = 256 * 1024, ENOUGH_TO_TELL = 8 };
+
+void source_open_memory(struct source *source, const char *name, struct span bytes)
+{
+    *source = (struct source){
+        .place.file = name, .line_limit = SOURCE_LINE_LIMIT, .fd = -1, .memory = bytes};
+}
+
+bool source_open(struct source *source, const char *path)
+{
+    const bool standard = strcmp(path, "-") == 0;
+    struct stat status;
+
+    source_open_memory(source, standard ? "standard input" : path, NO_SPAN);
+    source->fd = standard ? STDIN_FILENO : open(path, O_RDONLY);
+    if (source->fd < 0 || fstat(source->fd, &status) != 0) {
+        failure(&source->place, "cannot open: %s", strerror(errno));
+        return false;
+    }
+    if (S_ISDIR(status.st_mode)) {
+        failure(&source->place, "this is a directory: name the files in it");
+        source_close(source);
+        return false;
+    }
+    if (S_ISFIFO(status.st_mode))
+        io_widen_pipe(source->fd);
+    return true;
+}
+
+void source_close(struct source *source)
+{
+    if (source->fd > STDIN_FILENO)
+        close(source->fd);
+    source->fd = -1;
+    buf_free(&source->text);
+    buf_free(&source->wide);
+}
+
+static void read_block(struct source *source, struct buf *into)
+{
+    const size_t before = into->len;
+
+    if (source->fd < 0) {
+        buf_add(into, span_first(source->memory, BLOCK));
+        source->memory = span_from(source->memory, BLOCK);
+    } else {
+        if (source->before_read)
+            source->before_read(source);
+        const ssize_t got = io_read(source->fd, buf_room(into, BLOCK), BLOCK);
+
+        if (got < 0)
+            fault(&source->place, "cannot read: %s", strerror(errno));
+        into->len += (size_t)got;
+    }
+    source->bytes_read += into->len - before;
+    source->ended = into->len == before;
+}
+
+static enum byte_order utf16_order(struct span start)
+{
+    bool big = true, little = true;
+
+    if (utf16_mark(start) != ORDER_UNKNOWN || start.len < ENOUGH_TO_TELL)
+        return utf16_mark(start);
+    for (size_t i = 0; i < ENOUGH_TO_TELL; i += 2) {
+        big = big && start.ptr[i] == '\0' && start.ptr[i + 1] >= '\t';
+        little = little && start.ptr[i + 1] == '\0' && start.ptr[i] >= '\t';
+    }
+    return big ? ORDER_BIG : little ? ORDER_LITTLE : ORDER_UNKNOWN;
+}
+
+static bool has_only_cr_line_ends(struct span text)
+{
+    while (span_ends(text, SPAN("\r")))
+        text.len--;
+    return span_index(text, '\n') == NOT_FOUND && span_index(text, '\0') == NOT_FOUND &&
+           span_index(text, '\r') != NOT_FOUND;
+}
+
+static void convert_wide(struct source *source)
+{
+    struct span rest = buf_span(&source->wide);
+
+    utf16_take(&rest, source->utf16, &source->text);
+    if (rest.len)
+        memmove(source->wide.ptr, rest.ptr, rest.len);
+    source->wide.len = rest.len;
+}
+
+static void start(struct source *source)
+{
+    source->started = true;
+    while (source->text.len < ENOUGH_TO_TELL && !source->ended)
+        read_block(source, &source->text);
+    source->utf16 = utf16_order(buf_span(&source->text));
+    if (source->utf16 != ORDER_UNKNOWN) {
+        buf_set(&source->wide, buf_span(&source->text));
+        buf_clear(&source->text);
+        convert_wide(source);
+    }
+    source->cr_ends_lines = has_only_cr_line_ends(buf_span(&source->text));
+}
+
+static void refill(struct source *source)
+{
+    struct buf *text = &source->text;
+    const size_t kept = text->len - source->at;
+
+    if (source->at > 0)
+        memmove(text->ptr, text->ptr + source->at, kept);
+    text->len = kept;
+    source->at = 0;
+    if (!source->started) {
+        start(source);
+    } else if (source->utf16 != ORDER_UNKNOWN) {
+        read_block(source, &source->wide);
+        convert_wide(source);
+    } else {
+        read_block(source, text);
+    }
+    for (size_t i = kept; source->cr_ends_lines && i < text->len; i++)
+        if (text->ptr[i] == '\r')
+            text->ptr[i] = '\n';
+}
+
+struct span source_peek(struct source *source, size_t size)
+{
+    while (source_buffered(source).len < size && !source->ended)
+        refill(source);
+    return source_buffered(source);
+}
+
+size_t source_await_line(struct source *source)
+{
+    size_t len = source_buffered(source).len;
+
+    while (!source->ended) {
+        refill(source);
+        const size_t more = span_index(span_from(source_buffered(source), len), '\n');
+
+        len = more == NOT_FOUND ? source_buffered(source).len : len + more;
+        if (len > source->line_limit) {
+            source->place.line++;
+            fault(&source->place, "the line is longer than the limit of %zu MiB",
+                  source->line_limit / MIB);
+        }
+        if (more != NOT_FOUND)
+            return len;
+    }
+    source->unterminated = source->unterminated || len > 0;
+    return len ? len : NOT_FOUND;
+}

@@ -1,0 +1,219 @@
+/*
+ * A run of bytes that someone else owns, and the ways to take one apart. A span is not ended by a
+ * NUL and may hold any byte. Nothing here depends on the locale.
+ *
+ * The span_take functions consume from the front of a span, and leave it alone when they fail.
+ */
+#ifndef MQLOG_BASE_SPAN_H
+#define MQLOG_BASE_SPAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct span {
+    const char *ptr;
+    size_t len;
+};
+
+#define SPAN(literal) ((struct span){"" literal, sizeof(literal) - 1})
+#define SPAN_INIT(literal)                                                                         \
+    {                                                                                              \
+        "" literal, sizeof(literal) - 1                                                            \
+    }
+#define NO_SPAN ((struct span){NULL, 0})
+#define NOT_FOUND SIZE_MAX
+
+/* The two arguments of "%.*s". */
+#define SPAN_ARG(span) (int)(span).len, ((span).ptr ? (span).ptr : "")
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_upper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+static inline bool is_lower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static inline bool is_alnum(char c)
+{
+    return is_digit(c) || is_upper(c) || is_lower(c);
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline bool is_one_of(char c, const char *set)
+{
+    return c != '\0' && strchr(set, c) != NULL;
+}
+
+static inline char to_upper(char c)
+{
+    return (char)(is_lower(c) ? c - 'a' + 'A' : c);
+}
+
+static inline char to_lower(char c)
+{
+    return (char)(is_upper(c) ? c - 'A' + 'a' : c);
+}
+
+static inline size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline struct span span_at(const void *ptr, size_t len)
+{
+    return (struct span){ptr, len};
+}
+
+static inline struct span span_of(const char *string)
+{
+    return span_at(string, string ? strlen(string) : 0);
+}
+
+static inline uint8_t span_byte(struct span s, size_t at)
+{
+    return (uint8_t)s.ptr[at];
+}
+
+/* These three stop at the end of the span, whatever is asked for. */
+static inline struct span span_first(struct span s, size_t len)
+{
+    return span_at(s.ptr, smaller(len, s.len));
+}
+
+static inline struct span span_from(struct span s, size_t at)
+{
+    at = smaller(at, s.len);
+    return at ? span_at(s.ptr + at, s.len - at) : s;
+}
+
+static inline struct span span_part(struct span s, size_t at, size_t len)
+{
+    return span_first(span_from(s, at), len);
+}
+
+static inline bool span_starts(struct span s, struct span prefix)
+{
+    return s.len >= prefix.len && (prefix.len == 0 || memcmp(s.ptr, prefix.ptr, prefix.len) == 0);
+}
+
+static inline bool span_equal(struct span a, struct span b)
+{
+    return a.len == b.len && span_starts(a, b);
+}
+
+static inline bool span_is(struct span s, const char *string)
+{
+    return span_equal(s, span_of(string));
+}
+
+static inline size_t span_index(struct span s, char c)
+{
+    const char *found = s.len ? memchr(s.ptr, c, s.len) : NULL;
+
+    return found ? (size_t)(found - s.ptr) : NOT_FOUND;
+}
+
+static inline struct span span_skip_blanks(struct span s)
+{
+    size_t at = 0;
+
+    while (at < s.len && is_blank(s.ptr[at]))
+        at++;
+    return span_from(s, at);
+}
+
+static inline struct span span_trim_end(struct span s)
+{
+    while (s.len && is_blank(s.ptr[s.len - 1]))
+        s.len--;
+    return s;
+}
+
+static inline struct span span_trim(struct span s)
+{
+    return span_trim_end(span_skip_blanks(s));
+}
+
+static inline bool span_take(struct span *s, struct span prefix)
+{
+    if (!span_starts(*s, prefix))
+        return false;
+    *s = span_from(*s, prefix.len);
+    return true;
+}
+
+/* Takes what stands before the first `separator`, and the separator. Without one, takes all. */
+static inline struct span span_take_until(struct span *s, char separator)
+{
+    const struct span taken = span_first(*s, span_index(*s, separator));
+
+    *s = span_from(*s, taken.len + 1);
+    return taken;
+}
+
+/* Fails where there is no digit, or the number does not fit. */
+static inline bool span_take_u64(struct span *s, uint64_t *value)
+{
+    uint64_t sum = 0;
+    size_t at = 0;
+
+    for (; at < s->len && is_digit(s->ptr[at]); at++) {
+        const unsigned digit = (unsigned)(s->ptr[at] - '0');
+
+        if (at >= 19 && sum > (UINT64_MAX - digit) / 10)
+            return false;
+        sum = sum * 10 + digit;
+    }
+    if (at == 0)
+        return false;
+    *value = sum;
+    *s = span_from(*s, at);
+    return true;
+}
+
+/* Takes blanks, then all up to the next blank. */
+struct span span_take_word(struct span *s);
+
+/* The whole span must be the number. */
+bool span_to_u64(struct span s, uint64_t *value);
+bool span_to_i32(struct span s, int32_t *value);
+uint64_t span_u64_or(struct span s, uint64_t otherwise);
+
+bool span_all(struct span s, bool (*test)(char));
+bool span_any(struct span s, bool (*test)(char));
+bool span_ends(struct span s, struct span suffix);
+bool span_is_nocase(struct span s, const char *string);
+int span_compare(struct span a, struct span b);
+
+/* The offset of the first match, or NOT_FOUND. */
+size_t span_find(struct span s, struct span needle);
+size_t span_find_nocase(struct span s, const char *needle);
+
+static inline bool span_has(struct span s, const char *needle)
+{
+    return span_find(s, span_of(needle)) != NOT_FOUND;
+}
+
+struct span span_without_trailing_spaces(struct span field);
+
+/* A fixed-width MQ text field without its padding: it ends at a NUL or at trailing blanks. */
+struct span span_unpadded(struct span field);
+
+/* Copies into a C string of `size` bytes, cutting what does not fit. */
+void span_store(char *string, size_t size, struct span s);
+
+#endif

@@ -1,0 +1,176 @@
+#include "base/spool.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/io.h"
+#include "base/notice.h"
+
+enum { BLOCK = 128 * 1024 };
+
+static const char *temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+
+    return folder && *folder ? folder : "/tmp";
+}
+
+static _Noreturn void file_fault(const char *action)
+{
+    fault(NULL, "cannot %s a temporary file in %s: %s; set TMPDIR to a folder with room", action,
+          temporary_folder(), strerror(errno));
+}
+
+static void open_file(struct spool *spool)
+{
+    struct buf *path = buf_clear(&spool->cache);
+
+    buf_printf(path, "%s/mqlog.XXXXXX", temporary_folder());
+    spool->fd = mkstemp(path->ptr);
+    if (spool->fd < 0 || unlink(path->ptr) != 0)
+        file_fault("make");
+    buf_clear(path);
+    spool->has_file = true;
+}
+
+static struct spool_block *block_at(const struct spool *spool, uint64_t offset)
+{
+    return &spool->blocks.items[offset / BLOCK - spool->first_block];
+}
+
+static uint64_t file_offset(const struct spool_block *block)
+{
+    return (uint64_t)block->extent * BLOCK;
+}
+
+/* Returns the memory that the block had. */
+static char *move_to_file(struct spool *spool, struct spool_block *block)
+{
+    char *memory = block->memory;
+
+    if (!spool->has_file)
+        open_file(spool);
+    block->extent = spool->spare_extents.count
+                        ? spool->spare_extents.items[--spool->spare_extents.count]
+                        : spool->extents++;
+    if (!io_write_at(spool->fd, file_offset(block), span_at(memory, BLOCK)))
+        file_fault("write");
+    block->memory = NULL;
+    return memory;
+}
+
+/* Over the limit it is the newest full block that leaves memory, since it is read last. */
+static void add_block(struct spool *spool)
+{
+    struct spool_block *block = ARRAY_PUSH(spool->blocks);
+
+    if (spool->in_memory * BLOCK >= spool->memory_limit &&
+        spool->blocks.count - spool->released > 1) {
+        block->memory = move_to_file(spool, block - 1);
+        return;
+    }
+    block->memory = spool->spare_memory.count
+                        ? spool->spare_memory.items[--spool->spare_memory.count]
+                        : memory_resize(NULL, BLOCK);
+    spool->in_memory++;
+}
+
+void spool_add(struct spool *spool, struct span bytes)
+{
+    while (bytes.len) {
+        const size_t at = (size_t)(spool->end % BLOCK), len = smaller(bytes.len, BLOCK - at);
+
+        if (at == 0)
+            add_block(spool);
+        memcpy(block_at(spool, spool->end)->memory + at, bytes.ptr, len);
+        spool->end += len;
+        bytes = span_from(bytes, len);
+    }
+}
+
+/* The bytes from `offset` to the end of its block. */
+static struct span rest_of_block(struct spool *spool, uint64_t offset)
+{
+    const struct spool_block *block = block_at(spool, offset);
+
+    if (!block->memory && (spool->cache.len == 0 || spool->cached_block != offset / BLOCK)) {
+        if (!io_read_at(spool->fd, file_offset(block), buf_room(buf_clear(&spool->cache), BLOCK),
+                        BLOCK))
+            file_fault("read");
+        spool->cache.len = BLOCK;
+        spool->cached_block = offset / BLOCK;
+    }
+    return span_from(span_at(block->memory ? block->memory : spool->cache.ptr, BLOCK),
+                     (size_t)(offset % BLOCK));
+}
+
+void spool_copy(struct spool *spool, uint64_t offset, void *into, size_t len)
+{
+    for (size_t done = 0; done < len;) {
+        const struct span part = span_first(rest_of_block(spool, offset + done), len - done);
+
+        memcpy((char *)into + done, part.ptr, part.len);
+        done += part.len;
+    }
+}
+
+struct span spool_view(struct spool *spool, uint64_t offset, size_t len)
+{
+    if (len == 0)
+        return NO_SPAN;
+    if (offset % BLOCK + len <= BLOCK)
+        return span_first(rest_of_block(spool, offset), len);
+    spool_copy(spool, offset, buf_room(&spool->joined, len), len);
+    return span_at(spool->joined.ptr, len);
+}
+
+void spool_set_byte(struct spool *spool, uint64_t offset, char byte)
+{
+    const struct spool_block *block = block_at(spool, offset);
+
+    if (block->memory) {
+        block->memory[offset % BLOCK] = byte;
+        return;
+    }
+    if (!io_write_at(spool->fd, file_offset(block) + offset % BLOCK, span_at(&byte, 1)))
+        file_fault("write");
+    buf_clear(&spool->cache);
+}
+
+void spool_release(struct spool *spool, uint64_t offset)
+{
+    while (spool->first_block + spool->released < offset / BLOCK) {
+        const struct spool_block *block = &spool->blocks.items[spool->released];
+
+        if (block->memory) {
+            *ARRAY_PUSH(spool->spare_memory) = block->memory;
+            spool->in_memory--;
+        } else {
+            *ARRAY_PUSH(spool->spare_extents) = block->extent;
+        }
+        spool->released++;
+    }
+    if (spool->released > spool->blocks.count / 2) {
+        spool->blocks.count -= spool->released;
+        memmove(spool->blocks.items, spool->blocks.items + spool->released,
+                spool->blocks.count * sizeof *spool->blocks.items);
+        spool->first_block += spool->released;
+        spool->released = 0;
+    }
+}
+
+void spool_free(struct spool *spool)
+{
+    for (size_t i = spool->released; i < spool->blocks.count; i++)
+        free(spool->blocks.items[i].memory);
+    for (size_t i = 0; i < spool->spare_memory.count; i++)
+        free(spool->spare_memory.items[i]);
+    free(spool->blocks.items);
+    free(spool->spare_memory.items);
+    free(spool->spare_extents.items);
+    buf_free(&spool->cache);
+    buf_free(&spool->joined);
+    if (spool->has_file)
+        close(spool->fd);
+    *spool = (struct spool){.memory_limit = spool->memory_limit};
+}
