@@ -1,0 +1,77 @@
+/*
+ * The `attrs` column: key=value words. The keys that programs act on are listed here; those of the
+ * descriptor and of the headers stand in their own tables under mq/.
+ */
+#ifndef MQLOG_STREAM_ATTRS_H
+#define MQLOG_STREAM_ATTRS_H
+
+#include "base/buf.h"
+#include "base/moment.h"
+
+#define ATTR_KEYS(X)                                                                               \
+    X(RAW, "raw")                                                                                  \
+    X(QMGR, "qmgr") X(ERROR, "error") X(WARNING, "warning") X(ASSUMED, "assumed")                  \
+        X(UNTIL, "until") X(PREV, "prev") X(FIRST, "first") X(PARTS, "parts") X(TYPE, "type")      \
+            X(QID, "qid") X(SIZE, "size") X(JOINED, "joined") X(INTACT, "intact")                  \
+                X(UNREAD, "unread") X(NODATA, "nodata") X(UNCLOSED, "unclosed") X(OPEN, "open")    \
+                    X(CLOCK, "clock") X(ARRIVAL, "arrival") X(USER, "user") X(APPL, "appl")        \
+                        X(EXPIRY, "expiry") X(PROPS, "props") X(HEADERS, "headers")                \
+                            X(DLH_REASON, "dlh.reason") X(DLH_DESTQ, "dlh.destq")                  \
+                                X(DLH_DESTQM, "dlh.destqm") X(DLH_APPL, "dlh.appl")                \
+                                    X(XQH_DESTQ, "xqh.destq") X(XQH_DESTQM, "xqh.destqm")          \
+                                        X(XQH_MSGID, "xqh.msgid") X(JMS_DST, "prop.jms.Dst")       \
+                                            X(PUT, "put") X(DISPLACED, "displaced") X(GAP, "gap")  \
+                                                X(PUTS, "puts") X(GETS, "gets") X(ROWS, "rows")    \
+                                                    X(PARTIAL, "partial") X(LIVE, "live")          \
+                                                        X(FILE, "file") X(RULE, "rule")            \
+                                                            X(ACTION, "action")                    \
+                                                                X(TARGET, "target")                \
+                                                                    X(TARGETQM, "targetqm")        \
+                                                                        X(FALLBACK, "fallback")    \
+                                                                            X(DESTQM, "destqm")
+
+#define AS_ENUMERATOR(name, text) ATTR_##name,
+enum attr { ATTR_KEYS(AS_ENUMERATOR) ATTR_COUNT };
+#undef AS_ENUMERATOR
+
+typedef uint64_t attr_set;
+#define ATTR_BIT(attr) ((attr_set)1 << (attr))
+_Static_assert(ATTR_COUNT <= 64, "an attr_set has a bit for each key");
+
+extern const struct span attr_keys[ATTR_COUNT];
+
+/* ATTR_COUNT if the key is not in the list. */
+enum attr attr_named(struct span key);
+
+/* Takes the next word. Both parts stay escaped. False when there is none. */
+bool attrs_next(struct span *attrs, struct span *key, struct span *value);
+
+/* The escaped value of any key; empty if it is not there. */
+struct span attrs_find(struct span attrs, struct span key);
+
+/* Adds the words of `attrs` that are not in `dropped`. */
+void attrs_add_except(struct buf *out, struct span attrs, attr_set dropped);
+
+/* Starts a word: the caller adds the escaped value. */
+static inline void attrs_open(struct buf *out, struct span key)
+{
+    if (out->len)
+        buf_add_char(out, ' ');
+    buf_add(out, key);
+    buf_add_char(out, '=');
+}
+
+/* These three add nothing for an empty value. */
+void attrs_add_bytes(struct buf *out, enum attr attr, struct span bytes);
+void attrs_add_escaped(struct buf *out, enum attr attr, struct span value);
+void attrs_add_time(struct buf *out, enum attr attr, moment when);
+
+void attrs_add_number(struct buf *out, enum attr attr, uint64_t value);
+
+/* The members of `assumed`, as bits. */
+enum assumption { ASSUMED_ORDER = 1, ASSUMED_COMPACTION = 2, ASSUMED_PUTTIME = 4, ASSUMED_GAP = 8 };
+
+unsigned assumed_parse(struct span list);
+void attrs_add_assumed(struct buf *out, unsigned assumptions);
+
+#endif

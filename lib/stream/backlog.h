@@ -1,0 +1,34 @@
+/*
+ * Rows that must wait, first in and first out, in a spool. Each has a note of a fixed size, in
+ * which the stage keeps what it has worked out.
+ */
+#ifndef MQLOG_STREAM_BACKLOG_H
+#define MQLOG_STREAM_BACKLOG_H
+
+#include "base/spool.h"
+#include "stream/row.h"
+
+struct backlog {
+    struct spool spool;
+    size_t note_size;
+    uint64_t front;
+    struct buf packed;
+};
+
+void backlog_open(struct backlog *backlog, size_t note_size, size_t memory_limit);
+void backlog_free(struct backlog *backlog);
+
+static inline bool backlog_is_empty(const struct backlog *backlog)
+{
+    return backlog->front == backlog->spool.end;
+}
+
+void backlog_push(struct backlog *backlog, const struct row *row, const void *note);
+
+/* Copies the first row's note. False if there is no row. */
+bool backlog_peek(struct backlog *backlog, void *note);
+
+/* Takes the first row, without its index. It is good until the next call on the backlog. */
+void backlog_pop(struct backlog *backlog, struct row *row);
+
+#endif

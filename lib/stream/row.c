@@ -1,0 +1,127 @@
+#include "stream/row.h"
+
+#include "base/kernels.h"
+
+const struct span op_names[OP_COUNT] = {
+    [OP_PUT] = SPAN_INIT("PUT"),
+    [OP_GET] = SPAN_INIT("GET"),
+    [OP_START] = SPAN_INIT("START"),
+    [OP_COMMIT] = SPAN_INIT("COMMIT"),
+    [OP_PUTPART] = SPAN_INIT("PUTPART"),
+    [OP_PREPARE] = SPAN_INIT("PREPARE"),
+    [OP_ROLLBACK] = SPAN_INIT("ROLLBACK"),
+    [OP_END] = SPAN_INIT("END"),
+    [OP_UNDO] = SPAN_INIT("UNDO"),
+    [OP_PURGE] = SPAN_INIT("PURGE"),
+    [OP_CHECKPOINT] = SPAN_INIT("CHECKPOINT"),
+    [OP_TXNTABLE] = SPAN_INIT("TXNTABLE"),
+    [OP_HEADER] = SPAN_INIT("HEADER"),
+    [OP_OTHER] = SPAN_INIT("OTHER"),
+    [OP_INFLIGHT] = SPAN_INIT("INFLIGHT"),
+    [OP_TOTAL] = SPAN_INIT("TOTAL"),
+    [OP_MSG] = SPAN_INIT("MSG"),
+};
+
+const struct span outcome_names[OUTCOME_COUNT] = {
+    [OUTCOME_COMMITTED] = SPAN_INIT("COMMITTED"),   [OUTCOME_ROLLEDBACK] = SPAN_INIT("ROLLEDBACK"),
+    [OUTCOME_INDOUBT] = SPAN_INIT("INDOUBT"),       [OUTCOME_INFLIGHT] = SPAN_INIT("INFLIGHT"),
+    [OUTCOME_COMPACTION] = SPAN_INIT("COMPACTION"), [OUTCOME_UNKNOWN] = SPAN_INIT("UNKNOWN"),
+};
+
+static size_t name_index(const struct span *names, size_t count, struct span name)
+{
+    size_t i = 0;
+
+    while (i < count && !span_equal(names[i], name))
+        i++;
+    return i;
+}
+
+static bool split(struct row *row, struct span line)
+{
+    enum { TABS = COLUMN_COUNT - 1 };
+    uint32_t ends[COLUMN_COUNT];
+    size_t start = 0;
+
+    if (kernels()->locate(line, '\t', ends, TABS) != TABS ||
+        span_index(span_from(line, ends[TABS - 1] + 1), '\t') != NOT_FOUND)
+        return false;
+    ends[TABS] = (uint32_t)line.len;
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        const size_t len = ends[i] - start;
+
+        row->col[i] = span_at(line.ptr + start, len == 1 && line.ptr[start] == '-' ? 0 : len);
+        start = ends[i] + 1;
+    }
+    return true;
+}
+
+enum row_result row_parse(struct row *row, struct span line)
+{
+    if (!split(row, line))
+        return ROW_WRONG_COUNT;
+    const size_t op = name_index(op_names, OP_COUNT, row->col[COL_OP]);
+    const size_t outcome = name_index(outcome_names, OUTCOME_COUNT, row->col[COL_OUTCOME]);
+
+    if (!span_to_u64(row->col[COL_POS], &row->pos) || op == OP_COUNT || outcome == OUTCOME_COUNT) {
+        const bool names = span_is(row->col[COL_POS], "pos") && span_is(row->col[COL_OP], "op");
+
+        return names ? ROW_COLUMN_NAMES : ROW_WRONG_VALUES;
+    }
+    row->op = (enum op)op;
+    row->outcome = (enum outcome)outcome;
+    row->unescaped = 0;
+    row_index(row);
+    return ROW_OK;
+}
+
+void row_index(struct row *row)
+{
+    struct span attrs = row->col[COL_ATTRS];
+
+    row->present = 0;
+    for (struct span key, value; attrs_next(&attrs, &key, &value);) {
+        const enum attr attr = attr_named(key);
+
+        if (attr != ATTR_COUNT && !row_has(row, attr)) {
+            row->present |= ATTR_BIT(attr);
+            row->attr[attr] = value;
+        }
+    }
+}
+
+struct span number_format(struct number_text *into, uint64_t value)
+{
+    return span_at(into->text, (size_t)(write_decimal(into->text, value) - into->text));
+}
+
+struct span txn_format(struct number_text *into, uint64_t first_pos)
+{
+    enum { DIGITS = 20 };
+
+    memset(into->text, '0', sizeof into->text);
+    into->text[0] = 't';
+    for (size_t at = DIGITS; first_pos; at--, first_pos /= 10)
+        into->text[at] = (char)('0' + first_pos % 10);
+    return span_at(into->text, 1 + DIGITS);
+}
+
+void row_start(struct row *row, enum op op, uint64_t pos, struct number_text *pos_text)
+{
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        row->col[i] = NO_SPAN;
+    row->unescaped = 0;
+    row->present = 0;
+    row->outcome = OUTCOME_NONE;
+    row->pos = pos;
+    row->col[COL_POS] = number_format(pos_text, pos);
+    row_set_op(row, op);
+}
+
+void row_copy_attrs(const struct row *row, struct buf *out, attr_set dropped)
+{
+    if (row->present & dropped)
+        attrs_add_except(buf_clear(out), row->col[COL_ATTRS], dropped);
+    else
+        buf_set(out, row->col[COL_ATTRS]);
+}

@@ -1,0 +1,190 @@
+/*
+ * A row of the record stream, as mqlog(5) describes it. A row owns nothing: its columns point into
+ * a line or into a stage's buffers. They are escaped, and "no value" is an empty span.
+ */
+#ifndef MQLOG_STREAM_ROW_H
+#define MQLOG_STREAM_ROW_H
+
+#include "base/notice.h"
+#include "stream/attrs.h"
+
+enum column {
+    COL_POS,
+    COL_LSN,
+    COL_TIME,
+    COL_OP,
+    COL_QUEUE,
+    COL_TXN,
+    COL_OUTCOME,
+    COL_MSGID,
+    COL_CORRELID,
+    COL_GROUPID,
+    COL_PUTTIME,
+    COL_FORMAT,
+    COL_LENGTH,
+    COL_SLOT,
+    COL_XID,
+    COL_ATTRS,
+    COL_TEXT,
+    COL_BODY,
+    COLUMN_COUNT
+};
+
+enum op {
+    OP_PUT,
+    OP_GET,
+    OP_START,
+    OP_COMMIT,
+    OP_PUTPART,
+    OP_PREPARE,
+    OP_ROLLBACK,
+    OP_END,
+    OP_UNDO,
+    OP_PURGE,
+    OP_CHECKPOINT,
+    OP_TXNTABLE,
+    OP_HEADER,
+    OP_OTHER,
+    OP_INFLIGHT,
+    OP_TOTAL,
+    OP_MSG,
+    OP_COUNT
+};
+
+enum outcome {
+    OUTCOME_NONE,
+    OUTCOME_COMMITTED,
+    OUTCOME_ROLLEDBACK,
+    OUTCOME_INDOUBT,
+    OUTCOME_INFLIGHT,
+    OUTCOME_COMPACTION,
+    OUTCOME_UNKNOWN,
+    OUTCOME_COUNT
+};
+
+#define COLUMN_NAMES                                                                               \
+    "pos lsn time op queue txn outcome msgid correlid groupid puttime format length slot xid "     \
+    "attrs text body"
+
+#define MESSAGE_LIMIT (128 * MIB)
+#define ROW_LIMIT (640 * MIB)
+
+/* The values of `raw`: a log record or stored message, or a message with its descriptor filled. */
+#define RAW_RECORD "record"
+#define RAW_MESSAGE "message"
+
+extern const struct span op_names[OP_COUNT];
+extern const struct span outcome_names[OUTCOME_COUNT];
+
+struct row {
+    struct span col[COLUMN_COUNT];
+    unsigned unescaped; /* a bit for each column that holds plain bytes, to escape on output */
+    uint64_t pos;
+    enum op op;
+    enum outcome outcome;
+    struct place place;
+
+    /* The index of `attrs`, as of the last row_parse or row_index. */
+    attr_set present;
+    struct span attr[ATTR_COUNT];
+};
+
+/* Where a stage sends its rows. They come without an index, and last until `take` returns. */
+struct row_consumer {
+    void (*take)(void *context, struct row *row);
+    void *context;
+};
+
+static inline void row_emit(const struct row_consumer *consumer, struct row *row)
+{
+    consumer->take(consumer->context, row);
+}
+
+enum row_result { ROW_OK, ROW_COLUMN_NAMES, ROW_WRONG_COUNT, ROW_WRONG_VALUES };
+
+MUST_CHECK enum row_result row_parse(struct row *row, struct span line);
+void row_index(struct row *row);
+
+/* Room for a number or a transaction id that a row is to point at. */
+struct number_text {
+    char text[24];
+};
+
+struct span number_format(struct number_text *into, uint64_t value);
+struct span txn_format(struct number_text *into, uint64_t first_pos);
+
+/* Empties the row, and gives it its `op` and `pos`. */
+void row_start(struct row *row, enum op op, uint64_t pos, struct number_text *pos_text);
+
+static inline bool row_has(const struct row *row, enum attr attr)
+{
+    return (row->present & ATTR_BIT(attr)) != 0;
+}
+
+static inline struct span row_attr(const struct row *row, enum attr attr)
+{
+    return row_has(row, attr) ? row->attr[attr] : NO_SPAN;
+}
+
+/* 0 where the key is absent. */
+static inline uint64_t row_number(const struct row *row, enum attr attr)
+{
+    return row_has(row, attr) ? span_u64_or(row->attr[attr], 0) : 0;
+}
+
+static inline bool row_assumes(const struct row *row, enum assumption assumption)
+{
+    return row_has(row, ATTR_ASSUMED) && (assumed_parse(row->attr[ATTR_ASSUMED]) & assumption);
+}
+
+/* The number in `txn`; 0 where there is none. */
+static inline uint64_t row_txn(const struct row *row)
+{
+    return span_u64_or(span_from(row->col[COL_TXN], 1), 0);
+}
+
+static inline bool row_is_message(const struct row *row)
+{
+    return row->op == OP_PUT || row->op == OP_MSG;
+}
+
+static inline bool row_is_log_record(const struct row *row)
+{
+    return row->op != OP_HEADER && row->op != OP_INFLIGHT && row->op != OP_TOTAL &&
+           row->op != OP_MSG;
+}
+
+static inline void row_set_op(struct row *row, enum op op)
+{
+    row->op = op;
+    row->col[COL_OP] = op_names[op];
+}
+
+static inline void row_set_outcome(struct row *row, enum outcome outcome)
+{
+    row->outcome = outcome;
+    row->col[COL_OUTCOME] = outcome_names[outcome];
+}
+
+static inline void row_set_bytes(struct row *row, enum column column, struct span bytes)
+{
+    row->col[column] = bytes;
+    row->unescaped |= 1U << column;
+}
+
+static inline void row_set_escaped(struct row *row, enum column column, struct span text)
+{
+    row->col[column] = text;
+    row->unescaped &= ~(1U << column);
+}
+
+/* Replaces the buffer's content with the row's `attrs`, less the keys in `dropped`. */
+void row_copy_attrs(const struct row *row, struct buf *out, attr_set dropped);
+
+/* Whether `queue` is only qid:HASH.COUNTER. */
+static inline bool queue_is_unnamed(struct span queue)
+{
+    return span_starts(queue, SPAN("qid:"));
+}
+
+#endif

@@ -1,0 +1,58 @@
+/*
+ * Writes rows of tab-separated cells: the stream, and every report. It applies -H and -f, writes
+ * "-" for an empty cell, and escapes a first character that a spreadsheet would act on.
+ *
+ * Call table_open. Then either table_put_row for each stream row, or the table_cell functions for
+ * each column in turn and table_end_row.
+ */
+#ifndef MQLOG_STREAM_TABLE_H
+#define MQLOG_STREAM_TABLE_H
+
+#include "base/memory.h"
+#include "base/sink.h"
+#include "stream/row.h"
+
+struct table_style {
+    bool header;        /* -H */
+    const char *fields; /* -f; NULL for all */
+};
+
+struct table_field {
+    struct span name;
+    size_t column; /* NOT_FOUND for a key of `attrs` */
+    bool seen;
+};
+
+struct table {
+    struct sink *sink;
+    ARRAY(struct table_field) fields;
+    bool is_stream;
+    struct buf cells;
+    size_t starts[COLUMN_COUNT + 1], count;
+};
+
+/* `columns` are names with spaces between. Reports a failure if -f names one that is not there. */
+MUST_CHECK bool table_open(struct table *table, struct sink *sink, const char *columns,
+                           struct table_style style);
+void table_free(struct table *table);
+
+void table_put_row(struct table *table, const struct row *row);
+
+/* A consumer that puts its rows in the table. */
+struct row_consumer table_consumer(struct table *table);
+
+/* Starts the next cell, and returns the buffer to add its escaped text to. */
+struct buf *table_cell(struct table *table);
+void table_cell_escaped(struct table *table, struct span text);
+void table_cell_bytes(struct table *table, struct span bytes);
+void table_cell_number(struct table *table, int64_t value);
+void table_cell_time(struct table *table, moment when);
+
+/* Empty for a `pos` of 0. */
+void table_cell_lsn(struct table *table, uint64_t pos);
+
+/* Empty unless both times are known. */
+void table_cell_seconds(struct table *table, moment from, moment to, unsigned decimals);
+void table_end_row(struct table *table);
+
+#endif
