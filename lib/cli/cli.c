@@ -1,0 +1,242 @@
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/io.h"
+#include "base/outfile.h"
+#include "cli/progress.h"
+#include "input/kind.h"
+#include "mq/descriptor.h"
+
+static struct {
+    const struct program *program;
+    char **arguments;    /* those still to be looked at */
+    const char *letters; /* the rest of a group such as -nH */
+    bool options_ended;
+    char **files; /* gathered at the front of argv */
+    size_t file_count, files_opened;
+    struct table_style style;
+    struct sink output;
+    struct table table;
+    bool shows_progress;
+} cli = {.output = {.fd = STDOUT_FILENO, .name = "standard output"}};
+
+/* Whole rows that are already made are not lost. Nothing more can be done if that fails. */
+void cli_give_up(void)
+{
+    struct span whole = buf_span(&cli.output.pending);
+
+    outfile_discard_all();
+    while (cli.table.sink && whole.len && whole.ptr[whole.len - 1] != '\n')
+        whole.len--;
+    if (!io_write(cli.output.fd, whole))
+        status_raise(STATUS_FAILED);
+    diagnostics_finish();
+    exit(STATUS_FAILED);
+}
+
+static void PRINTF_LIKE(3, 0)
+    on_notice(enum severity severity, const struct place *place, const char *format, va_list args)
+{
+    /* A closed pipe ends the program quietly, also where the caller has SIGPIPE ignored. */
+    if (severity == SEVERITY_FAULT && errno == EPIPE) {
+        outfile_discard_all();
+        signal(SIGPIPE, SIG_DFL);
+        raise(SIGPIPE);
+    }
+    diagnostics_report(severity, place, format, args);
+    if (severity == SEVERITY_FAULT)
+        cli_give_up();
+}
+
+static void on_signal(int number)
+{
+    outfile_discard_all();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void catch_signals(void)
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
+    struct sigaction catcher = {.sa_handler = on_signal}, before;
+
+    sigfillset(&catcher.sa_mask);
+    for (size_t i = 0; i < COUNT_OF(fatal); i++)
+        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(fatal[i], &catcher, NULL);
+    signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and is reported */
+}
+
+void cli_start(const struct program *program, int argc, char **argv)
+{
+    cli.program = program;
+    cli.arguments = cli.files = argv + (argc > 0);
+    diagnostics_start(program->name);
+    notice_listen(on_notice);
+    catch_signals();
+    umask(S_IRWXG | S_IRWXO);
+    if (fcntl(STDOUT_FILENO, F_GETFD) < 0)
+        fault(NULL, "standard output is closed");
+    io_widen_pipe(STDOUT_FILENO);
+}
+
+void cli_usage_error(const char *format, ...)
+{
+    char text[512];
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    fault(NULL, "%s; for usage, run %s -h", text, cli.program->name);
+}
+
+void cli_set_mode(int *mode, int option)
+{
+    if (*mode && *mode != option)
+        cli_usage_error("-%c and -%c cannot be used together", *mode, option);
+    *mode = option;
+}
+
+static _Noreturn void print_and_exit(int option)
+{
+    if (option == 'V')
+        buf_printf(&cli.output.pending, "%s %s\n", cli.program->name, MQLOG_VERSION);
+    else
+        buf_printf(&cli.output.pending,
+                   "usage: %s\n"
+                   "Every program takes -H (print column names), -f a,b,c (only these columns),\n"
+                   "-h and -V. See %s(1) and mqlog(7).\n",
+                   cli.program->usage, cli.program->name);
+    exit(cli_finish());
+}
+
+/* Moves to the next group of option letters, setting files aside. False if there is none. */
+static bool find_letters(void)
+{
+    while (!cli.letters || !*cli.letters) {
+        char *argument = *cli.arguments;
+
+        if (!argument)
+            return false;
+        cli.arguments++;
+        if (cli.options_ended || argument[0] != '-' || argument[1] == '\0')
+            cli.files[cli.file_count++] = argument;
+        else if (strcmp(argument, "--") == 0)
+            cli.options_ended = true;
+        else if (strcmp(argument, "--help") == 0)
+            print_and_exit('h');
+        else if (strcmp(argument, "--version") == 0)
+            print_and_exit('V');
+        else if (argument[1] == '-')
+            cli_usage_error("unknown option %s", argument);
+        else
+            cli.letters = argument + 1;
+    }
+    return true;
+}
+
+static const char *take_argument(int option)
+{
+    const char *argument = *cli.letters ? cli.letters : *cli.arguments++;
+
+    if (!argument)
+        cli_usage_error("-%c needs a value", option);
+    cli.letters = NULL;
+    return argument;
+}
+
+int cli_option(const char **argument)
+{
+    while (find_letters()) {
+        const int option = (unsigned char)*cli.letters++;
+        const char *known = option == ':' ? NULL : strchr(cli.program->options, option);
+
+        if (known) {
+            *argument = known[1] == ':' ? take_argument(option) : "";
+            return option;
+        }
+        if (option == 'H')
+            cli.style.header = true;
+        else if (option == 'f')
+            cli.style.fields = take_argument(option);
+        else if (option == 'h' || option == 'V')
+            print_and_exit(option);
+        else
+            cli_usage_error("unknown option -%c", option);
+    }
+    return 0;
+}
+
+struct sink *cli_output(void)
+{
+    if (!cli.table.sink && (cli.style.header || cli.style.fields))
+        cli_usage_error("-H and -f are for rows, and these options print none");
+    return &cli.output;
+}
+
+struct table *cli_table(const char *columns)
+{
+    if (!table_open(&cli.table, &cli.output, columns, cli.style))
+        cli_give_up();
+    return &cli.table;
+}
+
+void cli_show_progress(void)
+{
+    cli.shows_progress = progress_start(cli.files, cli.file_count);
+}
+
+static void before_read(const struct source *source)
+{
+    if (cli.shows_progress)
+        progress_update(cli.files_opened, source->bytes_read);
+    if (cli.output.pending.len && io_would_wait(source->fd))
+        sink_flush(&cli.output);
+}
+
+bool cli_next_source(struct source *source)
+{
+    while (cli.files_opened < cli.file_count || cli.files_opened == 0) {
+        const char *path = cli.file_count ? cli.files[cli.files_opened] : "-", *advice;
+
+        cli.files_opened++;
+        sink_flush(&cli.output); /* opening a named pipe can wait */
+        if (!source_open(source, path))
+            continue;
+        source->before_read = before_read;
+        if (kind_of_start(source_peek(source, KIND_START_SIZE), &advice) != INPUT_NOT_TEXT)
+            return true;
+        failure(&source->place, "%s", advice);
+        source_close(source);
+    }
+    return false;
+}
+
+/* Any key may be asked for, so a mistyped column can only be told by never being there. */
+static void warn_of_absent_fields(void)
+{
+    for (size_t i = 0; i < cli.table.fields.count; i++) {
+        const struct table_field *field = &cli.table.fields.items[i];
+
+        if (!field->seen && attr_named(field->name) == ATTR_COUNT &&
+            !descriptor_field_by_key(field->name) && span_index(field->name, '.') == NOT_FOUND)
+            warning(NULL, "-f: '%.*s' is not a column, and no row had it as a key; see mqlog(5)",
+                    SPAN_ARG(field->name));
+    }
+}
+
+int cli_finish(void)
+{
+    sink_close(&cli.output);
+    warn_of_absent_fields();
+    table_free(&cli.table);
+    diagnostics_finish();
+    return (int)status_now();
+}

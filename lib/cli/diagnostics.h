@@ -1,0 +1,28 @@
+/*
+ * Prints the library's notices on standard error, counts those that repeat, and keeps the exit
+ * status that they imply. It allocates nothing, so it can report that memory has run out.
+ */
+#ifndef MQLOG_CLI_DIAGNOSTICS_H
+#define MQLOG_CLI_DIAGNOSTICS_H
+
+#include <stdbool.h>
+
+#include "base/notice.h"
+
+enum status { STATUS_DONE = 0, STATUS_NO = 1, STATUS_FAILED = 2, STATUS_DAMAGED = 3 };
+
+void diagnostics_start(const char *program);
+void diagnostics_report(enum severity severity, const struct place *place, const char *format,
+                        va_list args) PRINTF_LIKE(3, 0);
+
+/* Prints the counts of what was not repeated. */
+void diagnostics_finish(void);
+
+/* Shows a line that the next one overwrites, or with NULL removes it. For a terminal only. */
+void diagnostics_transient(const char *text);
+
+/* 2 outranks 3, which outranks 1. */
+void status_raise(enum status status);
+enum status status_now(void);
+
+#endif

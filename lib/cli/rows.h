@@ -1,0 +1,34 @@
+/*
+ * Reads the record stream for a program. Input that is no stream, or has not been through the
+ * stage that the program needs, ends it with the command that mends that.
+ */
+#ifndef MQLOG_CLI_ROWS_H
+#define MQLOG_CLI_ROWS_H
+
+#include "cli/cli.h"
+
+enum stage { STAGE_RECORDS, STAGE_DECODED, STAGE_TXN };
+
+/* Set `needs`, and zero the rest. */
+struct row_reader {
+    enum stage needs;
+    struct row row;
+
+    struct source source;
+    bool is_open;
+    uint64_t rows, rows_in_file, damaged;
+    struct place stray; /* the first line of this file that was no row */
+    char stray_text[64];
+};
+
+/* The next row of the files named, indexed, and good until the next call. NULL at the end. */
+struct row *cli_next_row(struct row_reader *reader);
+
+/*
+ * For a program that opens its files itself: hands over an open source. cli_row_in_source gives
+ * its rows, and closes it at the end.
+ */
+void cli_adopt_source(struct row_reader *reader, const struct source *source);
+struct row *cli_row_in_source(struct row_reader *reader);
+
+#endif

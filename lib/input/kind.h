@@ -1,0 +1,36 @@
+/* Tells the kinds of input apart by their content, and knows what to do about the wrong one. */
+#ifndef MQLOG_INPUT_KIND_H
+#define MQLOG_INPUT_KIND_H
+
+#include "base/span.h"
+
+enum input_kind {
+    INPUT_UNKNOWN,
+    INPUT_DUMP,
+    INPUT_UNLOAD,
+    INPUT_LISTING,
+    INPUT_QUEUE_FILE,
+    INPUT_STREAM,
+    INPUT_ROUTE_TEXT,
+    INPUT_NOT_TEXT
+};
+
+/* How much of the start kind_of_start wants. */
+enum { KIND_START_SIZE = 8 };
+
+/* The binary kinds. For INPUT_NOT_TEXT, `advice` says what it is and what to do. */
+enum input_kind kind_of_start(struct span start, const char **advice);
+
+/* The text kind that one line gives away, if any. */
+enum input_kind kind_of_line(struct span line);
+
+/* For a program that wants another kind: what this one is, and which program reads it. */
+const char *kind_advice(enum input_kind kind);
+
+/* The number of a line that starts "AMQ7701:" or "AMQ7701I:", and otherwise 0. */
+unsigned amq_number(struct span line);
+
+/* Whether the line starts with these words, however many blanks part them. Takes them if so. */
+bool take_words(struct span *line, const char *words);
+
+#endif
