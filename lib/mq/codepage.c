@@ -193,15 +193,20 @@ static const struct page *page_of(int32_t ccsid)
 static bool convert_by_table(struct buf *out, struct span bytes, const struct page *page)
 {
     const size_t start = out->len;
-    char *to = buf_room(out, 3 * bytes.len + sizeof page->of[0]);
+    enum { BLOCK = 16 * 1024 };
 
-    for (size_t i = 0; i < bytes.len; i++) {
-        const uint8_t byte = span_byte(bytes, i);
+    for (; bytes.len; bytes = span_from(bytes, BLOCK)) {
+        const size_t len = smaller(bytes.len, BLOCK);
+        char *to = buf_room(out, (len + 1) * sizeof page->of[0]);
 
-        memcpy(to, &page->of[byte], sizeof page->of[byte]);
-        to += page->of[byte].len;
+        for (size_t i = 0; i < len; i++) {
+            const uint8_t byte = span_byte(bytes, i);
+
+            memcpy(to, &page->of[byte], sizeof page->of[byte]);
+            to += page->of[byte].len;
+        }
+        out->len = (size_t)(to - out->ptr);
     }
-    out->len = (size_t)(to - out->ptr);
     return !page->has_holes || span_find(span_from(buf_span(out), start), REPLACEMENT) == NOT_FOUND;
 }
 

@@ -4,6 +4,8 @@
 #include "base/kernels.h"
 #include "base/unicode.h"
 
+enum { BLOCK = 32 * 1024 };
+
 void escape_add(struct buf *out, struct span bytes)
 {
     char *to = buf_room(out, 3 * bytes.len + KERNEL_SLACK);
@@ -24,8 +26,6 @@ void escape_add_word(struct buf *out, struct span bytes)
 /* How much to take as one block without cutting a UTF-8 character in two. */
 static size_t next_block(struct span bytes)
 {
-    enum { BLOCK = 32 * 1024 };
-
     if (bytes.len <= BLOCK)
         return bytes.len;
     for (size_t back = 0; back < 4; back++)
@@ -45,13 +45,29 @@ void escape_write(struct sink *sink, struct span bytes)
     }
 }
 
+/* How much to take as one block without cutting an escape in two. */
+static size_t next_escaped_block(struct span text)
+{
+    if (text.len <= BLOCK)
+        return text.len;
+    return BLOCK - (text.ptr[BLOCK - 1] == '%' ? 1 : text.ptr[BLOCK - 2] == '%' ? 2 : 0);
+}
+
 bool unescape_add(struct buf *out, struct span text)
 {
-    const size_t len = kernels()->unescape(buf_room(out, text.len + KERNEL_SLACK), text);
+    const size_t start = out->len;
 
-    if (len == NOT_FOUND)
-        return false;
-    out->len += len;
+    while (text.len) {
+        const struct span block = span_first(text, next_escaped_block(text));
+        const size_t len = kernels()->unescape(buf_room(out, block.len + KERNEL_SLACK), block);
+
+        if (len == NOT_FOUND) {
+            out->len = start;
+            return false;
+        }
+        out->len += len;
+        text = span_from(text, block.len);
+    }
     return true;
 }
 
