@@ -1,0 +1,312 @@
+#include "input/dump.h"
+
+#include <inttypes.h>
+
+#include "base/lsn.h"
+#include "input/kind.h"
+#include "input/record.h"
+
+struct dump {
+    struct intake *intake;
+    struct source *source;
+    struct record record;
+    bool in_record;
+    bool started, ended; /* the messages that open and close a run */
+    bool has_records, has_puts_with_data, has_puts_without_data;
+    bool failed;
+
+    char first_unknown[64];
+    uint64_t first_unknown_line;
+};
+
+static const struct place *here(const struct dump *dump)
+{
+    return &dump->source->place;
+}
+
+/*
+ * A put without hex lines is normal after dmpmqlog -d, and damage otherwise. The other puts of the
+ * dump tell which.
+ */
+static bool lacks_data_on_purpose(struct dump *dump, bool cut_off)
+{
+    const struct record *record = &dump->record;
+
+    if (record_is_put(record) && record->data.has_lines) {
+        if (dump->has_puts_without_data && !dump->has_puts_with_data)
+            warning(here(dump), "earlier puts of this dump have no data, yet this one has: lines "
+                                "may have been removed");
+        dump->has_puts_with_data = true;
+    }
+    if (!record_is_put(record) || dump->has_puts_with_data ||
+        (cut_off && !dump->has_puts_without_data))
+        return false;
+    dump->has_puts_without_data = true;
+    return true;
+}
+
+static void end_record(struct dump *dump, bool at_end_of_input)
+{
+    struct record *record = &dump->record;
+
+    if (!dump->in_record)
+        return;
+    dump->in_record = false;
+    if (!record->is_header) {
+        dump->has_records = true;
+        if (at_end_of_input && !record_has(record, LABEL_PREV)) {
+            flaw_note(&record->flaw, "the dump ends inside this record", here(dump)->line);
+            if (!record_has(record, LABEL_QID))
+                buf_clear(&record->queue); /* the name may be cut */
+        } else if (!record->type && record->type_name.len) {
+            warning(
+                &(struct place){here(dump)->file, record->line, record->has_lsn ? record->pos : 0},
+                "unknown record type \"%.*s\": it is passed on as OTHER",
+                SPAN_ARG(span_first(buf_span(&record->type_name), 64)));
+        }
+    }
+    record_send(record, dump->intake, here(dump)->file,
+                lacks_data_on_purpose(dump, at_end_of_input));
+}
+
+static void begin_record(struct dump *dump)
+{
+    end_record(dump, false);
+    record_start(&dump->record, here(dump)->line);
+    dump->in_record = true;
+    dump->ended = false;
+}
+
+static void begin_run(struct dump *dump)
+{
+    end_record(dump, false);
+    dump->has_puts_with_data = dump->has_puts_without_data = false;
+    dump->record.data.foreign_gutters = 0;
+}
+
+static void read_lsn_line(struct dump *dump, struct span rest)
+{
+    struct record *record = &dump->record;
+
+    begin_record(dump);
+    record->has_lsn =
+        take_words(&rest, "- LSN") && span_starts(rest, SPAN("<")) && lsn_take(&rest, &record->pos);
+    if (!record->has_lsn)
+        flaw_note(&record->flaw, "the record's LSN is cut short or not understood",
+                  here(dump)->line);
+}
+
+/* Standard error may be mixed in anywhere, so a closing message ends only a record that is whole.
+ */
+static void end_run(struct dump *dump)
+{
+    const struct record *record = &dump->record;
+    const struct hexdump *data = &record->data;
+
+    dump->ended = true;
+    if (record->is_header || (record_has(record, LABEL_PREV) &&
+                              (!data->has_lines || data->offset + data->width >= data->claimed)))
+        end_record(dump, false);
+}
+
+/* The texts come in many languages, so only the number counts. */
+static void read_amq_message(struct dump *dump, unsigned number, struct span line)
+{
+    switch (number) {
+    case 7701:
+        begin_run(dump);
+        dump->started = true;
+        dump->ended = false;
+        break;
+    case 7702:
+        end_run(dump);
+        break;
+    case 7005:
+        failure(here(dump),
+                "the queue manager is running, so dmpmqlog dumped nothing (AMQ7005): stop it with "
+                "endmqm, or dump a copy of its log with a dummy queue manager; see mqlog(7)");
+        dump->failed = dump->ended = true;
+        break;
+    case 7714:
+    case 7718:
+    case 7719:
+    case 7738:
+        break;
+    default:
+        warning(here(dump), "dmpmqlog reported a problem, so the dump may be short: %.*s",
+                SPAN_ARG(span_first(line, 200)));
+        if (number == 7716)
+            end_run(dump);
+    }
+}
+
+static void skip_outside(struct dump *dump, struct span line)
+{
+    if (!dump->first_unknown_line) {
+        dump->first_unknown_line = here(dump)->line;
+        span_store(dump->first_unknown, sizeof dump->first_unknown, line);
+    }
+}
+
+static bool is_filler(char c)
+{
+    return c == ' ' || c == '.' || c == '\t';
+}
+
+/* Takes "Name . . . :", or the "gtrid" that stands before a bracket, and the blanks after it. */
+static bool take_label(struct span *line, struct span *name)
+{
+    size_t end = 0;
+
+    while (end < line->len && line->ptr[end] != ':' && line->ptr[end] != '[')
+        end++;
+    if (end == line->len)
+        return false;
+    *name = span_first(*line, end);
+    while (name->len && is_filler(name->ptr[name->len - 1]))
+        name->len--;
+    *line = span_skip_blanks(span_from(*line, end + (line->ptr[end] == ':')));
+    return name->len > 0;
+}
+
+/* Where a second field starts: at the word before the next colon that follows a blank or a dot. */
+static size_t second_field_at(struct span value)
+{
+    for (size_t colon = 0, skip; (skip = span_index(span_from(value, colon), ':')) != NOT_FOUND;
+         colon++) {
+        size_t end = colon += skip;
+
+        while (end > 0 && is_filler(value.ptr[end - 1]))
+            end--;
+        size_t start = end;
+
+        while (start > 0 && !is_blank(value.ptr[start - 1]))
+            start--;
+        if (end > start && (start > 0 || end < colon) && is_upper(to_upper(value.ptr[start])) &&
+            (end < colon || label_named(span_part(value, start, end - start)) != LABEL_UNKNOWN))
+            return start;
+    }
+    return value.len;
+}
+
+/* A second type or HLG line means that the line which opens a record is lost. */
+static void notice_lost_opening(struct dump *dump, enum label label)
+{
+    const struct record *record = &dump->record;
+
+    if (label != LABEL_HLG && label != LABEL_TYPE)
+        return;
+    if (dump->in_record ? record->is_header || record_has(record, LABEL_TYPE) : dump->has_records) {
+        begin_record(dump);
+        flaw_note(&dump->record.flaw, "the record's LOG RECORD line is missing", here(dump)->line);
+    }
+}
+
+/* Values are never quoted, and records of other types never complained of: some hold passwords. */
+static void skip_unknown(struct dump *dump, struct span name)
+{
+    const struct record *record = &dump->record;
+
+    if (record->is_header || record->op == OP_OTHER || record->op == OP_CHECKPOINT ||
+        record->op == OP_PURGE)
+        return;
+    if (name.len)
+        warning(here(dump), "skipped the unknown field \"%.*s\"", SPAN_ARG(span_first(name, 40)));
+    else
+        warning(here(dump), "skipped a line that is not understood");
+}
+
+static void read_fields(struct dump *dump, struct span line)
+{
+    const struct span whole = line;
+    struct span name = NO_SPAN;
+
+    do {
+        const enum label label = take_label(&line, &name) ? label_named(name) : LABEL_UNKNOWN;
+        const size_t end =
+            label == LABEL_UNKNOWN && !dump->record.is_header ? line.len : second_field_at(line);
+
+        notice_lost_opening(dump, label);
+        if (!dump->in_record) {
+            skip_outside(dump, whole);
+            return;
+        }
+        if (label == LABEL_UNKNOWN && (!dump->record.is_header || name.len == 0)) {
+            skip_unknown(dump, name);
+            return;
+        }
+        /* A number that the input ends in may have lost digits. */
+        if (label != LABEL_SLOT || !dump->source->unterminated || end < line.len)
+            record_field(&dump->record, label, name, span_first(line, end), here(dump));
+        line = span_from(line, end);
+        name = NO_SPAN;
+    } while (line.len);
+}
+
+static void read_header_flag(struct dump *dump, struct span flag)
+{
+    if (span_has(flag, "CIRCULAR") || span_has(flag, "RETAIN"))
+        record_field(&dump->record, LABEL_KEPT, SPAN("kind"),
+                     span_has(flag, "RETAIN") ? SPAN("linear") : SPAN("circular"), here(dump));
+}
+
+static bool is_asterisk(char c)
+{
+    return c == '*';
+}
+
+static void read_line(struct dump *dump, struct span whole)
+{
+    struct span line = span_trim(whole);
+    unsigned number;
+
+    if (span_all(line, is_asterisk))
+        return;
+    if (dump->in_record && is_digit(line.ptr[0]) &&
+        hexdump_line(&dump->record.data, dump->source, whole))
+        return;
+    if (span_starts(line, SPAN("LOG")) && take_words(&line, "LOG RECORD")) {
+        read_lsn_line(dump, line);
+    } else if (span_starts(line, SPAN("LOG")) && take_words(&line, "LOG FILE HEADER")) {
+        begin_run(dump);
+        begin_record(dump);
+        dump->record.is_header = true;
+    } else if (line.ptr[0] == 'A' && (number = amq_number(line)) != 0) {
+        read_amq_message(dump, number, line);
+    } else if (dump->in_record && dump->record.is_header && span_take(&line, SPAN("->"))) {
+        read_header_flag(dump, line);
+    } else if (!dump->in_record || !is_upper(line.ptr[0]) ||
+               !hexdump_line(&dump->record.data, dump->source, whole)) {
+        read_fields(dump, line);
+    }
+}
+
+static void report_ending(struct dump *dump)
+{
+    const struct place unknown = {here(dump)->file, dump->first_unknown_line, 0},
+                       file = {.file = unknown.file};
+
+    if (!dump->has_records && !dump->failed && unknown.line)
+        failure(&unknown,
+                "no log record was found; the first line that is not understood is \"%s\"",
+                dump->first_unknown);
+    else if (!dump->has_records && !dump->failed)
+        failure(&file,
+                "the dump holds no log record: check the start (-b, -n or -s) given to dmpmqlog");
+    else if (dump->has_records && dump->started && !dump->ended)
+        warning(&file, "the dump has no closing message (AMQ7702), so it may be cut short");
+    if (dump->has_records && unknown.line && !dump->intake->told_of_skipping)
+        warning(&unknown, "skipped text outside the records, such as a ticket or the rest of a "
+                          "record that was cut");
+}
+
+void dump_read(struct intake *intake, struct source *source)
+{
+    struct dump dump = {.intake = intake, .source = source};
+
+    for (struct span line; source_line(source, &line);)
+        read_line(&dump, line);
+    end_record(&dump, !dump.ended);
+    report_ending(&dump);
+    record_free(&dump.record);
+}

@@ -1,0 +1,47 @@
+/*
+ * The hex lines of a dump or a listing: an offset, a colon, bytes in groups of any size, and
+ * perhaps a gutter. Since a gutter can look like hex, it is the next offset or the stated length
+ * that says how many bytes a line holds.
+ *
+ * For each block call hexdump_start, hexdump_line for each line, and hexdump_finish.
+ */
+#ifndef MQLOG_INPUT_HEXDUMP_H
+#define MQLOG_INPUT_HEXDUMP_H
+
+#include "input/intake.h"
+
+#define NO_LENGTH UINT64_MAX
+
+/* All zeros is ready for use. */
+struct hexdump {
+    struct buf bytes;
+    uint64_t claimed; /* the stated length, or NO_LENGTH; set it before the first line */
+    bool has_lines;
+    struct flaw flaw;
+    size_t intact; /* with a flaw: how many bytes came before it */
+
+    uint64_t offset;    /* that of the waiting line, or else of the next one */
+    struct buf waiting; /* the last line, from its first byte, until its count is known */
+    uint64_t waiting_line;
+    bool is_waiting;
+    unsigned radix; /* 0 until two offsets have shown it */
+    size_t width;
+
+    struct flaw altered; /* a line that differs a little from its gutter */
+    size_t altered_at;
+    unsigned foreign_gutters; /* lines in this file that differ a lot from theirs */
+};
+
+void hexdump_start(struct hexdump *dump);
+
+/*
+ * `line` is the one that the source last gave. False if it is no hex line. Following lines of the
+ * usual shape are taken straight from the source.
+ */
+bool hexdump_line(struct hexdump *dump, struct source *source, struct span line);
+
+/* `line` is where the block ended. */
+void hexdump_finish(struct hexdump *dump, uint64_t line);
+void hexdump_free(struct hexdump *dump);
+
+#endif

@@ -1,0 +1,449 @@
+#include "input/record.h"
+
+#include "base/hex.h"
+#include "base/lsn.h"
+#include "input/kind.h"
+#include "stream/escape.h"
+
+/* Those near the top are in every record. */
+static const struct {
+    struct span name;
+    enum label label;
+} labels[] = {
+    {SPAN_INIT("Version"), LABEL_IGNORED},
+    {SPAN_INIT("HLG Header"), LABEL_HLG},
+    {SPAN_INIT("Creation Time"), LABEL_TIME},
+    {SPAN_INIT("LogRecdType"), LABEL_TYPE},
+    {SPAN_INIT("Eyecatcher"), LABEL_IGNORED},
+    {SPAN_INIT("LogRecdLen"), LABEL_IGNORED},
+    {SPAN_INIT("LogRecdOwnr"), LABEL_IGNORED},
+    {SPAN_INIT("XTranid"), LABEL_XTRANID},
+    {SPAN_INIT("QueueName"), LABEL_QUEUE},
+    {SPAN_INIT("Qid"), LABEL_QID},
+    {SPAN_INIT("ThisLSN"), LABEL_IGNORED},
+    {SPAN_INIT("PrevLSN"), LABEL_PREV},
+    {SPAN_INIT("MapIndex"), LABEL_SLOT},
+    {SPAN_INIT("SpcIndex"), LABEL_SLOT},
+    {SPAN_INIT("QPriority"), LABEL_IGNORED},
+    {SPAN_INIT("PrevLink.Locn"), LABEL_IGNORED},
+    {SPAN_INIT("PrevLink.Length"), LABEL_IGNORED},
+    {SPAN_INIT("PrevDataLink"), LABEL_IGNORED},
+    {SPAN_INIT("Data.Locn"), LABEL_IGNORED},
+    {SPAN_INIT("Data.Length"), LABEL_DATA_LENGTH},
+    {SPAN_INIT("Data"), LABEL_DATA},
+    {SPAN_INIT("SoftLogLimit"), LABEL_IGNORED},
+    {SPAN_INIT("XID"), LABEL_XID},
+    {SPAN_INIT("gtrid"), LABEL_GTRID},
+    {SPAN_INIT("bqual"), LABEL_BQUAL},
+    {SPAN_INIT("TranCount"), LABEL_TRAN_COUNT},
+    {SPAN_INIT("FirstLSN"), LABEL_FIRST_LSN},
+    {SPAN_INIT("LastLSN"), LABEL_LAST_LSN},
+    {SPAN_INIT("ChkPtLSN"), LABEL_KEPT},
+    {SPAN_INIT("OldestLSN"), LABEL_KEPT},
+    {SPAN_INIT("MediaLSN"), LABEL_KEPT},
+};
+
+/* The first match counts: the name of an undo record also holds that of what it undoes. */
+static const struct record_type types[] = {
+    {"Undo", "", OP_UNDO, false},
+    {"CLR", "", OP_UNDO, false},
+    {"Compensat", "", OP_UNDO, false},
+    {"Put Message", "", OP_PUT, false},
+    {"Get Message", "", OP_GET, false},
+    {"Put Part", "", OP_PUTPART, false},
+    {"Checkpoint", "", OP_CHECKPOINT, false},
+    {"Transaction Table", "", OP_TXNTABLE, false},
+    {"Transaction Participants", "", OP_OTHER, true},
+    {"Transaction Prepared", "", OP_OTHER, true},
+    {"Transaction Forget", "", OP_OTHER, true},
+    {"Start", "Transaction", OP_START, false},
+    {"Prepare", "Transaction", OP_PREPARE, false},
+    {"Commit", "Transaction", OP_COMMIT, false},
+    {"Rollback", "Transaction", OP_ROLLBACK, false},
+    {"End", "Transaction", OP_END, false},
+    {"Purge Queue", "", OP_PURGE, false},
+    {"Delete Object", "", OP_PURGE, false},
+    {"Create Object", "", OP_OTHER, false},
+    {"Queue Attributes", "", OP_OTHER, false},
+};
+
+enum label label_named(struct span name)
+{
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (span_equal(name, labels[i].name))
+            return labels[i].label;
+    return LABEL_UNKNOWN;
+}
+
+void record_start(struct record *record, uint64_t line)
+{
+    record->is_header = record->has_lsn = false;
+    record->line = line;
+    record->seen = 0;
+    record->type = NULL;
+    record->op = OP_OTHER;
+    record->time = NO_MOMENT;
+    record->prev = record->size = record->entries = record->entries_claimed = 0;
+    record->xid.state = record->entry.state = XID_ABSENT;
+    record->flaw = (struct flaw){0};
+    buf_clear(&record->type_name);
+    buf_clear(&record->queue);
+    buf_clear(&record->qid);
+    buf_clear(&record->kept);
+    buf_clear(&record->open);
+    hexdump_start(&record->data);
+}
+
+void record_free(struct record *record)
+{
+    buf_free(&record->type_name);
+    buf_free(&record->queue);
+    buf_free(&record->qid);
+    buf_free(&record->kept);
+    buf_free(&record->open);
+    buf_free(&record->xid.text);
+    buf_free(&record->entry.text);
+    hexdump_free(&record->data);
+}
+
+/* Takes the next number, whatever words stand before it. */
+static bool take_number(struct span *text, uint64_t *value)
+{
+    size_t at = 0;
+
+    while (at < text->len && !is_digit(text->ptr[at]))
+        at++;
+    *text = span_from(*text, at);
+    return span_take_u64(text, value);
+}
+
+/* "{High 0, Low 45893}" as "0.45893". The brace shows that the second number is whole. */
+static bool add_number_pair(struct buf *out, struct span text)
+{
+    uint64_t first, second;
+
+    if (!take_number(&text, &first) || !take_number(&text, &second) ||
+        !span_starts(span_skip_blanks(text), SPAN("}")))
+        return false;
+    buf_add_u64(out, first);
+    buf_add_char(out, '.');
+    buf_add_u64(out, second);
+    return true;
+}
+
+static bool read_type(struct record *record, struct span value)
+{
+    const size_t bracket = span_index(value, '(');
+    struct span words = span_first(value, bracket);
+
+    for (struct span word; (word = span_take_word(&words)).len;) {
+        buf_separate(&record->type_name, " ");
+        buf_add(&record->type_name, word);
+    }
+    const struct span name = buf_span(&record->type_name);
+
+    for (size_t i = 0; !record->type && i < COUNT_OF(types); i++)
+        if (span_has(name, types[i].word) && span_has(name, types[i].other_word))
+            record->type = &types[i];
+    record->op = record->type ? record->type->op : OP_OTHER;
+    return name.len > 0;
+}
+
+static void read_time(struct record *record, struct span value, const struct place *place)
+{
+    const moment local = moment_take(&value);
+    struct span zone = value;
+    int64_t ahead = 0;
+
+    for (size_t at;
+         (at = span_index(zone, '(')) != NOT_FOUND;) /* the zone's name can have brackets */
+        zone = span_skip_blanks(span_from(zone, at + 1));
+    const bool named = span_take(&zone, SPAN("UTC")) || span_take(&zone, SPAN("GMT"));
+
+    zone = span_skip_blanks(zone);
+    if (local != NO_MOMENT && named &&
+        (span_starts(zone, SPAN(")")) || moment_take_zone(&zone, &ahead)))
+        record->time = local - ahead;
+    else
+        warning(
+            place,
+            "a Creation Time is not understood, or gives no offset from UTC: the row has no time");
+}
+
+static void read_xtranid(struct xid_reader *xid, struct span value)
+{
+    buf_clear(&xid->text);
+    xid->state = XID_BAD;
+    if (!take_words(&value, "TranType :"))
+        return;
+    if (span_take(&value, SPAN("NULL"))) {
+        xid->state = XID_WHOLE;
+    } else if (span_take(&value, SPAN("XA"))) {
+        xid->state = XID_WANTS_FORMAT;
+    } else if (span_take(&value, SPAN("MQI"))) {
+        buf_add(&xid->text, SPAN("MQI:"));
+        if (add_number_pair(&xid->text, value))
+            xid->state = XID_WHOLE;
+    }
+}
+
+static void read_xa_format(struct xid_reader *xid, struct span value)
+{
+    const bool negative = take_words(&value, "formatID -");
+    uint64_t format;
+    char serial[12];
+
+    xid->state = XID_BAD;
+    if (!take_number(&value, &format) || !take_number(&value, &xid->gtrid_size) ||
+        !take_number(&value, &xid->bqual_size))
+        return;
+    write_u32(serial, (uint32_t)(negative ? 0 - format : format), ORDER_BIG);
+    write_u32(serial + 4, (uint32_t)xid->gtrid_size, ORDER_BIG);
+    write_u32(serial + 8, (uint32_t)xid->bqual_size, ORDER_BIG);
+    buf_add(&xid->text, SPAN("XA:"));
+    hex_add(&xid->text, span_at(serial, sizeof serial), HEX_UPPER);
+    xid->state = XID_WANTS_GTRID;
+}
+
+static bool add_xa_part(struct buf *out, struct span value, uint64_t size)
+{
+    const bool opened = span_take(&value, SPAN("["));
+    const struct span digits = hex_take(&value);
+    char *to = buf_room(out, digits.len);
+
+    for (size_t i = 0; i < digits.len; i++)
+        to[i] = to_upper(digits.ptr[i]);
+    out->len += digits.len;
+    return opened && digits.len == 2 * size && span_starts(value, SPAN("]"));
+}
+
+/* After TranCount, the XTranid lines are those of a transaction table's entries. */
+static void read_xid_line(struct record *record, enum label label, struct span value)
+{
+    const bool in_table = record->op == OP_TXNTABLE &&
+                          (record_has(record, LABEL_TRAN_COUNT) || record->xid.state == XID_WHOLE);
+    struct xid_reader *xid = in_table ? &record->entry : &record->xid;
+
+    if (label == LABEL_XTRANID && (in_table || xid->state == XID_ABSENT))
+        read_xtranid(xid, value);
+    else if (label == LABEL_XID && xid->state == XID_WANTS_FORMAT)
+        read_xa_format(xid, value);
+    else if (label == LABEL_GTRID && xid->state == XID_WANTS_GTRID)
+        xid->state = !add_xa_part(&xid->text, value, xid->gtrid_size) ? XID_BAD
+                     : xid->bqual_size                                ? XID_WANTS_BQUAL
+                                                                      : XID_WHOLE;
+    else if (label == LABEL_BQUAL && xid->state == XID_WANTS_BQUAL)
+        xid->state = add_xa_part(&xid->text, value, xid->bqual_size) ? XID_WHOLE : XID_BAD;
+}
+
+static void add_table_entry(struct record *record, struct span value)
+{
+    uint64_t last;
+
+    if (record->entry.state == XID_WHOLE && lsn_take(&value, &last)) {
+        buf_separate(&record->open, ",");
+        buf_add(&record->open, buf_span(&record->entry.text));
+        buf_add_char(&record->open, '/');
+        buf_add_u64(&record->open, record->entry_first);
+        buf_add_char(&record->open, '/');
+        buf_add_u64(&record->open, last);
+        record->entries++;
+    }
+    record->entry.state = XID_ABSENT;
+    record->entry_first = 0;
+}
+
+static bool is_key_character(char c)
+{
+    return is_alnum(c) || c == '_' || c == '.';
+}
+
+static void keep_field(struct record *record, struct span name, struct span value)
+{
+    struct buf *kept = &record->kept;
+    struct lsn_text text;
+    uint64_t pos;
+
+    if (!span_all(name, is_key_character) || kept->len > 16 * KIB)
+        return;
+    buf_separate(kept, " ");
+    buf_add(kept, SPAN("log."));
+    for (size_t i = 0; i < name.len; i++)
+        buf_add_char(kept, to_lower(name.ptr[i]));
+    buf_add_char(kept, '=');
+    escape_add_word(kept, lsn_take(&value, &pos) ? lsn_format(&text, pos) : span_take_word(&value));
+}
+
+static bool read_queue(struct record *record, struct span value)
+{
+    struct span rest = value;
+
+    if (!take_words(&rest, "Not known") && !span_is(value = span_take_word(&value), "NULL"))
+        buf_set(&record->queue, value);
+    return true;
+}
+
+static bool read_qid(struct record *record, struct span value)
+{
+    buf_set(&record->qid, SPAN("qid:"));
+    if (!add_number_pair(&record->qid, value))
+        buf_clear(&record->qid);
+    return true;
+}
+
+static bool read_whole_number(struct span value, uint64_t *number)
+{
+    int32_t negative;
+
+    value = span_take_word(&value);
+    if (span_to_u64(value, number))
+        return true;
+    if (!span_to_i32(value, &negative))
+        return false;
+    *number = (uint32_t)negative;
+    return true;
+}
+
+/* For the labels that a record has once. False if the value is not understood. */
+static bool read_value(struct record *record, enum label label, struct span value,
+                       const struct place *place)
+{
+    switch (label) {
+    case LABEL_HLG:
+        take_number(&value, &record->size);
+        return true;
+    case LABEL_TIME:
+        read_time(record, value, place);
+        return true;
+    case LABEL_TYPE:
+        return read_type(record, value);
+    case LABEL_QUEUE:
+        return read_queue(record, value);
+    case LABEL_QID:
+        return read_qid(record, value);
+    case LABEL_PREV:
+        return lsn_take(&value, &record->prev);
+    case LABEL_SLOT:
+        return read_whole_number(value, &record->slot);
+    case LABEL_DATA_LENGTH:
+        if (!read_whole_number(value, &record->data.claimed) && record_is_put(record))
+            flaw_note(&record->flaw, "Data.Length is not a number", place->line);
+        return true;
+    case LABEL_TRAN_COUNT:
+        return read_whole_number(value, &record->entries_claimed);
+    default:
+        return true;
+    }
+}
+
+void record_field(struct record *record, enum label label, struct span name, struct span value,
+                  const struct place *place)
+{
+    if (record->is_header || label == LABEL_KEPT)
+        keep_field(record, name, value);
+    else if (label >= LABEL_XTRANID && label <= LABEL_BQUAL)
+        read_xid_line(record, label, value);
+    else if (label == LABEL_FIRST_LSN)
+        lsn_take(&value, &record->entry_first);
+    else if (label == LABEL_LAST_LSN)
+        add_table_entry(record, value);
+    else if (!record_has(record, label) && read_value(record, label, value, place))
+        record->seen |= 1U << label;
+}
+
+/* Notes what the record cannot do without. Returns which of the stream's columns that leaves open.
+ */
+static struct span check_fields(struct record *record)
+{
+    const bool moves_message = record_is_put(record) || record->op == OP_GET;
+    const bool needs_xid =
+        record->op != OP_OTHER && record->op != OP_CHECKPOINT && record->op != OP_TXNTABLE;
+
+    if (!record_has(record, LABEL_TYPE)) {
+        flaw_note(&record->flaw, "the record has no LogRecdType", record->line);
+        return SPAN("op");
+    }
+    if (record->xid.state != XID_WHOLE && (needs_xid || record->xid.state != XID_ABSENT)) {
+        flaw_note(&record->flaw, "the record's XTranid is missing or not understood", record->line);
+        return SPAN("xid");
+    }
+    if (moves_message && record->queue.len == 0 && record->qid.len == 0) {
+        flaw_note(&record->flaw, "the record names no queue", record->line);
+        return SPAN("queue");
+    }
+    if (moves_message && record->op != OP_PUTPART && !record_has(record, LABEL_SLOT)) {
+        flaw_note(&record->flaw, "the record's MapIndex is missing or cut short", record->line);
+        return SPAN("slot");
+    }
+    if (record->entries < record->entries_claimed)
+        flaw_note(&record->flaw, "the transaction table has fewer entries than its TranCount",
+                  record->line);
+    return NO_SPAN;
+}
+
+static void add_data(struct record *record, struct intake *intake, bool without_data)
+{
+    struct hexdump *data = &record->data;
+
+    if (record_is_put(record) && !data->has_lines) {
+        if (without_data)
+            attrs_add_escaped(&intake->attrs, ATTR_NODATA, SPAN("yes"));
+        else
+            flaw_note(&record->flaw, "the record's data is missing", record->line);
+    }
+    if (!data->has_lines || (record->type && record->type->is_secret))
+        return;
+    hexdump_finish(data, record->line);
+    row_set_bytes(&intake->row, COL_BODY, buf_span(&data->bytes));
+    if (data->flaw.what && record_is_put(record)) {
+        flaw_note(&record->flaw, data->flaw.what, data->flaw.line);
+        attrs_add_number(&intake->attrs, ATTR_INTACT, data->intact);
+    } else if (data->flaw.what) {
+        attrs_add_bytes(&intake->attrs, ATTR_WARNING, span_of(data->flaw.what));
+    }
+}
+
+static void add_attrs(struct record *record, struct buf *attrs)
+{
+    if (record->prev)
+        attrs_add_number(attrs, ATTR_PREV, record->prev);
+    if (record->queue.len)
+        attrs_add_escaped(attrs, ATTR_QID, span_from(buf_span(&record->qid), strlen("qid:")));
+    if (record->op == OP_OTHER || record->op == OP_CHECKPOINT || record->op == OP_PURGE)
+        attrs_add_bytes(attrs, ATTR_TYPE, buf_span(&record->type_name));
+    if (record->size > 64 * KIB)
+        attrs_add_number(attrs, ATTR_SIZE, record->size);
+    attrs_add_escaped(attrs, ATTR_OPEN, buf_span(&record->open));
+    if (record->kept.len) {
+        buf_add_char(attrs, ' ');
+        buf_add(attrs, buf_span(&record->kept));
+    }
+}
+
+void record_send(struct record *record, struct intake *intake, const char *file, bool without_data)
+{
+    const uint64_t pos = record->is_header ? 0
+                         : record->has_lsn ? record->pos
+                                           : intake->last_pos + 1;
+    struct row *row = intake_start(intake, record->is_header ? OP_HEADER : record->op, pos,
+                                   SPAN(RAW_RECORD), NO_SPAN);
+    struct lsn_text lsn;
+    struct moment_text time;
+    struct number_text slot;
+
+    add_attrs(record, &intake->attrs);
+    if (!record->is_header) {
+        intake->last_pos = pos;
+        attrs_add_escaped(&intake->attrs, ATTR_UNREAD, check_fields(record));
+        add_data(record, intake, without_data);
+    }
+    if (record->has_lsn)
+        row->col[COL_LSN] = lsn_format(&lsn, pos);
+    row->col[COL_TIME] = moment_format(&time, record->time);
+    row_set_bytes(row, COL_QUEUE, buf_span(record->queue.len ? &record->queue : &record->qid));
+    if (record_has(record, LABEL_SLOT))
+        row->col[COL_SLOT] = number_format(&slot, record->slot);
+    if (record->xid.state == XID_WHOLE)
+        row->col[COL_XID] = buf_span(&record->xid.text);
+    intake_send(intake, file, record->flaw);
+}

@@ -1,0 +1,269 @@
+#include "input/unload.h"
+
+#include "base/hex.h"
+#include "input/kind.h"
+
+struct unload {
+    struct intake *intake;
+    struct source *source;
+    struct buf qmgr, queue; /* from the latest comments */
+    bool in_message, has_data;
+    struct plain_message message;
+    struct buf body, message_qmgr, message_queue;
+    uint32_t attributes; /* a bit for each field seen */
+    bool after_empty_line;
+    bool after_short_line; /* a hex line shorter than the one before it, as a last line is */
+    size_t hex_width;
+    uint64_t stray_line; /* an unknown line since the last data line */
+    uint64_t messages;
+};
+
+static void note_flaw(struct unload *unload, const char *what)
+{
+    flaw_note(&unload->message.flaw, what, unload->source->place.line);
+}
+
+static void end_message(struct unload *unload)
+{
+    struct plain_message *message = &unload->message;
+
+    if (!unload->in_message)
+        return;
+    if (!unload->has_data)
+        note_flaw(unload, "the message has no data line");
+    message->qmgr = buf_span(&unload->message_qmgr);
+    message->queue = buf_span(&unload->message_queue);
+    message->body = buf_span(&unload->body);
+    intake_send_message(unload->intake, unload->source->place.file, message);
+    unload->in_message = false;
+    unload->messages++;
+}
+
+static void begin_message(struct unload *unload)
+{
+    end_message(unload);
+    unload->in_message = true;
+    unload->has_data = false;
+    unload->attributes = 0;
+    unload->hex_width = 0;
+    unload->stray_line = 0;
+    unload->message = (struct plain_message){0};
+    descriptor_reset(&unload->message.md);
+    buf_clear(&unload->body);
+    buf_set(&unload->message_qmgr, buf_span(&unload->qmgr));
+    buf_set(&unload->message_queue, buf_span(&unload->queue));
+}
+
+static void read_comment(struct unload *unload, struct span line)
+{
+    if (take_words(&line, "* Qmgr =")) {
+        buf_set(&unload->qmgr, span_trim(line));
+    } else if (take_words(&line, "* Queue =")) {
+        buf_set(&unload->queue, span_trim(line));
+    } else if (take_words(&line, "* DMPMQMSG") || take_words(&line, "* QLOAD")) {
+        buf_clear(&unload->qmgr);
+        buf_clear(&unload->queue);
+    }
+}
+
+/* AID and AOD are the text forms of AIX and AOX. */
+static const struct descriptor_field *field_of_code(struct span code, bool *is_text)
+{
+    const bool text_form = span_is(code, "AID") || span_is(code, "AOD");
+
+    for (size_t i = 0; i < DESCRIPTOR_FIELDS; i++) {
+        const struct descriptor_field *field = &descriptor_fields[i];
+
+        *is_text = text_form || field->type == FIELD_TEXT;
+        if (text_form ? field->type == FIELD_DATA && field->code[1] == code.ptr[1]
+                      : span_is(code, field->code))
+            return field;
+    }
+    return NULL;
+}
+
+static void read_attribute(struct unload *unload, struct span line)
+{
+    const struct span value = span_from(line, 6);
+    bool is_text;
+    const struct descriptor_field *field = field_of_code(span_part(line, 2, 3), &is_text);
+    const uint32_t bit = field ? (uint32_t)1 << (field - descriptor_fields) : 0;
+
+    /* dmpmqmsg would merge attributes that have no data into the next message. */
+    if (!unload->in_message || unload->has_data ||
+        (unload->after_empty_line && (unload->attributes & bit)))
+        begin_message(unload);
+    if (unload->attributes & bit)
+        warning(&unload->source->place, "%s is given twice: the last counts", field->code);
+    unload->attributes |= bit;
+    if (!field) {
+        note_flaw(unload, "an attribute's code is not known");
+    } else if (is_text) {
+        if (span_unpadded(value).len > field->size)
+            warning(&unload->source->place, "%s is too long, and is cut to %zu characters",
+                    field->code, field->size);
+        descriptor_set_bytes(&unload->message.md, field, value);
+    } else if (span_trim(value).len &&
+               !descriptor_parse(&unload->message.md, field, span_trim(value))) {
+        note_flaw(unload, field->type == FIELD_NUMBER
+                              ? "an attribute is not a number"
+                              : "an attribute is not hex of the right size");
+    }
+}
+
+static void read_hex(struct unload *unload, struct span text)
+{
+    struct buf *body = &unload->body;
+    const size_t start = body->len;
+
+    while ((text = span_skip_blanks(text)).len && text.ptr[0] != '<') {
+        const struct span digits = hex_take(&text);
+
+        hex_read(buf_room(body, digits.len / 2), digits);
+        body->len += digits.len / 2;
+        if (digits.len == 0 || digits.len % 2) {
+            note_flaw(unload, "an X line is not pairs of hex digits");
+            break;
+        }
+    }
+    unload->after_short_line =
+        body->len - start < unload->hex_width && !unload->source->unterminated;
+    unload->hex_width = body->len - start;
+}
+
+static void read_string(struct unload *unload, struct span text)
+{
+    text = span_trim(text);
+    if (!span_take(&text, SPAN("\""))) {
+        if (text.len)
+            warning(&unload->source->place, "an S line has no quotes: it is taken as it stands");
+        buf_add(&unload->body, text);
+        return;
+    }
+    for (size_t at = 0; at < text.len; at++) {
+        if (text.ptr[at] == '"') {
+            if (span_index(span_from(text, at + 1), '"') != NOT_FOUND)
+                note_flaw(unload, "an S line has a quote without its ~");
+            return;
+        }
+        if (text.ptr[at] == '~' && (++at == text.len || !is_one_of(text.ptr[at], "\"~"))) {
+            note_flaw(unload, "an S line has a ~ that is not before a quote or a ~");
+            return;
+        }
+        buf_add_char(&unload->body, text.ptr[at]);
+    }
+    note_flaw(unload, "an S line has no closing quote");
+}
+
+static void read_data(struct unload *unload, struct span line)
+{
+    if (!unload->in_message) {
+        begin_message(unload);
+        note_flaw(unload, "the message has no N or A line, so its start may be missing");
+    }
+    if (unload->stray_line)
+        flaw_note(&unload->message.flaw, "a line inside the message is not understood",
+                  unload->stray_line);
+    unload->has_data = true;
+    if (unload->body.len + line.len / 2 > MESSAGE_LIMIT + 1) {
+        note_flaw(unload, "the message is longer than the limit of 128 MiB");
+    } else if (line.ptr[0] == 'X') {
+        read_hex(unload, span_from(line, 1));
+    } else if (line.ptr[0] == 'S') {
+        read_string(unload, span_from(line, 1));
+    } else {
+        warning(&unload->source->place,
+                "T lines are lossy, as they do not keep line ends: unload again without -dt");
+        unload->message.doubt = "lossy";
+        buf_add(&unload->body, span_from(line, 2));
+        buf_add_char(&unload->body, '\n');
+    }
+}
+
+/* The letter of a line that has the shape of the file's own; otherwise 0. */
+static char kind_letter(const struct unload *unload, struct span line)
+{
+    const char letter = line.ptr[0];
+
+    if (letter == 'X' && line.len > 1 && is_hex(line.ptr[1]))
+        return letter;
+    if (!is_upper(letter) || (line.len > 1 && !is_blank(line.ptr[1])))
+        return '\0';
+    /* Between messages, "A colleague says" and "I think" are only prose. */
+    if (!unload->in_message || (unload->has_data && unload->after_empty_line)) {
+        if (!is_one_of(letter, "ANSTX") ||
+            (letter == 'A' && line.len > 5 && !span_all(span_part(line, 2, 3), is_upper)))
+            return '\0';
+    }
+    return letter;
+}
+
+/* Text after a message is let go, unless it touches the data and could be part of it. */
+static void read_stray(struct unload *unload, struct span line)
+{
+    struct span rest = line;
+
+    if (unload->in_message && !unload->after_empty_line && !unload->stray_line &&
+        hex_take(&rest).len + 4 >= line.len && line.len - rest.len >= 2)
+        note_flaw(unload, "a line of hex has lost its X");
+    else if (!unload->stray_line)
+        warning(&unload->source->place, "skipped text that is not part of an unload file");
+    if (!unload->stray_line)
+        unload->stray_line = unload->source->place.line;
+}
+
+static void read_line(struct unload *unload, struct span line)
+{
+    const char letter = kind_letter(unload, line);
+
+    if (line.ptr[0] == '*') {
+        read_comment(unload, line);
+        return;
+    }
+    if (letter == '\0') {
+        read_stray(unload, line);
+        return;
+    }
+    /* Between the data and the next message, with no empty line before it, it was data. */
+    if (unload->stray_line && !unload->after_empty_line)
+        flaw_note(&unload->message.flaw, "a line inside the message is not understood",
+                  unload->stray_line);
+    unload->after_short_line = false;
+    if (letter == 'A')
+        read_attribute(unload, line);
+    else if (letter == 'N')
+        begin_message(unload);
+    else if (is_one_of(letter, "XST"))
+        read_data(unload, line);
+    else
+        note_flaw(unload, "a line is of a kind that is not known");
+    unload->after_empty_line = false;
+}
+
+void unload_read(struct intake *intake, struct source *source)
+{
+    struct unload unload = {.intake = intake, .source = source};
+
+    source->line_limit = 2 * MESSAGE_LIMIT + KIB;
+    for (struct span line; source_line(source, &line);) {
+        line = span_skip_blanks(line);
+        if (line.len)
+            read_line(&unload, line);
+        else if (!unload.stray_line || !unload.has_data)
+            unload.after_empty_line = true;
+    }
+    /* The format has no lengths, so this is the only sign of a file that was cut. */
+    if (unload.in_message && unload.has_data && !unload.after_empty_line &&
+        !unload.after_short_line && !unload.stray_line && !unload.message.flaw.what) {
+        warning(&source->place, "no empty line follows the last message, so it may be cut short");
+        unload.message.doubt = "unclosed";
+    }
+    end_message(&unload);
+    if (unload.messages == 0)
+        warning(&(struct place){.file = source->place.file}, "the unload file holds no message");
+    buf_free(&unload.qmgr);
+    buf_free(&unload.queue);
+    buf_free(&unload.body);
+    buf_free(&unload.message_qmgr);
+    buf_free(&unload.message_queue);
+}
