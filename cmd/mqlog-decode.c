@@ -1,0 +1,65 @@
+/* mqlog-decode: the bytes of each message to ids, descriptor, headers, properties and body. */
+#include "cli/rows.h"
+#include "decode/decoder.h"
+
+static const struct program program = {
+    "mqlog-decode", "b:L:ln",
+    "mqlog-decode [-n] [-b big-endian|little-endian] [-L LAYOUT] [FILE ...]\n"
+    "       mqlog-decode -l\n"
+    "Decodes each message in the rows of mqlog-records, and joins those in pieces.\n"
+    "  -b ORDER   insist on this byte order; normally it is found\n"
+    "  -l         print the layout of a stored message\n"
+    "  -L LAYOUT  load an edited layout\n"
+    "  -n         leave out text and body\n"
+    "example: mqlog-records dump.txt | mqlog-decode | grep CUST-4711"};
+
+static enum byte_order order_named(const char *name)
+{
+    if (strcmp(name, "big-endian") == 0)
+        return ORDER_BIG;
+    if (strcmp(name, "little-endian") != 0)
+        cli_usage_error("-b takes big-endian or little-endian");
+    return ORDER_LITTLE;
+}
+
+static void load_layout(struct layout *layout, const char *path)
+{
+    struct source source;
+
+    if (!source_open(&source, path) || !layout_load(layout, &source))
+        cli_give_up();
+    source_close(&source);
+}
+
+int main(int argc, char **argv)
+{
+    struct row_reader reader = {.needs = STAGE_RECORDS};
+    struct layout layout;
+    struct decoder decoder;
+    enum byte_order order = ORDER_UNKNOWN;
+    bool prints_layout = false, without_body = false;
+    const char *argument;
+
+    cli_start(&program, argc, argv);
+    layout_reset(&layout);
+    for (int option; (option = cli_option(&argument)) != 0;) {
+        if (option == 'b')
+            order = order_named(argument);
+        else if (option == 'L')
+            load_layout(&layout, argument);
+        else if (option == 'l')
+            prints_layout = true;
+        else
+            without_body = true;
+    }
+    if (prints_layout) {
+        layout_print(&layout, &cli_output()->pending);
+        return cli_finish();
+    }
+
+    decoder_open(&decoder, table_consumer(cli_table(COLUMN_NAMES)), &layout, order, without_body);
+    for (struct row *row; (row = cli_next_row(&reader));)
+        decoder_add(&decoder, row);
+    decoder_finish(&decoder);
+    return cli_finish();
+}

@@ -1,0 +1,198 @@
+#include "decode/decoder.h"
+
+#include "base/lsn.h"
+#include "stream/escape.h"
+
+#define MISSING_PIECE "pieces%20of%20the%20message%20are%20missing%20or%20do%20not%20add%20up"
+
+/* The note on a waiting row: the piece that it stands for, or NULL if it is finished. */
+typedef struct piece *note;
+
+void decoder_open(struct decoder *decoder, struct row_consumer out, const struct layout *layout,
+                  enum byte_order order, bool without_body)
+{
+    *decoder = (struct decoder){
+        .out = out,
+        .message = {.layout = layout, .order = order, .without_body = without_body},
+        .pieces = {.layout = layout, .order = order},
+    };
+    backlog_open(&decoder->waiting, sizeof(note), 3 * MIB);
+}
+
+/* Dropped pieces must not look like a gap in the log, so the next row says how much they covered.
+ */
+static void count_dropped(struct decoder *decoder, uint64_t next_pos)
+{
+    if (decoder->dropped_pos == 0)
+        return;
+    const uint64_t distance = next_pos - decoder->dropped_pos;
+
+    decoder->joined +=
+        distance <= LSN_GAP + decoder->dropped_size ? distance : decoder->dropped_size;
+    decoder->dropped_pos = 0;
+}
+
+static void send(struct decoder *decoder, struct row *row)
+{
+    if (decoder->message.without_body)
+        row->col[COL_TEXT] = row->col[COL_BODY] = NO_SPAN;
+    if ((decoder->joined || decoder->dropped_pos) && row_is_log_record(row)) {
+        count_dropped(decoder, row->pos);
+        buf_set(&decoder->attrs, row->col[COL_ATTRS]);
+        attrs_add_number(&decoder->attrs, ATTR_JOINED, decoder->joined);
+        row->col[COL_ATTRS] = buf_span(&decoder->attrs);
+        decoder->joined = 0;
+    }
+    row_emit(&decoder->out, row);
+}
+
+static void report_unjoined(const struct row *row, const struct group *group)
+{
+    if (!group->message)
+        damage(
+            &row->place,
+            "a Put Part has no Put Message record: the dump may start or end inside the message");
+    else if (group->total && group->len > group->total + PART_HEADER_MOST * group->part_headers)
+        damage(&row->place, "the message's pieces hold more than its length; if a part's header "
+                            "has another size here, set PartHeaderSize with -L");
+    else if (group->total)
+        damage(&row->place,
+               "the message has about %zu of its %zu stored bytes: a piece is missing, or the "
+               "length is wrong (see -L)",
+               group->len, group->total);
+}
+
+/* `row` is that of the last piece. */
+static void send_group(struct decoder *decoder, struct row *row, struct group *group)
+{
+    struct message_decoder *message = &decoder->message;
+    const struct piece *first = group_first(group);
+    struct span error = buf_span(&group->error);
+    struct number_text slot;
+
+    if (error.len == 0 && !group->is_whole && (group->total || !group->message)) {
+        report_unjoined(row, group);
+        error = SPAN(MISSING_PIECE);
+    }
+    row_index(row);
+    row_copy_attrs(row, &message->attrs,
+                   ATTR_BIT(ATTR_RAW) | ATTR_BIT(ATTR_INTACT) | ATTR_BIT(ATTR_ERROR) |
+                       ATTR_BIT(ATTR_PREV));
+    if (first->prev)
+        attrs_add_number(&message->attrs, ATTR_PREV, first->prev);
+    if (group->count > 1) {
+        attrs_add_number(&message->attrs, ATTR_FIRST, first->pos);
+        attrs_add_number(&message->attrs, ATTR_PARTS, group->count);
+    }
+    if (group->message && row->op != OP_PUT) {
+        row_set_op(row, OP_PUT);
+        row->col[COL_SLOT] =
+            group->message->slot == NO_SLOT ? NO_SPAN : number_format(&slot, group->message->slot);
+    }
+    message->assumed = group->is_order_assumed ? ASSUMED_ORDER : 0;
+    pieces_assemble(&decoder->pieces, group, &message->bytes);
+    message_decode_image(message, row, buf_span(&message->bytes),
+                         group->head ? group->head->intact : 0, error);
+    send(decoder, row);
+    pieces_drop(&decoder->pieces, group);
+}
+
+static void drain(struct decoder *decoder)
+{
+    struct row *row = &decoder->row;
+    note piece;
+
+    while (backlog_peek(&decoder->waiting, &piece)) {
+        const bool is_last = piece && piece == group_last(piece->group);
+
+        if (is_last && !piece->group->is_settled)
+            return;
+        backlog_pop(&decoder->waiting, row);
+        if (!piece) {
+            send(decoder, row);
+        } else if (is_last) {
+            send_group(decoder, row, piece->group);
+        } else {
+            count_dropped(decoder, piece->pos);
+            decoder->dropped_pos = piece->pos;
+            decoder->dropped_size = piece->len;
+        }
+    }
+}
+
+static void add_piece(struct decoder *decoder, struct row *row)
+{
+    const struct span error = message_unescape(&decoder->message, row);
+    note piece = pieces_add(&decoder->pieces, row, buf_span(&decoder->message.bytes), error);
+
+    row->col[COL_BODY] = NO_SPAN;
+    backlog_push(&decoder->waiting, row, &piece);
+}
+
+static void drop_raw_key(struct decoder *decoder, struct row *row)
+{
+    struct span *attrs = &row->col[COL_ATTRS];
+
+    if (span_starts(*attrs, SPAN("raw="))) {
+        span_take_until(attrs, ' ');
+    } else {
+        row_copy_attrs(row, &decoder->message.attrs, ATTR_BIT(ATTR_RAW));
+        *attrs = buf_span(&decoder->message.attrs);
+    }
+}
+
+static void decode_stored_alone(struct message_decoder *message, struct row *row)
+{
+    const struct span error = message_unescape(message, row);
+
+    row_copy_attrs(row, &message->attrs, ATTR_BIT(ATTR_RAW) | ATTR_BIT(ATTR_ERROR));
+    message_decode_image(message, row, buf_span(&message->bytes), message->bytes.len, error);
+}
+
+/* False if the row is a piece, which has to wait. */
+static bool decode_now(struct decoder *decoder, struct row *row)
+{
+    if (row_has(row, ATTR_NODATA) && !decoder->told_of_no_data) {
+        warning(&row->place,
+                "the dump has no message data, as after dmpmqlog -d: puts have no ids or bodies");
+        decoder->told_of_no_data = true;
+    }
+    if (row->op == OP_MSG) {
+        if (span_is(row_attr(row, ATTR_RAW), RAW_MESSAGE))
+            message_decode_plain(&decoder->message, row);
+        else if (!message_decode_whole(&decoder->message, row))
+            decode_stored_alone(&decoder->message, row);
+    } else if ((row->op != OP_PUT && row->op != OP_PUTPART) || row_has(row, ATTR_NODATA)) {
+        drop_raw_key(decoder, row);
+    } else {
+        return row->op == OP_PUT && !pieces_expect(&decoder->pieces, row) &&
+               message_decode_whole(&decoder->message, row);
+    }
+    return true;
+}
+
+void decoder_add(struct decoder *decoder, struct row *row)
+{
+    const note none = NULL;
+
+    pieces_pass(&decoder->pieces, row);
+    drain(decoder);
+    if (row_has(row, ATTR_RAW) && !decode_now(decoder, row)) {
+        add_piece(decoder, row);
+        drain(decoder);
+    } else if (backlog_is_empty(&decoder->waiting)) {
+        send(decoder, row);
+    } else {
+        backlog_push(&decoder->waiting, row, &none);
+    }
+}
+
+void decoder_finish(struct decoder *decoder)
+{
+    pieces_pass(&decoder->pieces, NULL);
+    drain(decoder);
+    pieces_free(&decoder->pieces);
+    message_decoder_free(&decoder->message);
+    backlog_free(&decoder->waiting);
+    buf_free(&decoder->attrs);
+}

@@ -1,0 +1,32 @@
+/*
+ * The decode stage: raw rows in, decoded rows out, in the same order. A message in pieces becomes
+ * one row in the place of its last piece, so the rows after a piece wait until that is known.
+ */
+#ifndef MQLOG_DECODE_DECODER_H
+#define MQLOG_DECODE_DECODER_H
+
+#include "decode/message.h"
+#include "decode/pieces.h"
+#include "stream/backlog.h"
+
+struct decoder {
+    struct row_consumer out;
+    struct message_decoder message;
+    struct pieces pieces;
+    struct backlog waiting;
+    struct row row;
+    struct buf attrs;
+    uint64_t joined; /* log bytes of the pieces dropped since the last row sent */
+    uint64_t dropped_pos, dropped_size; /* the last of them, whose end is not known yet */
+    bool told_of_no_data;
+};
+
+/* `order` may be unknown. With `without_body`, `text` and `body` are left out. */
+void decoder_open(struct decoder *decoder, struct row_consumer out, const struct layout *layout,
+                  enum byte_order order, bool without_body);
+void decoder_add(struct decoder *decoder, struct row *row);
+
+/* Sends what is left, and frees the decoder. */
+void decoder_finish(struct decoder *decoder);
+
+#endif

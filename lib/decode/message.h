@@ -1,0 +1,44 @@
+/* Fills the columns and `attrs` of one message's row from its bytes. */
+#ifndef MQLOG_DECODE_MESSAGE_H
+#define MQLOG_DECODE_MESSAGE_H
+
+#include "mq/content.h"
+#include "mq/stored.h"
+
+/* Set the first three members, and zero the rest. Rows point into it until the next call. */
+struct message_decoder {
+    const struct layout *layout;
+    enum byte_order order; /* ORDER_UNKNOWN to find it */
+    bool without_body;
+
+    struct buf attrs, bytes, scratch;
+    unsigned assumed; /* for the row being decoded */
+    struct content content;
+    struct descriptor_text descriptor_text;
+    struct number_text length_text;
+    struct moment_text time_text;
+};
+
+/*
+ * The usual case, in which a sound row holds one whole stored message. Its body stays escaped
+ * unless it has to be looked at. Otherwise returns false and leaves the row alone.
+ */
+bool message_decode_whole(struct message_decoder *decoder, struct row *row);
+
+/*
+ * Any stored message. The caller has put the row's other `attrs` in `decoder->attrs`. Only the
+ * first `intact` bytes are beyond doubt. `error` is what is known to be wrong, escaped.
+ */
+void message_decode_image(struct message_decoder *decoder, struct row *row, struct span image,
+                          size_t intact, struct span error);
+
+/* A row whose descriptor is already filled in, and whose body is what MQGET would return. */
+void message_decode_plain(struct message_decoder *decoder, struct row *row);
+
+/* Puts the row's body in `decoder->bytes`. Returns its error, escaped: the row's own, or a new one.
+ */
+struct span message_unescape(struct message_decoder *decoder, const struct row *row);
+
+void message_decoder_free(struct message_decoder *decoder);
+
+#endif
