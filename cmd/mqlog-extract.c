@@ -1,0 +1,123 @@
+/* mqlog-extract: payloads to files or standard output, and messages to files that dmpmqmsg loads.
+ */
+#include "cli/rows.h"
+#include "extract/payloads.h"
+#include "extract/replay.h"
+
+static const struct program program = {"mqlog-extract", "acFm:no:ptu:",
+                                       "mqlog-extract -o DIR [-aFnpt] [FILE ...]\n"
+                                       "       mqlog-extract -c [-apt] [FILE ...]\n"
+                                       "       mqlog-extract -u DIR [-aF] [-m QMGR] [FILE ...]\n"
+                                       "Writes out the messages in a stream.\n"
+                                       "  -o DIR   a file for each body, and summary.txt\n"
+                                       "  -c       the bodies, to standard output\n"
+                                       "  -u DIR   unload files for dmpmqmsg, and reload.sh\n"
+                                       "  -a       also the messages that are normally skipped\n"
+                                       "  -F       overwrite files\n"
+                                       "  -m QMGR  the local queue manager\n"
+                                       "  -n       only summary.txt\n"
+                                       "  -p       leave out the MQ headers\n"
+                                       "  -t       also convert to UTF-8\n"
+                                       "example: grep CUST-4711 ops.tsv | mqlog-extract -o found"};
+
+static struct row_reader reader;
+static struct buf attrs;
+
+static void pass_on(struct table *table, struct row *row, struct span file)
+{
+    if (file.len) {
+        row_copy_attrs(row, &attrs, ATTR_BIT(ATTR_FILE));
+        attrs_add_bytes(&attrs, ATTR_FILE, file);
+        row->col[COL_ATTRS] = buf_span(&attrs);
+    }
+    row->col[COL_BODY] = NO_SPAN;
+    table_put_row(table, row);
+}
+
+static bool write_bodies(struct payloads *payloads)
+{
+    struct sink *out = cli_output();
+
+    reader.needs = STAGE_DECODED;
+    for (const struct row *row; (row = cli_next_row(&reader));)
+        payloads_write(payloads, row, out);
+    payloads_finish(payloads);
+    return payloads->written > 0;
+}
+
+static bool save_bodies(struct payloads *payloads)
+{
+    struct table *table = cli_table(COLUMN_NAMES);
+
+    reader.needs = STAGE_TXN;
+    payloads_open_folder(payloads);
+    for (struct row *row; (row = cli_next_row(&reader));)
+        pass_on(table, row, payloads_save(payloads, row));
+    if (reader.rows == 0 && status_now() == STATUS_FAILED)
+        cli_give_up();
+    payloads_finish(payloads);
+    return reader.rows > 0;
+}
+
+/* Half of a replay could pass for the whole, so nothing is kept if some input was not read. */
+static bool save_for_replay(struct replay *replay)
+{
+    struct table *table = cli_table(COLUMN_NAMES);
+
+    reader.needs = STAGE_TXN;
+    replay_open(replay);
+    for (struct row *row; (row = cli_next_row(&reader));)
+        pass_on(table, row, replay_add(replay, row));
+    if (status_now() == STATUS_FAILED)
+        cli_give_up();
+    replay_finish(replay);
+    return replay->written > 0;
+}
+
+int main(int argc, char **argv)
+{
+    static struct payloads payloads;
+    static struct replay replay;
+    const char *argument;
+    int mode = 0;
+
+    cli_start(&program, argc, argv);
+    for (int option; (option = cli_option(&argument)) != 0;) {
+        switch (option) {
+        case 'a':
+            payloads.takes_all = replay.takes_all = true;
+            break;
+        case 'F':
+            payloads.replace = replay.replace = true;
+            break;
+        case 'm':
+            replay.local_qmgr = span_of(argument);
+            break;
+        case 'n':
+            payloads.only_summary = true;
+            break;
+        case 'p':
+            payloads.without_headers = true;
+            break;
+        case 't':
+            payloads.as_utf8 = true;
+            break;
+        default:
+            cli_set_mode(&mode, option);
+            payloads.folder = replay.folder = option == 'c' ? NULL : argument;
+        }
+    }
+    if (mode == 0)
+        cli_usage_error("choose one of -o DIR, -c and -u DIR");
+    if (payloads.only_summary && mode != 'o')
+        cli_usage_error("-n needs -o");
+    if ((payloads.without_headers || payloads.as_utf8) && mode == 'u')
+        cli_usage_error("-u writes messages as they were, so it takes neither -p nor -t");
+
+    if (!(mode == 'c'   ? write_bodies(&payloads)
+          : mode == 'o' ? save_bodies(&payloads)
+                        : save_for_replay(&replay)))
+        status_raise(STATUS_NO);
+    buf_free(&attrs);
+    return cli_finish();
+}

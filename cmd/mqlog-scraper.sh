@@ -1,0 +1,73 @@
+#!/bin/sh
+# mqlog-scraper: the four stages, with the options of IBM's dmpmqlog scraper.
+set -u
+
+usage() {
+    cat <<EOT
+usage: mqlog-scraper [-Fn] [-b big-endian|little-endian] [-m QMGR] [-i DUMP] -o DIR
+Writes summary.txt and a file for each message in a dmpmqlog dump.
+  -b ORDER  insist on this byte order; normally it is found
+  -F        overwrite files
+  -i DUMP   the dump; by default standard input
+  -m QMGR   the queue manager's name
+  -n        write only summary.txt
+  -o DIR    the folder to write to
+example: mqlog-scraper -b little-endian -i dump.txt -o found
+EOT
+}
+
+# The other programs are looked for beside this one first.
+case $0 in
+*/*) PATH=${0%/*}:$PATH ;;
+esac
+case ${1-} in
+--help) set -- -h ;;
+--version) set -- -V ;;
+esac
+
+order='' input=- folder='' qmgr='' flags=-
+while getopts b:Fhi:m:no:V option; do
+    case $option in
+    b) order=$OPTARG ;;
+    i) input=$OPTARG ;;
+    m) qmgr=$OPTARG ;;
+    o) folder=$OPTARG ;;
+    F | n) flags=$flags$option ;;
+    h) usage && exit ;;
+    V) mqlog-records -V | sed s/records/scraper/ && exit ;;
+    *) usage >&2 && exit 2 ;;
+    esac
+done
+if [ -z "$folder" ] || [ "$OPTIND" -le $# ]; then
+    usage >&2
+    exit 2
+fi
+
+# A pipeline gives only its last status, so each stage also writes its own to descriptor 3.
+stage() {
+    "$@" 3>&-
+    echo $? >&3
+}
+
+# A run that finds nothing to read must not leave an empty summary.txt, which would look like an answer.
+extract() {
+    IFS= read -r first || return 2
+    { printf '%s\n' "$first" && cat; } | mqlog-extract "${flags}o" "$folder"
+}
+
+statuses=$({
+    stage mqlog-records -m "$qmgr" -- "$input" |
+        stage mqlog-decode ${order:+-b "$order"} |
+        stage mqlog-txn |
+        stage extract >/dev/null
+} 3>&1)
+
+result=0
+for status in $statuses; do
+    case $status:$result in
+    0:* | *:2 | 1:3) ;;
+    [13]:*) result=$status ;;
+    *) result=2 ;;
+    esac
+done
+exit "$result"

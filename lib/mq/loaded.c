@@ -1,0 +1,39 @@
+#include "mq/loaded.h"
+
+#include "stream/escape.h"
+
+enum load_result loaded_read(struct loaded *message, const struct row *row)
+{
+    const struct span length = row->col[COL_LENGTH];
+    bool sound = descriptor_from_row(&message->md, row, &message->scratch);
+
+    sound &= unescape_add(buf_clear(&message->properties), row_attr(row, ATTR_PROPS));
+    if (!unescape_add(buf_clear(&message->body), row->col[COL_BODY])) {
+        buf_set(&message->body, row->col[COL_BODY]);
+        sound = false;
+    }
+    chain_walk(&message->chain, buf_span(&message->body), descriptor_labels(&message->md));
+    if (row_has(row, ATTR_ERROR))
+        return LOAD_DAMAGED;
+    if (row_has(row, ATTR_NODATA))
+        return LOAD_NO_DATA;
+    if (sound && span_u64_or(length, UINT64_MAX) == message->body.len)
+        return LOAD_WHOLE;
+    if (!sound)
+        damage(&row->place,
+               "the row's body or descriptor is malformed, so the stream was cut or changed");
+    else
+        damage(&row->place, "the body has %zu bytes but length is %.*s: %s", message->body.len,
+               SPAN_ARG(length.len ? length : SPAN("-")),
+               message->body.len
+                   ? "the stream was cut or changed"
+                   : "use a stream that has its bodies, made without mqlog-decode -n");
+    return LOAD_DAMAGED;
+}
+
+void loaded_free(struct loaded *message)
+{
+    buf_free(&message->body);
+    buf_free(&message->properties);
+    buf_free(&message->scratch);
+}
