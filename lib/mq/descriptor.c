@@ -229,13 +229,3 @@ bool descriptor_from_row(struct descriptor *md, const struct row *row, struct bu
     }
     return sound;
 }
-
-void descriptor_strip_attrs(struct buf *out, struct span attrs)
-{
-    for (struct span key, value; attrs_next(&attrs, &key, &value);) {
-        if (key.len && !descriptor_field_by_key(key)) {
-            attrs_open(out, key);
-            buf_add(out, value);
-        }
-    }
-}

@@ -75,9 +75,6 @@ void descriptor_to_row(const struct descriptor *md, struct row *row, struct desc
 MUST_CHECK bool descriptor_from_row(struct descriptor *md, const struct row *row,
                                     struct buf *scratch);
 
-/* The keys of descriptor_to_row are dropped, and the other words of `attrs` added. */
-void descriptor_strip_attrs(struct buf *out, struct span attrs);
-
 /* A MsgId, CorrelId or GroupId. */
 bool id_is_zero(const char id[ID_SIZE]);
 

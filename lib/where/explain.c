@@ -1,0 +1,341 @@
+#include "where/explain.h"
+
+#include <inttypes.h>
+
+#include "base/lsn.h"
+#include "mq/advice.h"
+
+enum { LINE_WIDTH = 78 };
+
+void explainer_see_row(struct explainer *explainer, const struct ledger *ledger,
+                       const struct row *row)
+{
+    const uint64_t key[] = {ledger->logs.count - 1, row_txn(row)};
+
+    if (row->op == OP_COMMIT || row->op == OP_ROLLBACK)
+        *(struct event *)map_obtain(&explainer->endings, KEY_OF(key), sizeof(struct event)) =
+            event_of(row);
+}
+
+static void PRINTF_LIKE(2, 3) say(struct explainer *explainer, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    buf_vprintf(&explainer->sentence, format, args);
+    va_end(args);
+}
+
+/* Names stay escaped, so that none can act on a terminal, but for the harmless blank and percent.
+ */
+static void say_name(struct explainer *explainer, const char *before, struct span escaped,
+                     const char *after)
+{
+    if (escaped.len == 0)
+        return;
+    say(explainer, "%s", before);
+    while (escaped.len) {
+        const bool is_space = span_starts(escaped, SPAN("%20"));
+
+        buf_add_char(&explainer->sentence, (char)(is_space ? ' ' : escaped.ptr[0]));
+        escaped = span_from(escaped, is_space || span_starts(escaped, SPAN("%25")) ? 3 : 1);
+    }
+    say(explainer, "%s", after);
+}
+
+/* Writes what has been said after `opening`, folded into lines. */
+static void end_item(struct explainer *explainer, const char *opening)
+{
+    struct buf *out = &explainer->out->pending;
+    struct span words = buf_span(&explainer->sentence);
+    size_t column = strlen(opening);
+
+    buf_add_string(out, opening);
+    for (bool is_first = true; words.len; is_first = false) {
+        const struct span word = span_take_until(&words, ' ');
+
+        if (!is_first && column + 1 + word.len > LINE_WIDTH) {
+            buf_add_char(out, '\n');
+            buf_add_repeated(out, ' ', column = strlen(opening));
+        } else if (!is_first) {
+            buf_add_char(out, ' ');
+            column++;
+        }
+        buf_add(out, word);
+        column += word.len;
+    }
+    buf_add_char(out, '\n');
+    buf_clear(&explainer->sentence);
+    sink_settle(explainer->out);
+}
+
+static void end_point(struct explainer *explainer)
+{
+    end_item(explainer, "  * ");
+}
+
+static void say_moment(struct explainer *explainer, const char *before, moment when)
+{
+    struct moment_text text;
+
+    say(explainer, "%s%.*s", before, SPAN_ARG(moment_format(&text, when)));
+}
+
+static void say_when(struct explainer *explainer, const struct event *event)
+{
+    const struct window time = event->time;
+    struct lsn_text lsn;
+
+    if (window_is_exact(time)) {
+        say_moment(explainer, " at ", time.from);
+    } else if (time.from != NO_MOMENT) {
+        say_moment(explainer, " between ", time.from);
+        say_moment(explainer, time.until == NO_MOMENT ? " and the end of the dump" : " and ",
+                   time.until);
+    } else {
+        say_moment(explainer, time.until == NO_MOMENT ? " at an unknown time" : " no later than ",
+                   time.until);
+    }
+    if (event->pos)
+        say(explainer, " (LSN %s)", lsn_format(&lsn, event->pos).ptr);
+}
+
+static void say_ending(struct explainer *explainer, const struct stay *stay,
+                       const struct event *event)
+{
+    const uint64_t key[] = {stay->log->number, event->txn};
+    const struct event *ending = map_find(&explainer->endings, KEY_OF(key));
+    struct number_text id;
+
+    if (!event->in_syncpoint && event->outcome == OUTCOME_COMMITTED) {
+        say(explainer, ", outside syncpoint, so it took effect at once.");
+        return;
+    }
+    say(explainer, ". Its transaction %.*s ", SPAN_ARG(txn_format(&id, event->txn)));
+    if (event->outcome == OUTCOME_COMMITTED || event->outcome == OUTCOME_ROLLEDBACK) {
+        say(explainer, event->outcome == OUTCOME_COMMITTED ? "committed" : "rolled back");
+        if (ending)
+            say_when(explainer, ending);
+        say(explainer, ".");
+    } else if (event->outcome == OUTCOME_INDOUBT) {
+        say(explainer, "was prepared, and is in doubt when the dump ends.");
+    } else if (event->outcome == OUTCOME_INFLIGHT) {
+        say(explainer, "is still in flight when the dump ends.");
+    } else {
+        say(explainer, "has an unknown outcome, because records are missing.");
+    }
+}
+
+static struct span detail(const struct stay *stay, enum attr attr)
+{
+    return attrs_find(stay->details, attr_keys[attr]);
+}
+
+static void explain_heading(struct explainer *explainer, const struct stay *stay)
+{
+    static const char *const links[][2] = {
+        {"msgid", "This is another stay of the same MsgId."},
+        {"reply", "This is a reply: its CorrelId is the MsgId of another message here."},
+        {"request", "This is a request: its MsgId is the CorrelId of another message here."},
+        {"xqh", "A transmission header links this to another message here."},
+    };
+    char msgid[2 * ID_SIZE];
+    const struct span id = id_format(msgid, stay->msgid);
+
+    say(explainer, "Message %.*s", SPAN_ARG(id.len ? id : SPAN("with no known MsgId")));
+    end_item(explainer, "");
+    say_name(explainer, "on ",
+             stay->queue.len ? stay->queue : SPAN("a queue that the input does not name"), "");
+    say_name(explainer, " at ", stay->qmgr, "");
+    say(explainer, ": %s", fate_names[stay->fate]);
+    end_item(explainer, "");
+    for (size_t i = 0; stay->via && i < COUNT_OF(links); i++) {
+        if (strcmp(stay->via, links[i][0]) == 0) {
+            say(explainer, "%s", links[i][1]);
+            end_point(explainer);
+        }
+    }
+}
+
+/* A message that is passed on keeps its context, so this need not be who made this put. */
+static void explain_put(struct explainer *explainer, const struct stay *stay)
+{
+    if (!stay->has_put_row) {
+        say(explainer, "Its put is not among these rows.");
+    } else {
+        say(explainer, "It was put");
+        say_when(explainer, &stay->put);
+        if (stay->is_from_file)
+            say(explainer, ".");
+        else
+            say_ending(explainer, stay, &stay->put);
+    }
+    if (detail(stay, ATTR_APPL).len || detail(stay, ATTR_USER).len) {
+        say(explainer, " Its descriptor says that it was put by");
+        say_name(explainer, " application \"", detail(stay, ATTR_APPL), "\"");
+        say_name(explainer, detail(stay, ATTR_APPL).len ? " as user \"" : " user \"",
+                 detail(stay, ATTR_USER), "\"");
+        say(explainer, ".");
+    }
+    if (stay->put.assumed & ASSUMED_COMPACTION)
+        say(explainer, " It had arrived long before, so this may only be the queue manager moving "
+                       "an older message.");
+    if (stay->is_damaged)
+        say(explainer, " The record of it is damaged.");
+    end_point(explainer);
+}
+
+static void explain_headers(struct explainer *explainer, const struct stay *stay)
+{
+    const struct span reason = detail(stay, ATTR_DLH_REASON);
+
+    if (reason.len) {
+        say_name(explainer, "It is a dead letter, with reason ", reason, ".");
+        say_name(explainer, " It was meant for ", detail(stay, ATTR_DLH_DESTQ), "");
+        if (detail(stay, ATTR_DLH_DESTQ).len) {
+            say_name(explainer, " at ", detail(stay, ATTR_DLH_DESTQM), "");
+            say(explainer, ".");
+        }
+        say_name(explainer, " The header was added by \"", detail(stay, ATTR_DLH_APPL), "\".");
+        say_name(explainer, " Usually ", span_of(reason_advice(reason)), ".");
+        end_point(explainer);
+    }
+    if (stay->has_xqh) {
+        char original[2 * ID_SIZE];
+
+        say(explainer, "It has a transmission header, and carries");
+        say_name(explainer, " message ", id_format(original, stay->xqh_msgid), "");
+        say_name(explainer, id_is_zero(stay->xqh_msgid) ? " a message to " : " to ",
+                 detail(stay, ATTR_XQH_DESTQ), "");
+        say_name(explainer, " at ", detail(stay, ATTR_XQH_DESTQM), "");
+        say(explainer, ".");
+        end_point(explainer);
+    }
+}
+
+static void explain_get(struct explainer *explainer, const struct stay *stay,
+                        const struct event *get)
+{
+    say(explainer, "It was got");
+    say_when(explainer, get);
+    say_ending(explainer, stay, get);
+    if (get->assumed & ASSUMED_GAP)
+        say(explainer,
+            " Part of the log is missing before this get, so it may have taken another message.");
+    end_point(explainer);
+}
+
+static void explain_backouts(struct explainer *explainer, const struct stay *stay)
+{
+    const struct backouts *backouts = stay->backouts;
+
+    if (backouts->count <= BACKOUTS_KEPT) {
+        for (size_t i = 0; i < backouts->count; i++)
+            explain_get(explainer, stay, &backouts->first[i]);
+        return;
+    }
+    const struct window first = backouts->first[0].time, last = backouts->last.time;
+
+    say(explainer, "It was got and rolled back %" PRIu64 " times: first", backouts->count);
+    say_when(explainer, &backouts->first[0]);
+    say(explainer, ", last");
+    say_when(explainer, &backouts->last);
+    if (window_is_exact(first) && window_is_exact(last) && last.from > first.from) {
+        const double rate =
+            (double)(backouts->count - 1) * (double)SECOND / (double)(last.from - first.from);
+
+        say(explainer,
+            rate >= 1 ? ", about %.1f times a second" : ", about once every %.1f seconds",
+            rate >= 1 ? rate : 1 / rate);
+    }
+    say(explainer, ".");
+    end_point(explainer);
+}
+
+static const char *fate_sentence(const struct stay *stay)
+{
+    static const char *const doubts[] = {
+        [DOUBT_OUTCOME] = "Where it is now is not known, because an outcome is not.",
+        [DOUBT_FILTERED] = "No get of it is among these rows, but they are not the whole stream, "
+                           "so where it is now is not known.",
+        [DOUBT_GAP] = "Part of the log is missing after this, so where it is now is not known.",
+        [DOUBT_DISPLACED] =
+            "A later message took its slot, so it left the queue, but the dump does not show how.",
+        [DOUBT_BROKEN_FILE] = "The input does not show whether it is still on the queue.",
+    };
+    static const char *const fates[] = {
+        [FATE_CONSUMED] = "So it was consumed. The log does not name the application that got it.",
+        [FATE_SENT] = "So it was sent. This log cannot show that it arrived: that is in the log of "
+                      "the next queue manager.",
+        [FATE_ON_QUEUE] = "It is still on the queue when the dump ends.",
+        [FATE_GET_PENDING] =
+            "So no one else can get it. It returns to the queue if that transaction rolls back.",
+        [FATE_PUT_PENDING] = "So no one can get it until that transaction commits.",
+        [FATE_PUT_ROLLEDBACK] = "So it was never delivered: the put was undone.",
+        [FATE_PURGED] = "It was removed when the queue was cleared or deleted",
+    };
+
+    if (stay->fate == FATE_UNKNOWN)
+        return doubts[stay->doubt];
+    if (stay->is_from_file)
+        return stay->fate == FATE_ON_QUEUE
+                   ? "It was on the queue when the file was made."
+                   : "It is no longer on the queue: it was consumed, or its put never committed.";
+    return fates[stay->fate];
+}
+
+static void explain_fate(struct explainer *explainer, const struct stay *stay)
+{
+    if (stay->was_compacted)
+        say(explainer,
+            "The queue manager moved it within the queue (compaction), which made no copy. ");
+    say(explainer, "%s", fate_sentence(stay));
+    if (stay->fate == FATE_PURGED) {
+        say_when(explainer, &stay->get);
+        say(explainer, ".");
+    }
+    if (stay->fate == FATE_ON_QUEUE && !stay->is_from_file && stay->log->last_time != NO_MOMENT) {
+        say_moment(explainer, " The last time in the dump is ", stay->log->last_time);
+        say(explainer, ".");
+    }
+    if (detail(stay, ATTR_EXPIRY).len && (stay->fate == FATE_CONSUMED || stay->fate == FATE_SENT))
+        say(explainer,
+            " It had an expiry, so it may have expired instead: the log shows both as a get.");
+    else if (detail(stay, ATTR_EXPIRY).len && stay->fate == FATE_ON_QUEUE)
+        say(explainer, " It has an expiry, so it may have expired since.");
+    end_point(explainer);
+}
+
+void explainer_print(struct explainer *explainer, const struct ledger *ledger, struct sink *out)
+{
+    unsigned assumed = 0;
+    bool is_first = true;
+
+    explainer->out = out;
+    for (size_t i = 0; i < ledger->stays.count; i++) {
+        const struct stay *stay = ledger->stays.items[i];
+
+        if (!stay->is_chosen)
+            continue;
+        if (!is_first)
+            buf_add_char(&out->pending, '\n');
+        is_first = false;
+        explain_heading(explainer, stay);
+        explain_put(explainer, stay);
+        explain_headers(explainer, stay);
+        if (stay->backouts)
+            explain_backouts(explainer, stay);
+        if (stay_has_get(stay))
+            explain_get(explainer, stay, &stay->get);
+        explain_fate(explainer, stay);
+        assumed |= stay->put.assumed | stay->get.assumed;
+    }
+    if (assumed & ASSUMED_PUTTIME) {
+        buf_add_char(&out->pending, '\n');
+        say(explainer, "Times here rest on the messages' PutTime, which may come from another "
+                       "machine's clock.");
+        end_item(explainer, "");
+    }
+    map_free(&explainer->endings);
+    buf_free(&explainer->sentence);
+}
