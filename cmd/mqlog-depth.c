@@ -1,0 +1,87 @@
+/* mqlog-depth: what DISPLAY QSTATUS would have shown. */
+#include "cli/rows.h"
+#include "depth/series.h"
+#include "depth/svg.h"
+#include "stream/queue_set.h"
+
+static const struct program program = {
+    "mqlog-depth", "d:i:pq:s",
+    "mqlog-depth [-i SECONDS | -s | -p] [-q QUEUE] [-d QUEUE=N] [FILE ...]\n"
+    "Rebuilds CURDEPTH, UNCOM and MSGAGE over time, from the output of mqlog-txn.\n"
+    "  -q QUEUE    only this queue\n"
+    "  -d QUEUE=N  the queue's depth when the dump starts\n"
+    "  -i SECONDS  sample at round times, instead of at each change\n"
+    "  -s          print a row per queue\n"
+    "  -p          draw the series as SVG\n"
+    "example: mqlog-depth -p -q PAY.IN ops.tsv > depth.svg"};
+
+static void add_start(struct map *starts, const char *argument)
+{
+    static struct buf queue;
+    struct span number = span_of(argument);
+    const struct span name = span_take_until(&number, '=');
+    int32_t messages;
+
+    if (name.len == 0 || !span_to_i32(number, &messages) || messages < 0)
+        cli_usage_error("-d takes QUEUE=N, such as PAY.IN=120");
+    *(int32_t *)map_obtain(starts, queue_column(&queue, name), sizeof messages) = messages;
+    buf_free(&queue);
+}
+
+int main(int argc, char **argv)
+{
+    static struct row_reader reader = {.needs = STAGE_TXN};
+    static struct depth depth;
+    static struct map starts;
+    struct series series = {0};
+    struct chart chart = {0};
+    int64_t interval = 0;
+    const char *argument;
+    int mode = 0;
+
+    cli_start(&program, argc, argv);
+    depth_open(&depth);
+    for (int option; (option = cli_option(&argument)) != 0;) {
+        if (option == 'q')
+            queue_set_add(&depth.chosen, span_of(argument));
+        else if (option == 'd')
+            add_start(&starts, argument);
+        else
+            cli_set_mode(&mode, option);
+        if (option == 'i' && (!duration_parse(span_of(argument), &interval) ||
+                              interval < MILLISECOND || interval > 366 * DAY))
+            cli_usage_error("-i takes a number of seconds, such as 10 or 0.5");
+    }
+    MAP_EACH (messages, &starts, int32_t)
+        depth_set_start(&depth, map_key(messages), *messages);
+    map_free(&starts);
+
+    struct table *table =
+        mode == 'p' ? NULL : cli_table(mode == 's' ? TOTALS_COLUMNS : SERIES_COLUMNS);
+    struct sink *out = cli_output();
+
+    if (mode != 's')
+        depth.watcher = mode == 'p' ? chart_open(&chart, &depth)
+                                    : series_open(&series, &depth, table, interval);
+    for (const struct row *row; (row = cli_next_row(&reader));)
+        if (!depth_add(&depth, row))
+            cli_give_up();
+    depth_finish(&depth);
+
+    if (map_count(&depth.queues) == 0) {
+        if (reader.rows)
+            inform(NULL, "no put or get was found%s",
+                   map_count(&depth.chosen) ? " on the queues chosen" : "");
+        status_raise(STATUS_NO);
+    } else if (mode == 'p') {
+        chart_finish(&chart);
+        svg_draw(&chart, out);
+        chart_free(&chart);
+    } else if (mode == 's') {
+        totals_print(&depth, table);
+    } else {
+        series_finish(&series);
+    }
+    depth_free(&depth);
+    return cli_finish();
+}
