@@ -1,0 +1,129 @@
+#include "dlq/tally.h"
+
+#include <inttypes.h>
+
+#include "dlq/letters.h"
+#include "mq/advice.h"
+
+enum { REPEATS_NAMED = 3 };
+
+/* Its key is its first cells, with tabs between them. */
+struct group {
+    uint64_t count;
+    moment oldest, newest;
+    struct map msgids;
+};
+
+static struct group *group_at_key(struct tally *tally)
+{
+    struct group *group = map_find(&tally->groups, buf_span(&tally->key));
+
+    if (!group) {
+        group = map_add(&tally->groups, buf_span(&tally->key), sizeof *group);
+        group->oldest = group->newest = NO_MOMENT;
+    }
+    return group;
+}
+
+/* When it became a dead letter. A PutTime is when it was first sent, so the header's time is
+ * better. */
+static moment time_of(const struct row *row)
+{
+    const moment time = moment_parse(row->col[COL_TIME]);
+
+    if (time != NO_MOMENT && !row_assumes(row, ASSUMED_PUTTIME))
+        return time;
+    const moment in_header = moment_parse(attrs_find(row->col[COL_ATTRS], SPAN("dlh.puttime")));
+
+    return in_header != NO_MOMENT ? in_header : time;
+}
+
+static void take_row(void *context, struct row *row)
+{
+    struct tally *tally = context;
+    const struct destination destination = destination_of(row);
+    const moment time = time_of(row);
+
+    if (tally->rules)
+        buf_printf(buf_clear(&tally->key), "%.*s\t%.*s", SPAN_ARG(row_attr(row, ATTR_RULE)),
+                   SPAN_ARG(row_attr(row, ATTR_ACTION)));
+    else
+        buf_printf(buf_clear(&tally->key), "%.*s\t%.*s\t%.*s", SPAN_ARG(destination.queue),
+                   SPAN_ARG(destination.qmgr),
+                   SPAN_ARG(row_has_dlh(row) ? row_attr(row, ATTR_DLH_REASON) : NO_SPAN));
+    struct group *group = group_at_key(tally);
+
+    group->count++;
+    if (time != NO_MOMENT && (group->oldest == NO_MOMENT || time < group->oldest))
+        group->oldest = time;
+    if (time > group->newest)
+        group->newest = time;
+    map_intern(&group->msgids, row->col[COL_MSGID]);
+}
+
+/* Every rule is listed, in order, also if it takes nothing. */
+struct row_consumer tally_open(struct tally *tally)
+{
+    for (size_t i = 0; tally->rules && i < tally->rules->list.count; i++) {
+        const struct rule *rule = &tally->rules->list.items[i];
+
+        buf_printf(buf_clear(&tally->key), "%" PRIu64 "\t%s", rule->line,
+                   action_names[rule_action(rule)]);
+        group_at_key(tally);
+    }
+    return (struct row_consumer){take_row, tally};
+}
+
+static void put_repeats(struct buf *cell, const struct group *group, const struct map *times_dead)
+{
+    uint64_t repeats = 0;
+
+    MAP_EACH (msgid, &group->msgids, void) {
+        const uint64_t *times = map_find(times_dead, map_key(msgid));
+
+        if (!times || *times < 2)
+            continue;
+        warning(NULL, "MsgId %.*s was dead-lettered more than once (%" PRIu64 " times)",
+                SPAN_ARG(map_key(msgid)), *times);
+        if (++repeats <= REPEATS_NAMED)
+            buf_printf(cell, "%s%.*s", repeats > 1 ? "," : "", SPAN_ARG(map_key(msgid)));
+    }
+    if (repeats > REPEATS_NAMED)
+        buf_printf(cell, " and %" PRIu64 " more", repeats - REPEATS_NAMED);
+}
+
+static int largest_first(const void *a, const void *b)
+{
+    const struct group *x = *(const struct group *const *)a, *y = *(const struct group *const *)b;
+
+    return x->count != y->count ? ORDER_OF(y->count, x->count)
+                                : span_compare(map_key(x), map_key(y));
+}
+
+void tally_print(struct tally *tally, const struct map *times_dead, struct table *table)
+{
+    ARRAY(struct group *) groups = {0};
+
+    MAP_EACH (group, &tally->groups, struct group)
+        *ARRAY_PUSH(groups) = group;
+    if (!tally->rules)
+        ARRAY_SORT(groups, largest_first);
+    for (size_t i = 0; i < groups.count; i++) {
+        struct group *group = groups.items[i];
+        struct span key = map_key(group), cell = NO_SPAN;
+
+        for (int column = 0; column < (tally->rules ? 2 : 3); column++)
+            table_cell_escaped(table, cell = span_take_until(&key, '\t'));
+        buf_add_u64(table_cell(table), group->count);
+        table_cell_time(table, group->oldest);
+        table_cell_time(table, group->newest);
+        put_repeats(table_cell(table), group, times_dead);
+        if (!tally->rules)
+            table_cell_escaped(table, span_of(reason_advice(cell)));
+        table_end_row(table);
+        map_free(&group->msgids);
+    }
+    free(groups.items);
+    map_free(&tally->groups);
+    buf_free(&tally->key);
+}
