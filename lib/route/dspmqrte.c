@@ -1,0 +1,329 @@
+#include "route/dspmqrte.h"
+
+#include "base/hex.h"
+#include "input/kind.h"
+#include "route/items.h"
+#include "route/run.h"
+
+enum {
+    AMQ_FIRST = 8650,
+    AMQ_FINISHED = 8652,
+    AMQ_STARTED = 8653,
+    AMQ_QUEUE = 8666,
+    AMQ_LAST = 8696
+};
+
+/* More than any AMQ message needs, however it is wrapped. */
+enum { SENTENCE_LIMIT = 2048 };
+
+/* A group inside an operation. Nothing marks its end but the indentation of what follows. */
+struct inner {
+    bool is_open;
+    bool is_descriptor;
+    enum group group;  /* of a descriptor */
+    size_t indent;     /* of its heading */
+    bool has_indented; /* a member stood deeper than the heading */
+};
+
+struct reader {
+    struct source *source;
+    struct run run;
+    struct draft draft;
+    bool in_activity;
+    bool has_heading; /* the open activity started with "Activity:" */
+    struct inner inner;
+    unsigned amq; /* the message whose lines are being joined in `sentence`, or 0 */
+    struct buf sentence;
+    ARRAY(struct operation) summary; /* from AMQ8666 */
+};
+
+bool dspmqrte_recognises(struct span line)
+{
+    const unsigned amq = amq_number(line);
+    struct item item;
+
+    if (kind_of_line(line) == INPUT_ROUTE_TEXT || (amq >= AMQ_FIRST && amq <= AMQ_LAST))
+        return true;
+    return item_take(&line, &item) &&
+           (span_is(item.label, "ApplName") || span_is(item.label, "OperationType") ||
+            (span_is(item.label, "Operation") && item.is_heading));
+}
+
+static void mark_damaged(struct reader *reader, const char *problem)
+{
+    if (!reader->draft.activity.is_damaged)
+        damage(&reader->source->place, "an activity is incomplete: %s", problem);
+    reader->draft.activity.is_damaged = true;
+}
+
+static void end_operation(struct reader *reader)
+{
+    const struct operation *operation = draft_operation(&reader->draft);
+
+    if (operation && operation->name.len == 0)
+        mark_damaged(reader, "an operation has no OperationType");
+    else if (operation && operation->qmgr.len == 0)
+        mark_damaged(reader, "an operation has no QMgrName");
+    reader->inner.is_open = false;
+}
+
+static void end_activity(struct reader *reader)
+{
+    if (!reader->in_activity)
+        return;
+    reader->in_activity = false;
+    end_operation(reader);
+    if (draft_operation(&reader->draft))
+        run_add(&reader->run, &reader->draft);
+    else
+        warning(&reader->source->place, "an activity without operations was passed over");
+}
+
+static void start_activity(struct reader *reader)
+{
+    end_activity(reader);
+    draft_start(&reader->draft);
+    reader->in_activity = true;
+    reader->has_heading = false;
+}
+
+static void start_operation(struct reader *reader)
+{
+    if (!reader->in_activity)
+        start_activity(reader);
+    end_operation(reader);
+    draft_add_operation(&reader->draft);
+}
+
+/* A summary names the queues that the message passed, and not what was done there. */
+static void add_summary(struct reader *reader)
+{
+    draft_start(&reader->draft);
+    for (size_t i = 0; i < reader->summary.count; i++)
+        *ARRAY_PUSH(reader->draft.activity.operations) = reader->summary.items[i];
+    run_add(&reader->run, &reader->draft);
+}
+
+static void end_run(struct reader *reader)
+{
+    end_activity(reader);
+    if (reader->run.printed.count == 0 && reader->summary.count)
+        add_summary(reader);
+    reader->summary.count = 0;
+    run_finish(&reader->run);
+}
+
+static bool looks_whole(const struct operation *last)
+{
+    return last && last->kind != OPERATION_RECEIVE &&
+           (operation_object(last).len || last->feedback.len);
+}
+
+/* Ends a run at any place but dspmqrte's closing message. */
+static void break_off_run(struct reader *reader)
+{
+    reader->run.is_cut = reader->run.was_announced;
+    if (reader->run.is_cut && reader->in_activity &&
+        (reader->source->unterminated || !looks_whole(draft_operation(&reader->draft))))
+        mark_damaged(reader, "the text ends inside it");
+    else if (reader->run.is_cut)
+        warning(&reader->source->place,
+                "the text ends before dspmqrte finished (AMQ8652), so there may be more hops");
+    end_run(reader);
+}
+
+static void read_options(struct reader *reader, struct span options)
+{
+    while (options.len) {
+        if (!span_is(span_take_word(&options), "-i"))
+            continue;
+        options = span_skip_blanks(options);
+        reader->run.requested_id = draft_id(&reader->draft, hex_take(&options));
+    }
+}
+
+static void read_summary_line(struct reader *reader, struct span sentence)
+{
+    const bool is_english = span_find_nocase(sentence, "queue manager") != NOT_FOUND;
+    struct span queue, qmgr;
+
+    if (!quoted_name_take(&sentence, &queue) || !quoted_name_take(&sentence, &qmgr)) {
+        damage(&reader->source->place, "an AMQ8666 message lacks its queue or its queue manager");
+        return;
+    }
+    if (!is_english)
+        warning(&reader->source->place,
+                "AMQ8666 is not in English: its first name is taken for the queue");
+    *ARRAY_PUSH(reader->summary) =
+        (struct operation){.date = NO_MOMENT,
+                           .clock = NO_MOMENT,
+                           .queue = map_intern(reader->draft.names, queue),
+                           .qmgr = map_intern(reader->draft.names, qmgr)};
+}
+
+static void end_sentence(struct reader *reader)
+{
+    struct span sentence = buf_span(&reader->sentence), options;
+
+    if (reader->amq == AMQ_STARTED && quoted_name_take(&sentence, &options))
+        read_options(reader, options);
+    else if (reader->amq == AMQ_QUEUE)
+        read_summary_line(reader, sentence);
+    reader->amq = 0;
+    buf_clear(&reader->sentence);
+}
+
+static void continue_sentence(struct reader *reader, struct span line)
+{
+    buf_separate(&reader->sentence, " ");
+    buf_add(&reader->sentence, span_first(line, SENTENCE_LIMIT));
+    if (reader->sentence.len >= SENTENCE_LIMIT)
+        end_sentence(reader);
+}
+
+static void start_sentence(struct reader *reader, unsigned amq, struct span line)
+{
+    end_sentence(reader);
+    if (amq == AMQ_FINISHED)
+        end_run(reader);
+    if (amq == AMQ_STARTED) {
+        break_off_run(reader);
+        reader->run.was_announced = true;
+        reader->run.place = reader->source->place;
+    }
+    reader->amq = amq;
+    continue_sentence(reader, line);
+}
+
+static void open_inner(struct reader *reader, struct span heading, size_t indent)
+{
+    const bool embedded = span_is_nocase(heading, "EmbeddedMQMD");
+
+    reader->inner = (struct inner){.is_open = true,
+                                   .is_descriptor = embedded || span_is_nocase(heading, "MQMD"),
+                                   .group = embedded ? GROUP_EMBEDDED_MQMD : GROUP_MQMD,
+                                   .indent = indent};
+}
+
+/* Both a descriptor and an operation have a Feedback, and an application's group has anything. */
+static bool is_inside(struct inner *inner, struct span label, size_t indent)
+{
+    const bool is_deeper = indent > inner->indent;
+
+    if (!inner->is_open)
+        return false;
+    if (inner->is_descriptor) {
+        const bool only_of_operation =
+            field_by_label(GROUP_OPERATION, label) && !span_is_nocase(label, "Feedback");
+
+        inner->is_open = !only_of_operation && (is_deeper || !inner->has_indented);
+    } else {
+        inner->is_open = is_deeper;
+    }
+    inner->has_indented |= is_deeper;
+    return inner->is_open;
+}
+
+static void read_heading(struct reader *reader, struct span heading, size_t indent)
+{
+    if (span_is_nocase(heading, "Activity")) {
+        start_activity(reader);
+        reader->has_heading = true;
+    } else if (span_is_nocase(heading, "Operation")) {
+        start_operation(reader);
+    } else if (span_is_nocase(heading, "TraceRoute") || span_is_nocase(heading, "Message")) {
+        reader->inner.is_open = false;
+    } else if (!field_by_label(GROUP_OPERATION, heading) &&
+               !field_by_label(GROUP_ACTIVITY, heading)) {
+        const bool is_nested =
+            reader->inner.is_open && !reader->inner.is_descriptor && indent > reader->inner.indent;
+
+        if (!is_nested)
+            open_inner(reader, heading, indent);
+    }
+}
+
+/* Text without headings still has the label that each activity or operation starts with. */
+static void supply_heading(struct reader *reader, struct span label)
+{
+    const struct operation *operation =
+        reader->in_activity ? draft_operation(&reader->draft) : NULL;
+
+    if (span_is_nocase(label, "ApplName") &&
+        (!reader->in_activity || (operation && !reader->has_heading)))
+        start_activity(reader);
+    else if (span_is_nocase(label, "OperationType") && (!operation || operation->name.len))
+        start_operation(reader);
+}
+
+static const struct field *find_field(struct reader *reader, struct span label, size_t indent)
+{
+    static const enum group groups[] = {GROUP_OPERATION, GROUP_ACTIVITY, GROUP_TRACE_ROUTE};
+    const struct field *field = NULL;
+
+    if (is_inside(&reader->inner, label, indent))
+        return reader->inner.is_descriptor ? field_by_label(reader->inner.group, label) : NULL;
+    supply_heading(reader, label);
+    for (size_t i = 0; !field && i < COUNT_OF(groups); i++)
+        field = field_by_label(groups[i], label);
+    return field;
+}
+
+static void read_item(struct reader *reader, const struct item *item, size_t indent)
+{
+    if (item->is_heading) {
+        read_heading(reader, item->label, indent);
+        return;
+    }
+    const struct field *field = find_field(reader, item->label, indent);
+
+    if (!field || !reader->in_activity)
+        return;
+    if (item->is_cut)
+        mark_damaged(reader, "a value has no closing quote");
+    else
+        draft_set(&reader->draft, field, item->value);
+}
+
+static bool is_hyphen(char c)
+{
+    return c == '-';
+}
+
+static void read_line(struct reader *reader, struct span whole)
+{
+    struct span line = span_skip_blanks(whole);
+    const size_t indent = whole.len - line.len;
+    const unsigned amq = amq_number(line);
+    struct item item;
+
+    line = span_trim_end(line);
+    if (amq) {
+        start_sentence(reader, amq, line);
+    } else if (line.len >= 8 && span_all(line, is_hyphen)) {
+        end_sentence(reader);
+        end_activity(reader);
+    } else if (item_take(&line, &item)) {
+        end_sentence(reader);
+        do
+            read_item(reader, &item, indent);
+        while (item_take(&line, &item));
+    } else if (reader->amq) {
+        continue_sentence(reader, line);
+    }
+}
+
+void dspmqrte_read(struct routes *routes, struct source *source)
+{
+    struct reader reader = {.source = source,
+                            .run.routes = routes,
+                            .draft = {.names = &routes->names, .place = &source->place}};
+
+    for (struct span line; source_line(source, &line);)
+        read_line(&reader, line);
+    end_sentence(&reader);
+    break_off_run(&reader);
+    draft_free(&reader.draft);
+    buf_free(&reader.sentence);
+    free(reader.summary.items);
+}

@@ -1,0 +1,33 @@
+/*
+ * Gathers the activities that dspmqrte printed, and decides which route they belong to. All that
+ * stands between its opening and closing messages is one route. Where those were cut away, the ids
+ * and the first Put of each route tell the routes apart.
+ */
+#ifndef MQLOG_ROUTE_RUN_H
+#define MQLOG_ROUTE_RUN_H
+
+#include "route/draft.h"
+#include "route/routes.h"
+
+struct printed {
+    struct activity activity;
+    struct traced traced;
+};
+
+/* Set `routes`, and zero the rest. */
+struct run {
+    struct routes *routes;
+    bool was_announced;       /* by AMQ8653 */
+    bool is_cut;              /* it was announced, but AMQ8652 never came */
+    struct place place;       /* where it starts */
+    struct span requested_id; /* the value of dspmqrte -i */
+    ARRAY(struct printed) printed;
+};
+
+/* Takes over the draft's activity, which must have an operation. */
+void run_add(struct run *run, struct draft *draft);
+
+/* Moves the activities to their routes, and leaves the run empty. */
+void run_finish(struct run *run);
+
+#endif
