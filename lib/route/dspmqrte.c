@@ -16,13 +16,17 @@ enum {
 /* More than any AMQ message needs, however it is wrapped. */
 enum { SENTENCE_LIMIT = 2048 };
 
-/* A group inside an operation. Nothing marks its end but the indentation of what follows. */
+/* What stands under a heading. Nothing marks its end but the indentation of what follows. */
+struct section {
+    size_t indent;     /* of the heading */
+    bool has_indented; /* a member stood deeper, so the text has kept its indentation */
+};
+
+/* A descriptor, or a group that is not known. */
 struct inner {
-    bool is_open;
-    bool is_descriptor;
-    enum group group;  /* of a descriptor */
-    size_t indent;     /* of its heading */
-    bool has_indented; /* a member stood deeper than the heading */
+    bool is_open, is_descriptor;
+    enum group group; /* of a descriptor */
+    struct section section;
 };
 
 struct reader {
@@ -31,8 +35,10 @@ struct reader {
     struct draft draft;
     bool in_activity;
     bool has_heading; /* the open activity started with "Activity:" */
+    struct section operation;
     struct inner inner;
-    unsigned amq; /* the message whose lines are being joined in `sentence`, or 0 */
+    struct place stray; /* a line in the open activity that has no label */
+    unsigned amq;       /* the message whose lines are being joined in `sentence`, or 0 */
     struct buf sentence;
     ARRAY(struct operation) summary; /* from AMQ8666 */
 };
@@ -72,6 +78,7 @@ static void end_activity(struct reader *reader)
     if (!reader->in_activity)
         return;
     reader->in_activity = false;
+    reader->stray.line = 0;
     end_operation(reader);
     if (draft_operation(&reader->draft))
         run_add(&reader->run, &reader->draft);
@@ -87,12 +94,13 @@ static void start_activity(struct reader *reader)
     reader->has_heading = false;
 }
 
-static void start_operation(struct reader *reader)
+static void start_operation(struct reader *reader, size_t indent)
 {
     if (!reader->in_activity)
         start_activity(reader);
     end_operation(reader);
     draft_add_operation(&reader->draft);
+    reader->operation = (struct section){.indent = indent};
 }
 
 /* A summary names the queues that the message passed, and not what was done there. */
@@ -195,32 +203,38 @@ static void start_sentence(struct reader *reader, unsigned amq, struct span line
     continue_sentence(reader, line);
 }
 
-static void open_inner(struct reader *reader, struct span heading, size_t indent)
+/* Takes note of a line, and says whether its indentation allows it to be in the section. */
+static bool section_admits(struct section *section, size_t indent)
+{
+    section->has_indented |= indent > section->indent;
+    return indent > section->indent || !section->has_indented;
+}
+
+static void open_inner(struct inner *inner, struct span heading, size_t indent)
 {
     const bool embedded = span_is_nocase(heading, "EmbeddedMQMD");
+    const bool is_descriptor = embedded || span_is_nocase(heading, "MQMD");
 
-    reader->inner = (struct inner){.is_open = true,
-                                   .is_descriptor = embedded || span_is_nocase(heading, "MQMD"),
-                                   .group = embedded ? GROUP_EMBEDDED_MQMD : GROUP_MQMD,
-                                   .indent = indent};
+    if (inner->is_open && indent > inner->section.indent &&
+        !(is_descriptor && inner->is_descriptor))
+        return;
+    *inner = (struct inner){.is_open = true,
+                            .is_descriptor = is_descriptor,
+                            .group = embedded ? GROUP_EMBEDDED_MQMD : GROUP_MQMD,
+                            .section.indent = indent};
 }
 
 /* Both a descriptor and an operation have a Feedback, and an application's group has anything. */
 static bool is_inside(struct inner *inner, struct span label, size_t indent)
 {
-    const bool is_deeper = indent > inner->indent;
-
     if (!inner->is_open)
         return false;
-    if (inner->is_descriptor) {
-        const bool only_of_operation =
-            field_by_label(GROUP_OPERATION, label) && !span_is_nocase(label, "Feedback");
-
-        inner->is_open = !only_of_operation && (is_deeper || !inner->has_indented);
-    } else {
-        inner->is_open = is_deeper;
-    }
-    inner->has_indented |= is_deeper;
+    if (!inner->is_descriptor)
+        inner->is_open = indent > inner->section.indent;
+    else if (field_by_label(GROUP_OPERATION, label) && !span_is_nocase(label, "Feedback"))
+        inner->is_open = false;
+    else
+        inner->is_open = section_admits(&inner->section, indent);
     return inner->is_open;
 }
 
@@ -230,21 +244,17 @@ static void read_heading(struct reader *reader, struct span heading, size_t inde
         start_activity(reader);
         reader->has_heading = true;
     } else if (span_is_nocase(heading, "Operation")) {
-        start_operation(reader);
+        start_operation(reader, indent);
     } else if (span_is_nocase(heading, "TraceRoute") || span_is_nocase(heading, "Message")) {
         reader->inner.is_open = false;
     } else if (!field_by_label(GROUP_OPERATION, heading) &&
                !field_by_label(GROUP_ACTIVITY, heading)) {
-        const bool is_nested =
-            reader->inner.is_open && !reader->inner.is_descriptor && indent > reader->inner.indent;
-
-        if (!is_nested)
-            open_inner(reader, heading, indent);
+        open_inner(&reader->inner, heading, indent);
     }
 }
 
 /* Text without headings still has the label that each activity or operation starts with. */
-static void supply_heading(struct reader *reader, struct span label)
+static void supply_heading(struct reader *reader, struct span label, size_t indent)
 {
     const struct operation *operation =
         reader->in_activity ? draft_operation(&reader->draft) : NULL;
@@ -253,20 +263,20 @@ static void supply_heading(struct reader *reader, struct span label)
         (!reader->in_activity || (operation && !reader->has_heading)))
         start_activity(reader);
     else if (span_is_nocase(label, "OperationType") && (!operation || operation->name.len))
-        start_operation(reader);
+        start_operation(reader, indent);
 }
 
 static const struct field *find_field(struct reader *reader, struct span label, size_t indent)
 {
-    static const enum group groups[] = {GROUP_OPERATION, GROUP_ACTIVITY, GROUP_TRACE_ROUTE};
-    const struct field *field = NULL;
-
     if (is_inside(&reader->inner, label, indent))
         return reader->inner.is_descriptor ? field_by_label(reader->inner.group, label) : NULL;
-    supply_heading(reader, label);
-    for (size_t i = 0; !field && i < COUNT_OF(groups); i++)
-        field = field_by_label(groups[i], label);
-    return field;
+    supply_heading(reader, label, indent);
+    const struct field *field = field_by_label(GROUP_OPERATION, label);
+
+    if (field)
+        return !reader->has_heading || section_admits(&reader->operation, indent) ? field : NULL;
+    field = field_by_label(GROUP_ACTIVITY, label);
+    return field ? field : field_by_label(GROUP_TRACE_ROUTE, label);
 }
 
 static void read_item(struct reader *reader, const struct item *item, size_t indent)
@@ -279,6 +289,9 @@ static void read_item(struct reader *reader, const struct item *item, size_t ind
 
     if (!field || !reader->in_activity)
         return;
+    if (reader->stray.line)
+        warning(&reader->stray, "a line inside an activity has no label, and was passed over");
+    reader->stray.line = 0;
     if (item->is_cut)
         mark_damaged(reader, "a value has no closing quote");
     else
@@ -308,8 +321,13 @@ static void read_line(struct reader *reader, struct span whole)
         do
             read_item(reader, &item, indent);
         while (item_take(&line, &item));
+    } else if (kind_of_line(line) == INPUT_STREAM) {
+        failure(&reader->source->place,
+                "rows of a stream follow dspmqrte output: give each as a file of its own");
     } else if (reader->amq) {
         continue_sentence(reader, line);
+    } else if (line.len && reader->in_activity && reader->has_heading) {
+        reader->stray = reader->source->place;
     }
 }
 

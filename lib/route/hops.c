@@ -2,6 +2,9 @@
 
 #include "route/junction.h"
 
+/* So many missing activities could have taken the message round a loop, to the same junction. */
+enum { ROUND_TRIP = 4 };
+
 struct builder {
     struct hops *hops;
     struct map exits;  /* the latest hop at each junction key */
@@ -63,7 +66,7 @@ static void join_activity(struct builder *builder, struct hop *hop)
     hop->unrecorded = rise(before.unrecorded, hop->activity->counters.unrecorded);
     hop->discontinuities = rise(before.discontinuities, hop->activity->counters.discontinuities);
     hop->lacks_handover = entrance.count && !handover;
-    hop->is_joined = handover && !hop->missing && !hop->discontinuities;
+    hop->is_joined = handover && hop->missing < ROUND_TRIP;
     if (hop->is_joined && !handover->taken_by && hop->operation->kind != OPERATION_BROWSE)
         handover->taken_by = hop;
 }

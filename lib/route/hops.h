@@ -14,7 +14,7 @@ struct hop {
 
     /* The hop that handed the message over, else the one before. NULL for the first. */
     const struct hop *from;
-    bool is_joined;             /* `from` did hand it over, with nothing absent in between */
+    bool is_joined;             /* `from` did hand it over */
     bool lacks_handover;        /* it took the message from a queue or channel that no hop fed */
     const struct hop *taken_by; /* the first joined hop of another activity, a Browse aside */
 

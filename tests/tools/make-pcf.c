@@ -35,7 +35,7 @@ static size_t depth, count_at;
 
 static _Noreturn void refuse(struct span what)
 {
-    fprintf(stderr, "make-pcf: cannot use '%.*s'\n", SPAN_ARG(what));
+    (void)fprintf(stderr, "make-pcf: cannot use '%.*s'\n", SPAN_ARG(what));
     exit(2);
 }
 
