@@ -1,0 +1,39 @@
+/*
+ * Takes the place of lib/base/system.c in the faulty- programs. FAIL=alloc:N, read:N or write:N
+ * makes the Nth such call fail, and every one after it.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/span.h"
+#include "base/system.h"
+
+static bool fails(struct span kind, int error)
+{
+    static uint64_t calls;
+    struct span plan = span_of(getenv("FAIL"));
+
+    if (!span_take(&plan, kind) || ++calls < span_u64_or(plan, UINT64_MAX))
+        return false;
+    errno = error;
+    return true;
+}
+
+void *system_realloc(void *block, size_t size)
+{
+    return fails(SPAN("alloc:"), ENOMEM) ? NULL : realloc(block, size);
+}
+
+/* Small reads and short writes bring every boundary into play. */
+ssize_t system_read(int fd, void *into, size_t size)
+{
+    const size_t most = (size_t)span_u64_or(span_of(getenv("READ_SIZE")), SIZE_MAX);
+
+    return fails(SPAN("read:"), EIO) ? -1 : read(fd, into, smaller(size, most));
+}
+
+ssize_t system_write(int fd, const void *from, size_t size)
+{
+    return fails(SPAN("write:"), ENOSPC) ? -1 : write(fd, from, smaller(size, 3000));
+}
