@@ -1,0 +1,32 @@
+/* The names of a distributed queue manager's log extents, whose numbers wrap after 9999999. */
+#ifndef MQLOG_RECOVERY_EXTENT_H
+#define MQLOG_RECOVERY_EXTENT_H
+
+#include "base/buf.h"
+
+typedef int32_t extent;
+
+#define EXTENT_COUNT INT32_C(10000000)
+#define NO_EXTENT INT32_C(-1)
+
+/* The whole span must be a name such as S0000012.LOG. */
+extent extent_parse(struct span name);
+
+/* The first name within a text in any language. */
+extent extent_find(struct span text);
+
+void extent_add_name(struct buf *out, extent number);
+
+/* How many steps lead forward from one to the other. */
+static inline int32_t extent_distance(extent from, extent to)
+{
+    return (to - from + EXTENT_COUNT) % EXTENT_COUNT;
+}
+
+/* Of the two ways round the circle, the shorter is taken to be the true one. */
+static inline bool extent_is_older(extent a, extent b)
+{
+    return a != b && extent_distance(a, b) < EXTENT_COUNT / 2;
+}
+
+#endif

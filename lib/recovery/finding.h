@@ -1,0 +1,49 @@
+/* One row of the report: the verdict on an object, and the reasons for it. */
+#ifndef MQLOG_RECOVERY_FINDING_H
+#define MQLOG_RECOVERY_FINDING_H
+
+#include "stream/table.h"
+
+#define FINDING_COLUMNS "qmgr kind object status last_backup age from bytes missing note"
+
+/* From best to worst. A row has the worst that applies. */
+enum verdict {
+    VERDICT_OK,
+    VERDICT_UNKNOWN,
+    VERDICT_STALE,
+    VERDICT_NO_BACKUP,
+    VERDICT_MISSING,
+    VERDICT_FAILED,
+    VERDICT_RECOVERING
+};
+
+struct finding {
+    struct span qmgr, object;
+    const char *kind;
+    enum verdict verdict;
+    moment last_backup; /* or NO_MOMENT */
+    int64_t age;        /* or NO_MOMENT */
+    bool has_bytes;
+    uint64_t bytes;
+    struct buf from, missing, note;
+};
+
+typedef ARRAY(struct finding) finding_list;
+
+/* Appends a finding that is OK so far. The address is good until the next is added. */
+struct finding *finding_add(finding_list *findings, const char *kind);
+void findings_free(finding_list *findings);
+
+/* Adds a clause to the note, and lowers the verdict to `verdict` unless it is worse already. */
+void finding_note(struct finding *finding, enum verdict verdict, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Makes the verdict MISSING at best, and returns the buffer to name the hole in. */
+struct buf *finding_hole(struct finding *finding);
+
+void finding_put(const struct finding *finding, struct table *table);
+
+/* "2024-03-01T09:00:00". It has no Z, since a job log's clock is local. */
+const char *log_time_format(struct moment_text *into, moment when);
+
+#endif

@@ -1,0 +1,140 @@
+#include "recovery/history.h"
+
+void history_start(struct history *history)
+{
+    *history = (struct history){.file = 1,
+                                .last_logged = NO_MOMENT,
+                                .last_displayed = NO_MOMENT,
+                                .last_undated = NO_MOMENT};
+}
+
+void history_free(struct history *history)
+{
+    free(history->events.items);
+    map_free(&history->strings);
+    map_free(&history->identities);
+    map_free(&history->data_sets);
+}
+
+void history_add(struct history *history, const struct event *event)
+{
+    struct event *copy = ARRAY_PUSH(history->events);
+
+    *copy = *event;
+    copy->file = history->file;
+    copy->structure = map_intern(&history->strings, event->structure);
+    copy->prefix = map_intern(&history->strings, event->prefix);
+    copy->qmgr = map_intern(&history->strings, event->qmgr);
+    copy->detail = map_intern(&history->strings, event->detail);
+}
+
+static int by_line(const void *left, const void *right)
+{
+    const struct event *a = left, *b = right;
+
+    if (a->place.line != b->place.line)
+        return ORDER_OF(a->place.line, b->place.line);
+    if (a->kind != b->kind)
+        return ORDER_OF(a->kind, b->kind);
+    const int order = span_compare(a->structure, b->structure);
+
+    return order ? order : span_compare(a->qmgr, b->qmgr);
+}
+
+static void keep_later(moment *kept, moment when)
+{
+    if (when > *kept)
+        *kept = when;
+}
+
+void history_end_file(struct history *history, const struct calendar *calendar)
+{
+    const size_t count = history->events.count - history->first_of_file;
+
+    if (count)
+        qsort(history->events.items + history->first_of_file, count, sizeof(struct event), by_line);
+    for (size_t i = history->first_of_file; i < history->events.count; i++) {
+        struct log_time *time = &history->events.items[i].time;
+
+        if (!time->dated && time->when != NO_MOMENT && calendar->origin != NO_MOMENT)
+            *time = (struct log_time){calendar->origin + time->when, true};
+    }
+    if (calendar->last_undated != NO_MOMENT && calendar->origin == NO_MOMENT && count) {
+        history->undated_files++;
+        history->last_undated = calendar->last_undated;
+    }
+    keep_later(&history->last_logged, calendar->last_dated);
+    history->first_of_file = history->events.count;
+    history->file++;
+}
+
+struct event event_of_message(const struct console_message *message, enum event_kind kind)
+{
+    struct event event = {.kind = kind,
+                          .first = NO_ADDRESS,
+                          .last = NO_ADDRESS,
+                          .time = message->time,
+                          .place = message->place};
+
+    memcpy(event.id, message->id, sizeof event.id);
+    return event;
+}
+
+/* A displayed backup is older than its line, by any amount. */
+static bool follows_in_file(const struct event *later, const struct event *earlier)
+{
+    return later->file == earlier->file && later->place.line > earlier->place.line &&
+           later->kind != EVENT_BACKUP_DISPLAYED;
+}
+
+/* When summer time ends, an hour of the night comes twice. */
+static bool may_be_in_repeated_hour(const struct event *later, const struct event *earlier)
+{
+    const moment when = later->time.when;
+
+    return later->member == earlier->member && later->kind != EVENT_BACKUP_DISPLAYED &&
+           follows_in_file(earlier, later) && when - earlier->time.when < HOUR &&
+           when - moment_midnight(when) >= HOUR && when - moment_midnight(when) < 4 * HOUR;
+}
+
+bool surely_after(const struct event *later, const struct event *earlier)
+{
+    if (!later || !earlier)
+        return false;
+    if (!later->time.dated || !earlier->time.dated || later->time.when == earlier->time.when)
+        return follows_in_file(later, earlier);
+    return later->time.when > earlier->time.when && !may_be_in_repeated_hour(later, earlier);
+}
+
+const struct event *latest_event(const event_list *events, uint32_t kinds)
+{
+    const struct event *latest = NULL;
+
+    for (size_t i = 0; i < events->count; i++)
+        if (event_is(events->items[i], kinds) && !surely_after(latest, events->items[i]))
+            latest = events->items[i];
+    return latest;
+}
+
+const struct event *standing_event(const event_list *events, uint32_t kinds, uint32_t ended_by)
+{
+    const struct event *last_by_time = NULL, *next_by_line = NULL, *standing = NULL;
+
+    for (size_t i = 0; i < events->count; i++) {
+        const struct event *event = events->items[i];
+
+        if (event_is(event, ended_by) && event->time.dated &&
+            (!last_by_time || event->time.when >= last_by_time->time.when))
+            last_by_time = event;
+    }
+    for (size_t i = events->count; i-- > 0;) {
+        const struct event *event = events->items[i];
+
+        if (event_is(event, ended_by) && event->kind != EVENT_BACKUP_DISPLAYED)
+            next_by_line = event;
+        else if (event_is(event, kinds) && !surely_after(last_by_time, event) &&
+                 !surely_after(next_by_line, event) && (!standing || surely_after(event, standing)))
+            standing = event;
+    }
+    return standing;
+}

@@ -1,0 +1,107 @@
+/*
+ * What the z/OS input says has happened to CF structures and logs, as events. Files come in any
+ * order and some have no times, so two events need not have a known order.
+ */
+#ifndef MQLOG_RECOVERY_HISTORY_H
+#define MQLOG_RECOVERY_HISTORY_H
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "recovery/joblog.h"
+
+#define NO_ADDRESS UINT64_MAX
+
+enum event_kind {
+    /* Of a structure. */
+    EVENT_MENTIONED,
+    EVENT_USED,
+    EVENT_BACKUP_STARTED,   /* at `first` */
+    EVENT_BACKUP_COMPLETED, /* at `last` */
+    EVENT_BACKUP_DISPLAYED, /* from `first` to `last`; the time is the backup's */
+    EVENT_BACKUP_FAILED,
+    EVENT_BACKUP_OVERDUE,
+    EVENT_FAILED,
+    EVENT_FAILURE_DISPLAYED,
+    EVENT_RECOVERING,
+    EVENT_RECOVERY_DISPLAYED,
+    EVENT_RECOVERY_FAILED,
+    EVENT_RECOVERED,
+    EVENT_HEALTHY,
+    EVENT_DOUBT,   /* a state that is neither good nor bad */
+    EVENT_DAMAGED, /* of every structure, if it names none */
+
+    /* Of a member. */
+    EVENT_LOG_AT,     /* it is writing at `last` */
+    EVENT_LOG_PASSED, /* it wrote `last` some time ago */
+    EVENT_LOG_LACKS,  /* RBA `first` */
+    EVENT_LOG_UNREADABLE,
+    EVENT_READ_STARTED,  /* a recovery will read from LRSN `last` back to `first` */
+    EVENT_READ_PROGRESS, /* it has come to LRSN `first` */
+    EVENT_READ_COMPLETED
+};
+
+/* A set of kinds. */
+#define KIND(name) (UINT32_C(1) << EVENT_##name)
+
+struct event {
+    enum event_kind kind;
+    char id[9];
+    struct span structure;
+    struct span prefix; /* the command prefix of the member that it is about, */
+    struct span qmgr;   /* or else its name */
+    struct span detail; /* a reason code, or a state */
+    uint64_t first, last;
+    struct log_time time;
+    size_t file; /* counted from 1 */
+    struct place place;
+    struct member *member; /* once the group is built */
+};
+
+/* In the order of the input. */
+typedef ARRAY(const struct event *) event_list;
+
+/* What a member's connection name says of it. */
+struct identity {
+    struct span group, qmgr;
+};
+
+struct history {
+    ARRAY(struct event) events;
+    struct map strings;
+    struct map identities; /* command prefix to struct identity */
+    struct map data_sets;  /* the name of a log data set to its owner's prefix, a struct span */
+    size_t file, first_of_file;
+    bool has_long_rbas;
+    moment last_logged;    /* the latest dated line */
+    moment last_displayed; /* the latest time within a display that has none itself */
+    moment last_undated;
+    size_t undated_files;
+};
+
+void history_start(struct history *history);
+void history_free(struct history *history);
+
+/* Copies the event and its text. */
+void history_add(struct history *history, const struct event *event);
+
+/* Call after each file, with the calendar as the file left it. */
+void history_end_file(struct history *history, const struct calendar *calendar);
+
+/* An event with the message's id, time and place. */
+struct event event_of_message(const struct console_message *message, enum event_kind kind);
+
+static inline bool event_is(const struct event *event, uint32_t kinds)
+{
+    return (kinds >> event->kind & 1) != 0;
+}
+
+/* False where the order is not known, and where either is NULL. */
+bool surely_after(const struct event *later, const struct event *earlier);
+
+/* The latest of these kinds, or NULL. Where the order is not known, that of the input decides. */
+const struct event *latest_event(const event_list *events, uint32_t kinds);
+
+/* The latest of these kinds that no event of the `ended_by` kinds surely follows, or NULL. */
+const struct event *standing_event(const event_list *events, uint32_t kinds, uint32_t ended_by);
+
+#endif

@@ -1,0 +1,103 @@
+#include "recovery/keywords.h"
+
+#include "base/hex.h"
+
+bool take_pair(struct span *text, struct pair *pair)
+{
+    for (size_t open; (open = span_index(*text, '(')) != NOT_FOUND;) {
+        struct span key = span_first(*text, open);
+        size_t start = open, end = 0;
+
+        while (start > 0 && is_alnum(key.ptr[start - 1]))
+            start--;
+        key = span_from(key, start);
+        *text = span_from(*text, open + 1);
+        if (key.len == 0)
+            continue;
+        while (end < text->len && !is_one_of(text->ptr[end], "()"))
+            end++;
+        *pair = (struct pair){key, span_trim(span_first(*text, end)),
+                              end < text->len && text->ptr[end] == ')'};
+        if (pair->closed)
+            *text = span_from(*text, end + 1);
+        return true;
+    }
+    return false;
+}
+
+bool mentions(struct span text, const char *words)
+{
+    return span_find_nocase(text, words) != NOT_FOUND;
+}
+
+static bool is_name_character(char c)
+{
+    return is_alnum(c) || is_one_of(c, "._/%$#@");
+}
+
+struct span text_after(struct span text, const char *keyword)
+{
+    for (size_t from = 0, at;
+         (at = span_find_nocase(span_from(text, from), keyword)) != NOT_FOUND;) {
+        const size_t start = from + at;
+        struct span rest = span_from(text, start + strlen(keyword));
+
+        from = start + 1;
+        if ((start > 0 && is_name_character(text.ptr[start - 1])) ||
+            (rest.len && is_name_character(rest.ptr[0])))
+            continue;
+        rest = span_skip_blanks(rest);
+        span_take(&rest, SPAN("="));
+        return span_skip_blanks(rest);
+    }
+    return NO_SPAN;
+}
+
+struct span take_name(struct span *text)
+{
+    size_t len = 0;
+
+    while (text->len && !is_name_character(text->ptr[0]))
+        *text = span_from(*text, 1);
+    while (len < text->len && is_name_character(text->ptr[len]))
+        len++;
+    struct span name = span_first(*text, len);
+
+    *text = span_from(*text, len);
+    if (span_ends(name, SPAN(".")))
+        name.len--;
+    return name;
+}
+
+struct span name_after(struct span text, const char *keyword)
+{
+    struct span rest = text_after(text, keyword);
+
+    if (rest.len == 0 || !(is_name_character(rest.ptr[0]) || is_one_of(rest.ptr[0], "'\"")))
+        return NO_SPAN;
+    return take_name(&rest);
+}
+
+bool address_parse(struct span digits, uint64_t *address)
+{
+    return (digits.len == 12 || digits.len == 16) && hex_to_u64(digits, address);
+}
+
+moment ordinal_date_parse(struct span word)
+{
+    const size_t year_digits = word.len == 5 ? 2 : 4;
+    uint64_t year, day;
+
+    if ((word.len != 5 && word.len != 7 && (word.len != 8 || word.ptr[4] != '.')) ||
+        !span_to_u64(span_first(word, year_digits), &year) ||
+        !span_to_u64(span_from(word, word.len - 3), &day) || day == 0)
+        return NO_MOMENT;
+    if (year_digits == 2)
+        year += 2000;
+    const moment first = moment_of_date((struct date){(int)year, 1, 1});
+    const moment last = moment_of_date((struct date){(int)year, 12, 31});
+
+    if (first == NO_MOMENT || first + (int64_t)(day - 1) * DAY > last)
+        return NO_MOMENT;
+    return first + (int64_t)(day - 1) * DAY;
+}

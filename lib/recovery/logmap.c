@@ -1,0 +1,191 @@
+#include "recovery/logmap.h"
+
+#include "base/hex.h"
+#include "input/kind.h"
+#include "recovery/keywords.h"
+
+enum { ACTIVE_1 = 1, ACTIVE_2 = 2, ARCHIVE_1 = 4, ARCHIVE_2 = 8 };
+
+static struct span without_control(struct span line)
+{
+    line = span_skip_blanks(line);
+    return line.len && is_one_of(line.ptr[0], "01-+\f") ? span_from(line, 1) : line;
+}
+
+static unsigned section_of(struct span line)
+{
+    line = without_control(line);
+    if (take_words(&line, "ACTIVE LOG COPY"))
+        return span_starts(line, SPAN("2")) ? ACTIVE_2 : ACTIVE_1;
+    if (take_words(&line, "ARCHIVE LOG COPY"))
+        return span_starts(line, SPAN("2")) ? ARCHIVE_2 : ARCHIVE_1;
+    return 0;
+}
+
+bool is_log_map_heading(struct span line)
+{
+    return section_of(line) != 0 && span_has(line, "SETS");
+}
+
+static struct log_map *current_map(struct log_map_reader *reader)
+{
+    struct log_maps *maps = reader->maps;
+
+    if (!reader->started)
+        ARRAY_PUSH(maps->all)->owner = reader->owner;
+    reader->started = true;
+    return &maps->all.items[maps->all.count - 1];
+}
+
+static void end_map(struct log_map_reader *reader)
+{
+    *reader = (struct log_map_reader){.maps = reader->maps, .owner = reader->owner};
+}
+
+/* Passes over the slashes between values, and carriage control that stands alone. */
+static struct span take_value(struct span *line)
+{
+    struct span word;
+
+    do {
+        word = span_take_word(line);
+        span_take(&word, SPAN("/"));
+        if (span_ends(word, SPAN("/")))
+            word.len--;
+    } while (word.len <= 1 && line->len);
+    return word;
+}
+
+/* Carriage control that touches the first value gives it an odd number of digits. */
+static struct span take_first_value(struct span *line)
+{
+    const struct span word = take_value(line);
+
+    return word.len % 2 ? without_control(word) : word;
+}
+
+static bool rba_parse(struct span word, uint64_t *rba)
+{
+    if (word.len == 20)
+        span_take(&word, SPAN("0000"));
+    return address_parse(word, rba);
+}
+
+/* An LRSN is the top 6 bytes of the store clock. The 10-byte form has them from its second. */
+static moment lrsn_time(struct span word)
+{
+    uint64_t lrsn;
+
+    if (word.len == 20)
+        word = span_part(word, 2, 12);
+    if (word.len != 12 || !hex_to_u64(word, &lrsn) || lrsn == 0 || lrsn == UINT64_C(0xFFFFFFFFFFFF))
+        return NO_MOMENT;
+    return (int64_t)lrsn * 16 - INT64_C(2208988800) * SECOND;
+}
+
+static moment take_time(struct span date, struct span *line)
+{
+    struct span clock_text = take_value(line);
+    const int64_t clock = moment_take_clock(&clock_text);
+    moment midnight = ordinal_date_parse(date);
+
+    if (midnight == NO_MOMENT && date.len == 10)
+        midnight = moment_take_date(&date);
+    return midnight == NO_MOMENT || clock == NO_MOMENT || midnight < 0 ? NO_MOMENT
+                                                                       : midnight + clock;
+}
+
+/* An LRSN is free of time zones, so it is preferred unless no zone can explain the difference. */
+static moment best_time(moment by_lrsn, moment printed)
+{
+    if (by_lrsn == NO_MOMENT || printed == NO_MOMENT)
+        return by_lrsn == NO_MOMENT ? printed : by_lrsn;
+    return by_lrsn - printed > DAY || printed - by_lrsn > DAY ? printed : by_lrsn;
+}
+
+static void continue_entry(struct log_map_reader *reader, struct data_set *entry, struct span line)
+{
+    const struct span status = text_after(line, "STATUS"), first = take_first_value(&line);
+
+    entry->unusable =
+        entry->unusable || span_starts(status, SPAN("NEW")) || span_has(status, "STOPPED");
+    if (!reader->has_lrsns && lrsn_time(first) != NO_MOMENT) {
+        reader->has_lrsns = true;
+        entry->start = best_time(lrsn_time(first), entry->start);
+        entry->end = best_time(lrsn_time(take_value(&line)), entry->end);
+    } else if (!reader->has_times) {
+        const moment start = take_time(first, &line);
+        const struct span second = take_value(&line);
+
+        if (start == NO_MOMENT)
+            return;
+        reader->has_times = true;
+        entry->start = best_time(entry->start, start);
+        entry->end = best_time(entry->end, take_time(second, &line));
+    }
+}
+
+static void begin_entry(struct log_map_reader *reader, struct span line, const struct place *place)
+{
+    struct data_set entry = {.start = NO_MOMENT, .end = NO_MOMENT};
+    struct span rest = line;
+    const struct span first = take_first_value(&rest), last = take_value(&rest);
+    const bool has_first = rba_parse(first, &entry.first), has_last = rba_parse(last, &entry.last);
+
+    reader->in_entry = reader->has_times = reader->has_lrsns = false;
+    if (!has_first && !has_last) /* the BSDS, or an empty data set */
+        return;
+    struct log_map *map = current_map(reader);
+
+    if (!has_first || !has_last || entry.last < entry.first || first.len != last.len) {
+        damage(place, "the data set's RBA range cannot be read: print the log map again");
+        map->damaged = true;
+    } else if (entry.last > 0) {
+        entry.name = map_intern(&reader->maps->names, name_after(line, "DSN"));
+        entry.unusable = span_has(line, "STATUS=NEW") || span_has(line, "STATUS=STOPPED");
+        *ARRAY_PUSH(map->data_sets) = entry;
+        reader->in_entry = true;
+    }
+}
+
+/* A heading comes again on each page, but a section that was left never does. */
+static void begin_section(struct log_map_reader *reader, unsigned section)
+{
+    if (section != reader->section && (reader->sections_seen & section))
+        end_map(reader);
+    reader->in_entry = reader->in_entry && section == reader->section;
+    reader->section = section;
+    reader->sections_seen |= section;
+    if (section & (ACTIVE_1 | ACTIVE_2))
+        current_map(reader)->has_active_logs = true;
+}
+
+void log_map_take(struct log_map_reader *reader, struct span line, const struct place *place)
+{
+    struct span rest = without_control(line);
+
+    if (is_log_map_heading(line)) {
+        begin_section(reader, section_of(line));
+    } else if (take_words(&rest, "HIGHEST RBA WRITTEN")) {
+        if (reader->started)
+            end_map(reader);
+        rba_parse(take_value(&rest), &current_map(reader)->highest_written);
+    } else if (span_has(line, "DSN=")) {
+        begin_entry(reader, line, place);
+    } else if (span_has(line, " QUEUE") || span_has(line, " HISTORY") ||
+               span_has(line, " RECORD")) {
+        reader->in_entry = false;
+    } else if (reader->in_entry) {
+        struct log_map *map = current_map(reader);
+
+        continue_entry(reader, &map->data_sets.items[map->data_sets.count - 1], line);
+    }
+}
+
+void log_maps_free(struct log_maps *maps)
+{
+    for (size_t i = 0; i < maps->all.count; i++)
+        free(maps->all.items[i].data_sets.items);
+    free(maps->all.items);
+    map_free(&maps->names);
+}

@@ -1,0 +1,48 @@
+/*
+ * Reads the listing of print log map (CSQJU004): which data sets hold which part of a z/OS queue
+ * manager's log. Values are told by their shape, since the columns vary.
+ */
+#ifndef MQLOG_RECOVERY_LOGMAP_H
+#define MQLOG_RECOVERY_LOGMAP_H
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "base/moment.h"
+#include "base/notice.h"
+
+struct data_set {
+    struct span name;
+    uint64_t first, last; /* RBAs */
+    moment start, end;    /* of its records, on the listing's clock; NO_MOMENT if not shown */
+    bool unusable;        /* NEW or STOPPED */
+};
+
+struct log_map {
+    struct span owner; /* as the user gave it, or empty */
+    ARRAY(struct data_set) data_sets;
+    uint64_t highest_written; /* 0 if not shown */
+    bool has_active_logs;
+    bool damaged;
+};
+
+struct log_maps {
+    ARRAY(struct log_map) all;
+    struct map names;
+};
+
+/* Set `maps` and `owner`, and zero the rest, for each file. A file may hold several listings. */
+struct log_map_reader {
+    struct log_maps *maps;
+    struct span owner;
+    bool started;
+    unsigned section, sections_seen; /* a bit for each */
+    bool in_entry, has_times, has_lrsns;
+};
+
+void log_map_take(struct log_map_reader *reader, struct span line, const struct place *place);
+void log_maps_free(struct log_maps *maps);
+
+/* Whether the line is a heading that only such a listing has. */
+bool is_log_map_heading(struct span line);
+
+#endif
