@@ -1,0 +1,44 @@
+/* Reads one text both as the input of mqlog-recovery and as its -l, and judges it. */
+#include "fuzz/target.h"
+#include "recovery/evidence.h"
+
+static void require_consistent(const struct finding *finding, const struct question *question)
+{
+    REQUIRE(finding->note.len > 0);
+    REQUIRE(finding->age == NO_MOMENT || finding->age >= 0);
+    REQUIRE(finding->missing.len == 0 || finding->verdict >= VERDICT_MISSING);
+    if (finding->verdict != VERDICT_OK)
+        return;
+    REQUIRE(finding->from.len > 0 || strcmp(finding->kind, "cfstruct") == 0);
+    if (strcmp(finding->kind, "cfstruct") == 0)
+        REQUIRE(finding->age != NO_MOMENT && finding->age <= question->max_age);
+}
+
+static void judge(struct span text, const struct question *question, bool with_inventory)
+{
+    struct evidence evidence;
+    struct source source;
+
+    evidence_start(&evidence);
+    if (with_inventory) {
+        source_open_memory(&source, "inventory", text);
+        inventory_read(&evidence.inventory, &source, NO_SPAN);
+        source_close(&source);
+    }
+    source_open_memory(&source, "input", text);
+    evidence_read(&evidence, &source);
+    source_close(&source);
+    evidence_judge(&evidence, question);
+    for (size_t i = 0; i < evidence.findings.count; i++)
+        require_consistent(&evidence.findings.items[i], question);
+    evidence_free(&evidence);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const moment now = moment_of_date((struct date){2025, 6, 18});
+
+    judge(span_at(data, size), &(struct question){NOW_END, 0, HOUR, NO_MOMENT}, true);
+    judge(span_at(data, size), &(struct question){NOW_GIVEN, now, HOUR, 2 * HOUR}, size % 2 == 0);
+    return 0;
+}
