@@ -41,21 +41,18 @@ void buf_add_padded(struct buf *buf, struct span text, size_t width)
 
 char *write_decimal(char *to, uint64_t value)
 {
+    static const char pairs[] =
+        "000102030405060708091011121314151617181920212223242526272829303132333435363738394041424344"
+        "454647484950515253545556575859606162636465666768697071727374757677787980818283848586878889"
+        "90919293949596979899";
     size_t digits = 1;
 
     for (uint64_t limit = 10; digits < 20 && value >= limit; limit *= 10)
         digits++;
-    char *at = to + digits;
-
-    for (; value >= 100; value /= 100) {
-        const unsigned pair = (unsigned)(value % 100);
-
-        *--at = (char)('0' + pair % 10);
-        *--at = (char)('0' + pair / 10);
-    }
-    *--at = (char)('0' + value % 10);
-    if (value >= 10)
-        *--at = (char)('0' + value / 10);
+    for (char *at = to + digits; value >= 10; value /= 100)
+        memcpy(at -= 2, pairs + 2 * (value % 100), 2);
+    if (digits % 2)
+        *to = (char)('0' + value);
     return to + digits;
 }
 

@@ -37,8 +37,7 @@ static inline struct buf *buf_clear(struct buf *buf)
 
 static inline void buf_add(struct buf *buf, struct span bytes)
 {
-    if (bytes.len)
-        memcpy(buf_room(buf, bytes.len), bytes.ptr, bytes.len);
+    span_copy(buf_room(buf, bytes.len), bytes);
     buf->len += bytes.len;
 }
 

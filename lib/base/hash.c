@@ -11,7 +11,23 @@ uint64_t hash_bytes(struct span bytes)
             word = word << 8 | span_byte(bytes, i);
         return hash_mix(hash_mix(0, hash), word);
     }
-    for (size_t at = 0; at + sizeof word < bytes.len; at += sizeof word) {
+    size_t at = 0;
+
+    /* Four lanes let a long key's multiplications overlap. */
+    if (bytes.len >= 128) {
+        uint64_t lanes[4] = {1, 2, 3, 4}, words[4];
+
+        for (; at + sizeof words <= bytes.len; at += sizeof words) {
+            memcpy(words, bytes.ptr + at, sizeof words);
+            lanes[0] = hash_mix(lanes[0], words[0]);
+            lanes[1] = hash_mix(lanes[1], words[1]);
+            lanes[2] = hash_mix(lanes[2], words[2]);
+            lanes[3] = hash_mix(lanes[3], words[3]);
+        }
+        for (size_t i = 0; i < 4; i++)
+            hash = hash_mix(hash, lanes[i]);
+    }
+    for (; at + sizeof word < bytes.len; at += sizeof word) {
         memcpy(&word, bytes.ptr + at, sizeof word);
         hash = hash_mix(hash, word);
     }

@@ -36,6 +36,18 @@ static size_t hex_lines(char *to, const char *from, size_t stride, size_t count,
     return done;
 }
 
+static size_t mask_record(char *to, struct span text)
+{
+    for (size_t at = 0; at + 2 < text.len; at++) {
+        const char c = text.ptr[at], *next = text.ptr + at + 1;
+
+        to[at] = (char)(is_digit(c) || (c >= 'A' && c <= 'F') ? '0' : c);
+        if (c == '\n' && (is_digit(next[0]) || (next[0] == 'L' && next[1] == 'O')))
+            return at + 1;
+    }
+    return NOT_FOUND;
+}
+
 static size_t escape(char *to, struct span bytes)
 {
     size_t len = 0;
@@ -102,7 +114,8 @@ static size_t locate(struct span text, char c, uint32_t *offsets, size_t most)
     return found;
 }
 
-const struct kernels portable_kernels = {"portable", hex_lines, escape, unescape, count, locate};
+const struct kernels portable_kernels = {"portable", hex_lines, mask_record, escape,
+                                         unescape,   count,     locate};
 
 const struct kernels *kernels(void)
 {

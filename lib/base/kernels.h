@@ -27,6 +27,12 @@ struct kernels {
      */
     size_t (*hex_lines)(char *to, const char *from, size_t stride, size_t count, bool compare);
 
+    /*
+     * Copies lines with "0" for every digit and capital A to F, up to the first that starts with a
+     * digit or "LO". Returns their length, or NOT_FOUND if `text` ends first.
+     */
+    size_t (*mask_record)(char *to, struct span text);
+
     /* The stream's %XX escape. `to` has room for three times the bytes. Returns its length. */
     size_t (*escape)(char *to, struct span bytes);
 

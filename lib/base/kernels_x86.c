@@ -98,6 +98,27 @@ VECTOR static size_t hex_lines(char *to, const char *from, size_t stride, size_t
     return done;
 }
 
+VECTOR static size_t mask_record(char *to, struct span text)
+{
+    size_t at = 0;
+
+    for (; at + LANES + 2 <= text.len; at += LANES) {
+        const char *from = text.ptr + at;
+        const vector v = load(from), next = load(from + 1);
+        const vector digits = within(v, '0', '9') | within(v, 'A', 'F');
+        const unsigned ends =
+            bits(equal(v, '\n') &
+                 (within(next, '0', '9') | (equal(next, 'L') & equal(load(from + 2), 'O'))));
+
+        store(to + at, (v & ~digits) | (all('0') & digits));
+        if (ends)
+            return at + (size_t)__builtin_ctz(ends) + 1;
+    }
+    const size_t rest = portable_kernels.mask_record(to + at, span_from(text, at));
+
+    return rest == NOT_FOUND ? NOT_FOUND : at + rest;
+}
+
 /* One bit for each byte of the printable non-ASCII characters that start in these lanes. */
 VECTOR static inline unsigned utf8_bytes(const char *from)
 {
@@ -258,7 +279,8 @@ static void fill_shuffles(void)
 
 const struct kernels *vector_kernels(void)
 {
-    static const struct kernels ssse3 = {"ssse3", hex_lines, escape, unescape, count, locate};
+    static const struct kernels ssse3 = {"ssse3",  hex_lines, mask_record, escape,
+                                         unescape, count,     locate};
     unsigned eax, ebx, ecx, edx;
 
     if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) || !(ecx & bit_SSSE3) || !(ecx & bit_POPCNT))

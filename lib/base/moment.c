@@ -142,7 +142,16 @@ int64_t moment_take_clock(struct span *text)
     return hour * HOUR + minute * MINUTE + second * SECOND + fraction;
 }
 
-moment moment_take(struct span *text)
+/* A log names the same second over and over, so the last one read, and the last written, are kept.
+ */
+enum { TO_THE_SECOND = sizeof "2024-03-01T09:00:00." - 1 };
+
+struct known_second {
+    char text[TO_THE_SECOND];
+    moment when;
+};
+
+static moment take_any(struct span *text)
 {
     struct span rest = *text;
     const moment midnight = moment_take_date(&rest);
@@ -155,6 +164,27 @@ moment moment_take(struct span *text)
         return NO_MOMENT;
     *text = rest;
     return midnight + clock;
+}
+
+moment moment_take(struct span *text)
+{
+    static struct known_second last;
+    const struct span whole = *text;
+    const bool has_fraction = whole.len > TO_THE_SECOND && whole.ptr[TO_THE_SECOND - 1] == '.' &&
+                              is_digit(whole.ptr[TO_THE_SECOND]);
+
+    if (has_fraction && memcmp(whole.ptr, last.text, TO_THE_SECOND) == 0) {
+        *text = span_from(whole, TO_THE_SECOND);
+        return last.when + take_fraction(text, SECOND);
+    }
+    const moment when = take_any(text);
+
+    if (has_fraction && whole.len - text->len > TO_THE_SECOND && whole.ptr[13] == ':' &&
+        whole.ptr[16] == ':') {
+        memcpy(last.text, whole.ptr, TO_THE_SECOND);
+        last.when = moment_floor(when, SECOND);
+    }
+    return when;
 }
 
 bool moment_take_zone(struct span *text, int64_t *ahead)
@@ -217,22 +247,31 @@ static inline char *write_digits(char *to, unsigned value, unsigned count, char 
     return to + count + 1;
 }
 
-static struct span format(struct moment_text *into, moment when, bool exact)
+static void write_second(char *to, moment when)
 {
-    if (!moment_is_valid(when))
-        return NO_SPAN;
     const moment midnight = moment_midnight(when);
     const struct date date = date_of(midnight);
     const unsigned seconds = (unsigned)((when - midnight) / SECOND);
-    const unsigned micro = (unsigned)((when - midnight) % SECOND);
-    char *to = into->text;
 
     to = write_digits(to, (unsigned)date.year, 4, '-');
     to = write_digits(to, (unsigned)date.month, 2, '-');
     to = write_digits(to, (unsigned)date.day, 2, 'T');
     to = write_digits(to, seconds / 3600, 2, ':');
     to = write_digits(to, seconds / 60 % 60, 2, ':');
-    to = write_digits(to, seconds % 60, 2, '.');
+    write_digits(to, seconds % 60, 2, '.');
+}
+
+static struct span format(struct moment_text *into, moment when, bool exact)
+{
+    static struct known_second last = {.when = NO_MOMENT};
+
+    if (!moment_is_valid(when))
+        return NO_SPAN;
+    if (when < last.when || when >= last.when + SECOND)
+        write_second(last.text, last.when = moment_floor(when, SECOND));
+    const unsigned micro = (unsigned)(when - last.when);
+    char *to = span_copy(into->text, span_at(last.text, TO_THE_SECOND));
+
     to = exact ? write_digits(to, micro, 6, 'Z') : write_digits(to, micro / 1000, 3, 'Z');
     *to = '\0';
     return span_at(into->text, (size_t)(to - into->text));
@@ -251,15 +290,13 @@ struct span moment_format_exact(struct moment_text *into, moment when)
 void seconds_add(struct buf *out, int64_t length, unsigned decimals)
 {
     const int64_t size = length < 0 ? -length : length;
-    char fraction[7];
-
     if (length < 0)
         buf_add_char(out, '-');
     buf_add_i64(out, size / SECOND);
     if (decimals) {
-        write_digits(fraction, (unsigned)(size % SECOND), 6, '\0');
         buf_add_char(out, '.');
-        buf_add(out, span_at(fraction, decimals));
+        write_digits(buf_room(out, 7), (unsigned)(size % SECOND), 6, '\0');
+        out->len += decimals;
     }
 }
 

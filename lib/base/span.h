@@ -112,7 +112,31 @@ static inline bool span_starts(struct span s, struct span prefix)
 
 static inline bool span_equal(struct span a, struct span b)
 {
-    return a.len == b.len && span_starts(a, b);
+    return a.len == b.len &&
+           (a.len == 0 || (a.ptr[0] == b.ptr[0] && memcmp(a.ptr, b.ptr, a.len) == 0));
+}
+
+/* As memcpy, and returns the end. Most fields are so short that the call would cost more than the
+ * copy. */
+static inline char *span_copy(char *to, struct span s)
+{
+    if (s.len > 32) {
+        memcpy(to, s.ptr, s.len);
+    } else if (s.len >= 16) {
+        memcpy(to, s.ptr, 16);
+        memcpy(to + s.len - 16, s.ptr + s.len - 16, 16);
+    } else if (s.len >= 8) {
+        memcpy(to, s.ptr, 8);
+        memcpy(to + s.len - 8, s.ptr + s.len - 8, 8);
+    } else if (s.len >= 4) {
+        memcpy(to, s.ptr, 4);
+        memcpy(to + s.len - 4, s.ptr + s.len - 4, 4);
+    } else if (s.len > 0) {
+        to[0] = s.ptr[0];
+        to[s.len / 2] = s.ptr[s.len / 2];
+        to[s.len - 1] = s.ptr[s.len - 1];
+    }
+    return to + s.len;
 }
 
 static inline bool span_is(struct span s, const char *string)

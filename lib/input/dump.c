@@ -5,11 +5,13 @@
 #include "base/lsn.h"
 #include "input/kind.h"
 #include "input/record.h"
+#include "input/shapes.h"
 
 struct dump {
     struct intake *intake;
     struct source *source;
     struct record record;
+    struct shapes shapes;
     bool in_record;
     bool started, ended; /* the messages that open and close a run */
     bool has_records, has_puts_with_data, has_puts_without_data;
@@ -62,7 +64,7 @@ static void end_record(struct dump *dump, bool at_end_of_input)
             warning(
                 &(struct place){here(dump)->file, record->line, record->has_lsn ? record->pos : 0},
                 "unknown record type \"%.*s\": it is passed on as OTHER",
-                SPAN_ARG(span_first(buf_span(&record->type_name), 64)));
+                SPAN_ARG(record->type_name));
         }
     }
     record_send(record, dump->intake, here(dump)->file,
@@ -89,8 +91,9 @@ static void read_lsn_line(struct dump *dump, struct span rest)
     struct record *record = &dump->record;
 
     begin_record(dump);
-    record->has_lsn =
-        take_words(&rest, "- LSN") && span_starts(rest, SPAN("<")) && lsn_take(&rest, &record->pos);
+    record->has_lsn = (span_take(&rest, SPAN(" - LSN ")) || take_words(&rest, "- LSN")) &&
+                      span_starts(span_skip_blanks(rest), SPAN("<")) &&
+                      lsn_take(&rest, &record->pos);
     if (!record->has_lsn)
         flaw_note(&record->flaw, "the record's LSN is cut short or not understood",
                   here(dump)->line);
@@ -148,47 +151,6 @@ static void skip_outside(struct dump *dump, struct span line)
     }
 }
 
-static bool is_filler(char c)
-{
-    return c == ' ' || c == '.' || c == '\t';
-}
-
-/* Takes "Name . . . :", or the "gtrid" that stands before a bracket, and the blanks after it. */
-static bool take_label(struct span *line, struct span *name)
-{
-    size_t end = 0;
-
-    while (end < line->len && line->ptr[end] != ':' && line->ptr[end] != '[')
-        end++;
-    if (end == line->len)
-        return false;
-    *name = span_first(*line, end);
-    while (name->len && is_filler(name->ptr[name->len - 1]))
-        name->len--;
-    *line = span_skip_blanks(span_from(*line, end + (line->ptr[end] == ':')));
-    return name->len > 0;
-}
-
-/* Where a second field starts: at the word before the next colon that follows a blank or a dot. */
-static size_t second_field_at(struct span value)
-{
-    for (size_t colon = 0, skip; (skip = span_index(span_from(value, colon), ':')) != NOT_FOUND;
-         colon++) {
-        size_t end = colon += skip;
-
-        while (end > 0 && is_filler(value.ptr[end - 1]))
-            end--;
-        size_t start = end;
-
-        while (start > 0 && !is_blank(value.ptr[start - 1]))
-            start--;
-        if (end > start && (start > 0 || end < colon) && is_upper(to_upper(value.ptr[start])) &&
-            (end < colon || label_named(span_part(value, start, end - start)) != LABEL_UNKNOWN))
-            return start;
-    }
-    return value.len;
-}
-
 /* A second type or HLG line means that the line which opens a record is lost. */
 static void notice_lost_opening(struct dump *dump, enum label label)
 {
@@ -218,41 +180,48 @@ static void skip_unknown(struct dump *dump, struct span name)
 
 static void read_fields(struct dump *dump, struct span line)
 {
-    const struct span whole = line;
-    struct span name = NO_SPAN;
+    for (struct span rest = line; rest.len;) {
+        const struct field field = field_take(&rest);
 
-    do {
-        const enum label label = take_label(&line, &name) ? label_named(name) : LABEL_UNKNOWN;
-        const size_t end =
-            label == LABEL_UNKNOWN && !dump->record.is_header ? line.len : second_field_at(line);
-
-        notice_lost_opening(dump, label);
+        notice_lost_opening(dump, field.label);
         if (!dump->in_record) {
-            skip_outside(dump, whole);
+            skip_outside(dump, line);
             return;
         }
-        if (label == LABEL_UNKNOWN && (!dump->record.is_header || name.len == 0)) {
-            skip_unknown(dump, name);
+        if (field.label == LABEL_UNKNOWN && (!dump->record.is_header || field.name.len == 0)) {
+            skip_unknown(dump, field.name);
             return;
         }
         /* A number that the input ends in may have lost digits. */
-        if (label != LABEL_SLOT || !dump->source->unterminated || end < line.len)
-            record_field(&dump->record, label, name, span_first(line, end), here(dump));
-        line = span_from(line, end);
-        name = NO_SPAN;
-    } while (line.len);
+        if (field.label != LABEL_SLOT || !dump->source->unterminated || rest.len)
+            record_field(&dump->record, &field, here(dump));
+    }
+}
+
+static void read_fields_by_shape(struct dump *dump)
+{
+    const struct span text = source_buffered(dump->source);
+    size_t len;
+    const struct shape *shape = shapes_match(&dump->shapes, text, &len);
+
+    if (!shape)
+        return;
+    for (size_t i = 0; i < shape->count; i++) {
+        const struct field field = {shape->fields[i].label, NO_SPAN,
+                                    span_at(text.ptr + shape->fields[i].at, shape->fields[i].len)};
+
+        record_field(&dump->record, &field, here(dump));
+    }
+    source_skip(dump->source, len, shape->lines);
 }
 
 static void read_header_flag(struct dump *dump, struct span flag)
 {
-    if (span_has(flag, "CIRCULAR") || span_has(flag, "RETAIN"))
-        record_field(&dump->record, LABEL_KEPT, SPAN("kind"),
-                     span_has(flag, "RETAIN") ? SPAN("linear") : SPAN("circular"), here(dump));
-}
+    const struct field kind = {LABEL_KEPT, SPAN("kind"),
+                               span_has(flag, "RETAIN") ? SPAN("linear") : SPAN("circular")};
 
-static bool is_asterisk(char c)
-{
-    return c == '*';
+    if (span_has(flag, "CIRCULAR") || span_has(flag, "RETAIN"))
+        record_field(&dump->record, &kind, here(dump));
 }
 
 static void read_line(struct dump *dump, struct span whole)
@@ -260,13 +229,15 @@ static void read_line(struct dump *dump, struct span whole)
     struct span line = span_trim(whole);
     unsigned number;
 
-    if (span_all(line, is_asterisk))
+    if (line_is_decoration(line))
         return;
     if (dump->in_record && is_digit(line.ptr[0]) &&
         hexdump_line(&dump->record.data, dump->source, whole))
         return;
-    if (span_starts(line, SPAN("LOG")) && take_words(&line, "LOG RECORD")) {
+    if (span_starts(line, SPAN("LOG")) &&
+        (span_take(&line, SPAN("LOG RECORD")) || take_words(&line, "LOG RECORD"))) {
         read_lsn_line(dump, line);
+        read_fields_by_shape(dump);
     } else if (span_starts(line, SPAN("LOG")) && take_words(&line, "LOG FILE HEADER")) {
         begin_run(dump);
         begin_record(dump);
@@ -309,4 +280,5 @@ void dump_read(struct intake *intake, struct source *source)
     end_record(&dump, !dump.ended);
     report_ending(&dump);
     record_free(&dump.record);
+    map_free(&dump.shapes.known);
 }

@@ -5,44 +5,6 @@
 #include "input/kind.h"
 #include "stream/escape.h"
 
-/* Those near the top are in every record. */
-static const struct {
-    struct span name;
-    enum label label;
-} labels[] = {
-    {SPAN_INIT("Version"), LABEL_IGNORED},
-    {SPAN_INIT("HLG Header"), LABEL_HLG},
-    {SPAN_INIT("Creation Time"), LABEL_TIME},
-    {SPAN_INIT("LogRecdType"), LABEL_TYPE},
-    {SPAN_INIT("Eyecatcher"), LABEL_IGNORED},
-    {SPAN_INIT("LogRecdLen"), LABEL_IGNORED},
-    {SPAN_INIT("LogRecdOwnr"), LABEL_IGNORED},
-    {SPAN_INIT("XTranid"), LABEL_XTRANID},
-    {SPAN_INIT("QueueName"), LABEL_QUEUE},
-    {SPAN_INIT("Qid"), LABEL_QID},
-    {SPAN_INIT("ThisLSN"), LABEL_IGNORED},
-    {SPAN_INIT("PrevLSN"), LABEL_PREV},
-    {SPAN_INIT("MapIndex"), LABEL_SLOT},
-    {SPAN_INIT("SpcIndex"), LABEL_SLOT},
-    {SPAN_INIT("QPriority"), LABEL_IGNORED},
-    {SPAN_INIT("PrevLink.Locn"), LABEL_IGNORED},
-    {SPAN_INIT("PrevLink.Length"), LABEL_IGNORED},
-    {SPAN_INIT("PrevDataLink"), LABEL_IGNORED},
-    {SPAN_INIT("Data.Locn"), LABEL_IGNORED},
-    {SPAN_INIT("Data.Length"), LABEL_DATA_LENGTH},
-    {SPAN_INIT("Data"), LABEL_DATA},
-    {SPAN_INIT("SoftLogLimit"), LABEL_IGNORED},
-    {SPAN_INIT("XID"), LABEL_XID},
-    {SPAN_INIT("gtrid"), LABEL_GTRID},
-    {SPAN_INIT("bqual"), LABEL_BQUAL},
-    {SPAN_INIT("TranCount"), LABEL_TRAN_COUNT},
-    {SPAN_INIT("FirstLSN"), LABEL_FIRST_LSN},
-    {SPAN_INIT("LastLSN"), LABEL_LAST_LSN},
-    {SPAN_INIT("ChkPtLSN"), LABEL_KEPT},
-    {SPAN_INIT("OldestLSN"), LABEL_KEPT},
-    {SPAN_INIT("MediaLSN"), LABEL_KEPT},
-};
-
 /* The first match counts: the name of an undo record also holds that of what it undoes. */
 static const struct record_type types[] = {
     {"Undo", "", OP_UNDO, false},
@@ -67,14 +29,6 @@ static const struct record_type types[] = {
     {"Queue Attributes", "", OP_OTHER, false},
 };
 
-enum label label_named(struct span name)
-{
-    for (size_t i = 0; i < COUNT_OF(labels); i++)
-        if (span_equal(name, labels[i].name))
-            return labels[i].label;
-    return LABEL_UNKNOWN;
-}
-
 void record_start(struct record *record, uint64_t line)
 {
     record->is_header = record->has_lsn = false;
@@ -86,7 +40,7 @@ void record_start(struct record *record, uint64_t line)
     record->prev = record->size = record->entries = record->entries_claimed = 0;
     record->xid.state = record->entry.state = XID_ABSENT;
     record->flaw = (struct flaw){0};
-    buf_clear(&record->type_name);
+    record->type_name = NO_SPAN;
     buf_clear(&record->queue);
     buf_clear(&record->qid);
     buf_clear(&record->kept);
@@ -96,7 +50,8 @@ void record_start(struct record *record, uint64_t line)
 
 void record_free(struct record *record)
 {
-    buf_free(&record->type_name);
+    map_free(&record->types_met);
+    buf_free(&record->zone);
     buf_free(&record->queue);
     buf_free(&record->qid);
     buf_free(&record->kept);
@@ -120,50 +75,74 @@ static bool take_number(struct span *text, uint64_t *value)
 /* "{High 0, Low 45893}" as "0.45893". The brace shows that the second number is whole. */
 static bool add_number_pair(struct buf *out, struct span text)
 {
-    uint64_t first, second;
+    const char *at = text.ptr, *const end = at + text.len;
+    char *to = buf_room(out, text.len + 2);
 
-    if (!take_number(&text, &first) || !take_number(&text, &second) ||
-        !span_starts(span_skip_blanks(text), SPAN("}")))
-        return false;
-    buf_add_u64(out, first);
-    buf_add_char(out, '.');
-    buf_add_u64(out, second);
-    return true;
+    for (int i = 0; i < 2; i++) {
+        while (at < end && !is_digit(*at))
+            at++;
+        while (at < end && is_digit(*at))
+            *to++ = *at++;
+        *to++ = '.';
+    }
+    out->len = (size_t)(to - out->ptr) - 1;
+    return span_starts(span_skip_blanks(span_at(at, (size_t)(end - at))), SPAN("}"));
+}
+
+struct type_met {
+    const struct record_type *type;
+    char name[96]; /* without its code, and with single blanks */
+};
+
+static void look_up_type(struct type_met *met, struct span value)
+{
+    struct span words = span_first(value, smaller(span_index(value, '('), sizeof met->name - 1));
+    size_t len = 0;
+
+    for (struct span word; (word = span_take_word(&words)).len; len += word.len) {
+        if (len)
+            met->name[len++] = ' ';
+        memcpy(met->name + len, word.ptr, word.len);
+    }
+    for (size_t i = 0; !met->type && i < COUNT_OF(types); i++)
+        if (strstr(met->name, types[i].word) && strstr(met->name, types[i].other_word))
+            met->type = &types[i];
 }
 
 static bool read_type(struct record *record, struct span value)
 {
-    const size_t bracket = span_index(value, '(');
-    struct span words = span_first(value, bracket);
+    enum { MOST_TYPES = 1024, LONGEST = 256 };
+    struct type_met *met = map_find(&record->types_met, value = span_first(value, LONGEST));
 
-    for (struct span word; (word = span_take_word(&words)).len;) {
-        buf_separate(&record->type_name, " ");
-        buf_add(&record->type_name, word);
+    if (!met) {
+        if (map_count(&record->types_met) == MOST_TYPES)
+            map_free(&record->types_met);
+        look_up_type(met = map_add(&record->types_met, value, sizeof *met), value);
     }
-    const struct span name = buf_span(&record->type_name);
+    record->type = met->type;
+    record->type_name = span_of(met->name);
+    record->op = met->type ? met->type->op : OP_OTHER;
+    return record->type_name.len > 0;
+}
 
-    for (size_t i = 0; !record->type && i < COUNT_OF(types); i++)
-        if (span_has(name, types[i].word) && span_has(name, types[i].other_word))
-            record->type = &types[i];
-    record->op = record->type ? record->type->op : OP_OTHER;
-    return name.len > 0;
+/* Only the last bracket counts: the zone's name varies, and can have brackets of its own. */
+static bool read_zone(struct span zone, int64_t *ahead)
+{
+    for (size_t at; (at = span_index(zone, '(')) != NOT_FOUND;)
+        zone = span_from(zone, at + 1);
+    *ahead = 0;
+    return (take_words(&zone, "UTC") || take_words(&zone, "GMT")) &&
+           (span_starts(zone, SPAN(")")) || moment_take_zone(&zone, ahead));
 }
 
 static void read_time(struct record *record, struct span value, const struct place *place)
 {
     const moment local = moment_take(&value);
-    struct span zone = value;
-    int64_t ahead = 0;
 
-    for (size_t at;
-         (at = span_index(zone, '(')) != NOT_FOUND;) /* the zone's name can have brackets */
-        zone = span_skip_blanks(span_from(zone, at + 1));
-    const bool named = span_take(&zone, SPAN("UTC")) || span_take(&zone, SPAN("GMT"));
-
-    zone = span_skip_blanks(zone);
-    if (local != NO_MOMENT && named &&
-        (span_starts(zone, SPAN(")")) || moment_take_zone(&zone, &ahead)))
-        record->time = local - ahead;
+    if (!span_equal(value, buf_span(&record->zone)))
+        buf_set(&record->zone, read_zone(value, &record->zone_ahead) ? value : NO_SPAN);
+    if (local != NO_MOMENT && record->zone.len)
+        record->time = local - record->zone_ahead;
     else
         warning(
             place,
@@ -174,8 +153,9 @@ static void read_xtranid(struct xid_reader *xid, struct span value)
 {
     buf_clear(&xid->text);
     xid->state = XID_BAD;
-    if (!take_words(&value, "TranType :"))
+    if (!span_take(&value, SPAN("TranType: ")) && !take_words(&value, "TranType :"))
         return;
+    value = span_skip_blanks(value);
     if (span_take(&value, SPAN("NULL"))) {
         xid->state = XID_WHOLE;
     } else if (span_take(&value, SPAN("XA"))) {
@@ -276,10 +256,11 @@ static void keep_field(struct record *record, struct span name, struct span valu
 
 static bool read_queue(struct record *record, struct span value)
 {
-    struct span rest = value;
+    const struct span name = span_take_word(&value);
 
-    if (!take_words(&rest, "Not known") && !span_is(value = span_take_word(&value), "NULL"))
-        buf_set(&record->queue, value);
+    if (!span_equal(name, SPAN("NULL")) &&
+        !(span_equal(name, SPAN("Not")) && take_words(&value, "known")))
+        buf_set(&record->queue, name);
     return true;
 }
 
@@ -336,11 +317,13 @@ static bool read_value(struct record *record, enum label label, struct span valu
     }
 }
 
-void record_field(struct record *record, enum label label, struct span name, struct span value,
-                  const struct place *place)
+void record_field(struct record *record, const struct field *field, const struct place *place)
 {
+    const enum label label = field->label;
+    struct span value = field->value;
+
     if (record->is_header || label == LABEL_KEPT)
-        keep_field(record, name, value);
+        keep_field(record, field->name, value);
     else if (label >= LABEL_XTRANID && label <= LABEL_BQUAL)
         read_xid_line(record, label, value);
     else if (label == LABEL_FIRST_LSN)
@@ -410,7 +393,7 @@ static void add_attrs(struct record *record, struct buf *attrs)
     if (record->queue.len)
         attrs_add_escaped(attrs, ATTR_QID, span_from(buf_span(&record->qid), strlen("qid:")));
     if (record->op == OP_OTHER || record->op == OP_CHECKPOINT || record->op == OP_PURGE)
-        attrs_add_bytes(attrs, ATTR_TYPE, buf_span(&record->type_name));
+        attrs_add_bytes(attrs, ATTR_TYPE, record->type_name);
     if (record->size > 64 * KIB)
         attrs_add_number(attrs, ATTR_SIZE, record->size);
     attrs_add_escaped(attrs, ATTR_OPEN, buf_span(&record->open));
@@ -440,7 +423,7 @@ void record_send(struct record *record, struct intake *intake, const char *file,
     if (record->has_lsn)
         row->col[COL_LSN] = lsn_format(&lsn, pos);
     row->col[COL_TIME] = moment_format(&time, record->time);
-    row_set_bytes(row, COL_QUEUE, buf_span(record->queue.len ? &record->queue : &record->qid));
+    row_set_name(row, COL_QUEUE, buf_span(record->queue.len ? &record->queue : &record->qid));
     if (record_has(record, LABEL_SLOT))
         row->col[COL_SLOT] = number_format(&slot, record->slot);
     if (record->xid.state == XID_WHOLE)

@@ -5,31 +5,9 @@
 #ifndef MQLOG_INPUT_RECORD_H
 #define MQLOG_INPUT_RECORD_H
 
+#include "base/map.h"
+#include "input/fields.h"
 #include "input/hexdump.h"
-
-enum label {
-    LABEL_HLG,
-    LABEL_TIME,
-    LABEL_TYPE,
-    LABEL_XTRANID,
-    LABEL_XID,
-    LABEL_GTRID,
-    LABEL_BQUAL,
-    LABEL_QUEUE,
-    LABEL_QID,
-    LABEL_PREV,
-    LABEL_SLOT,
-    LABEL_DATA_LENGTH,
-    LABEL_DATA,
-    LABEL_TRAN_COUNT,
-    LABEL_FIRST_LSN,
-    LABEL_LAST_LSN,
-    LABEL_KEPT,    /* goes into attrs as it is */
-    LABEL_IGNORED, /* says nothing that the stream needs */
-    LABEL_UNKNOWN
-};
-
-enum label label_named(struct span name);
 
 struct record_type {
     const char *word, *other_word; /* what the name holds */
@@ -59,7 +37,11 @@ struct record {
     unsigned seen;                  /* a bit for each label whose value was understood */
     const struct record_type *type; /* NULL if it is not known */
     enum op op;
-    struct buf type_name, queue, qid, kept;
+    struct span type_name;
+    struct map types_met; /* by the field's text */
+    struct buf queue, qid, kept;
+    struct buf zone; /* the last one understood, with its offset */
+    int64_t zone_ahead;
     moment time;
     uint64_t prev, slot, size;
     struct xid_reader xid;
@@ -73,8 +55,7 @@ struct record {
 };
 
 void record_start(struct record *record, uint64_t line);
-void record_field(struct record *record, enum label label, struct span name, struct span value,
-                  const struct place *place);
+void record_field(struct record *record, const struct field *field, const struct place *place);
 
 static inline bool record_has(const struct record *record, enum label label)
 {

@@ -178,7 +178,8 @@ void descriptor_to_row(const struct descriptor *md, struct row *row, struct desc
     row->col[COL_CORRELID] = id_format(text->ids[1], md->correlid);
     row->col[COL_GROUPID] = id_format(text->ids[2], md->groupid);
     row->col[COL_PUTTIME] = moment_format(&text->put_time, moment_of_mq(date, clock));
-    row_set_bytes(row, COL_FORMAT, span_unpadded(span_at(md->format, sizeof md->format)));
+    memcpy(text->format, md->format, FORMAT_SIZE);
+    row_set_name(row, COL_FORMAT, span_unpadded(span_at(text->format, FORMAT_SIZE)));
 
     /* The two fields get keys only where the column cannot give them back, as in a leap second. */
     const bool column_suffices =

@@ -63,7 +63,7 @@ MUST_CHECK bool descriptor_parse(struct descriptor *md, const struct descriptor_
 
 /* Room for the columns that a row is to point at. */
 struct descriptor_text {
-    char ids[3][2 * ID_SIZE];
+    char ids[3][2 * ID_SIZE], format[FORMAT_SIZE];
     struct moment_text put_time;
 };
 

@@ -77,17 +77,31 @@ enum row_result row_parse(struct row *row, struct span line)
 
 void row_index(struct row *row)
 {
-    struct span attrs = row->col[COL_ATTRS];
+    const struct span attrs = row->col[COL_ATTRS];
 
     row->present = 0;
-    for (struct span key, value; attrs_next(&attrs, &key, &value);) {
-        const enum attr attr = attr_named(key);
+    for (size_t at = 0; at < attrs.len;) {
+        const struct span word = span_part(attrs, at, span_index(span_from(attrs, at), ' '));
+        size_t key_len = 0;
+
+        while (key_len < word.len && word.ptr[key_len] != '=')
+            key_len++;
+        const enum attr attr = attr_named(span_first(word, key_len));
 
         if (attr != ATTR_COUNT && !row_has(row, attr)) {
             row->present |= ATTR_BIT(attr);
-            row->attr[attr] = value;
+            row->attr[attr] = span_from(word, key_len + 1);
         }
+        at += word.len + 1;
     }
+}
+
+void row_set_name(struct row *row, enum column column, struct span name)
+{
+    row_set_escaped(row, column, name);
+    for (size_t i = 0; i < name.len; i++)
+        if (name.ptr[i] <= '%' || name.ptr[i] > 'z' || name.ptr[i] == '\\')
+            row_set_bytes(row, column, name);
 }
 
 struct span number_format(struct number_text *into, uint64_t value)
@@ -99,10 +113,12 @@ struct span txn_format(struct number_text *into, uint64_t first_pos)
 {
     enum { DIGITS = 20 };
 
+    struct number_text number;
+    const struct span digits = number_format(&number, first_pos);
+
     memset(into->text, '0', sizeof into->text);
     into->text[0] = 't';
-    for (size_t at = DIGITS; first_pos; at--, first_pos /= 10)
-        into->text[at] = (char)('0' + first_pos % 10);
+    memcpy(into->text + 1 + DIGITS - digits.len, digits.ptr, digits.len);
     return span_at(into->text, 1 + DIGITS);
 }
 

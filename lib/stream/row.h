@@ -172,6 +172,9 @@ static inline void row_set_bytes(struct row *row, enum column column, struct spa
     row->unescaped |= 1U << column;
 }
 
+/* The same for a name, which nearly always needs no escaping and can then be written faster. */
+void row_set_name(struct row *row, enum column column, struct span name);
+
 static inline void row_set_escaped(struct row *row, enum column column, struct span text)
 {
     row->col[column] = text;

@@ -19,12 +19,12 @@ bool table_open(struct table *table, struct sink *sink, const char *columns,
 {
     struct span names = span_of(style.fields ? style.fields : columns);
 
-    *table = (struct table){.sink = sink, .is_stream = strcmp(columns, COLUMN_NAMES) == 0};
+    *table = (struct table){.sink = sink, .has_all_columns = !style.fields};
     do {
         const struct span name = span_trim(span_take_until(&names, style.fields ? ',' : ' '));
         const size_t column = column_named(columns, name);
 
-        if (column == NOT_FOUND && (!table->is_stream || name.len == 0)) {
+        if (column == NOT_FOUND && (strcmp(columns, COLUMN_NAMES) != 0 || name.len == 0)) {
             failure(NULL, "-f: there is no column '%.*s'; choose from: %s", SPAN_ARG(name),
                     columns);
             return false;
@@ -87,9 +87,32 @@ static void end_line(struct sink *sink)
     sink_settle(sink);
 }
 
+/* Writes cells for as long as they are short and need nothing done to them. Returns how many. */
+static size_t put_plain_cells(struct buf *out, const struct row *row)
+{
+    enum { SHORT = 256 };
+    char *to = buf_room(out, (size_t)COLUMN_COUNT * (SHORT + 1));
+    size_t i = 0;
+
+    for (; i < COLUMN_COUNT; i++) {
+        const struct span cell = row->col[i];
+
+        if (cell.len == 0)
+            *to++ = '-';
+        else if (cell.len > SHORT || (row->unescaped >> i & 1) || starts_a_formula(cell.ptr[0]))
+            break;
+        else
+            to = span_copy(to, cell);
+        *to++ = '\t';
+    }
+    out->len = (size_t)(to - out->ptr);
+    return i;
+}
+
 void table_put_row(struct table *table, const struct row *row)
 {
-    for (size_t i = 0; i < table->fields.count; i++) {
+    for (size_t i = table->has_all_columns ? put_plain_cells(&table->sink->pending, row) : 0;
+         i < table->fields.count; i++) {
         struct table_field *field = &table->fields.items[i];
 
         if (field->column != NOT_FOUND) {

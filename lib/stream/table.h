@@ -26,7 +26,7 @@ struct table_field {
 struct table {
     struct sink *sink;
     ARRAY(struct table_field) fields;
-    bool is_stream;
+    bool has_all_columns;
     struct buf cells;
     size_t starts[COLUMN_COUNT + 1], count;
 };

@@ -5,7 +5,7 @@
 #include "base/hex.h"
 #include "base/lsn.h"
 
-#include "where/links.h"
+#include "where/story.h"
 
 struct wanted_id {
     bool is_found;
@@ -128,19 +128,19 @@ bool query_may_choose(const struct query *query, const struct stay *stay)
 static void select_and_follow(const struct query *query, const struct ledger *ledger)
 {
     const bool follows = selects(query) && !query->follows_nothing;
-    struct links links = {0};
+    struct story story = {0};
 
     if (follows)
-        links_index(&links, ledger);
+        story_index(&story, ledger);
     for (enum match match = MATCH_OWN_ID; match < MATCH_NONE; match++) {
         for (size_t i = 0; i < ledger->stays.count; i++) {
             struct stay *stay = ledger->stays.items[i];
 
             if (match_of(query, stay) == match)
-                links_follow(&links, stay);
+                story_follow(&story, stay);
         }
     }
-    links_free(&links);
+    story_free(&story);
 }
 
 static enum overlap overlap_of(const struct query *query, const struct stay *stay)
@@ -184,7 +184,7 @@ static void report_strays(const struct query *query, bool found_any)
     if (count)
         inform(NULL,
                "%" PRIu64 " get%s not listed, because the put is not in the dump: start the dump "
-                          "earlier to see such messages",
+               "earlier to see such messages",
                count, count == 1 ? " is" : "s are");
 }
 

@@ -1,0 +1,10 @@
+/* dmpmqlog text, through every stage. */
+#include "input/dump.h"
+#include "support/stages.h"
+#include "target.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    stages_run_reader(dump_read, span_at(data, size));
+    return 0;
+}

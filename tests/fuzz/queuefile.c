@@ -1,0 +1,10 @@
+/* A queue file, through every stage. */
+#include "input/queuefile.h"
+#include "support/stages.h"
+#include "target.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    stages_run_reader(queuefile_read, span_at(data, size));
+    return 0;
+}

@@ -1,0 +1,10 @@
+/* An unload file, through every stage. */
+#include "input/unload.h"
+#include "support/stages.h"
+#include "target.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    stages_run_reader(unload_read, span_at(data, size));
+    return 0;
+}

@@ -1,0 +1,227 @@
+#include "support/stages.h"
+
+#include <fcntl.h>
+
+#include "base/unicode.h"
+#include "decode/decoder.h"
+#include "depth/series.h"
+#include "depth/svg.h"
+#include "dlq/handler.h"
+#include "dlq/letters.h"
+#include "extract/rfh2.h"
+#include "extract/summary.h"
+#include "extract/unload_writer.h"
+#include "txn/tracker.h"
+#include "txn/units.h"
+#include "where/explain.h"
+#include "where/listing.h"
+#include "where/query.h"
+
+/* Stands for a pipe. */
+struct relay {
+    struct sink line;
+    struct table table;
+    struct row row;
+    void (*next)(struct row *row);
+};
+
+static struct pipeline {
+    bool checks_text; /* a stream that was handed in may hold anything */
+    struct relay relays[4];
+    struct sink out;
+    struct table units_table, stays_table, totals_table;
+    struct layout layout;
+    struct decoder decoder;
+    struct tracker tracker;
+    struct units units;
+    struct ledger ledger;
+    struct query query;
+    struct explainer explainer;
+    struct depth depth;
+    struct chart chart;
+    struct letters letters;
+    struct handler handler;
+    struct loaded message;
+    struct rfh2_builder rfh2;
+    bool tracker_refused, depth_refused;
+} p;
+
+enum { TO_DECODE, TO_TXN, TO_REPORTS, TO_EXTRACT };
+
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
+static int nowhere(void)
+{
+    static int fd = -1;
+
+    if (fd < 0)
+        fd = open("/dev/null", O_WRONLY);
+    return fd;
+}
+
+static bool is_safe(char c)
+{
+    return c == '\t' || ((uint8_t)c >= ' ' && c != 0x7F && c != '\\');
+}
+
+static void relay_take(void *context, struct row *row)
+{
+    struct relay *relay = context;
+    size_t size = 0;
+
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        size += 3 * row->col[i].len + 3;
+    buf_clear(&relay->line.pending);
+    table_put_row(&relay->table, row);
+    if (size >= SINK_BLOCK)
+        return;
+    const struct span line = span_first(buf_span(&relay->line.pending), relay->line.pending.len - 1);
+
+    require(row_parse(&relay->row, line) == ROW_OK && relay->row.pos == row->pos);
+    require(!p.checks_text || (span_all(line, is_safe) && utf8_is_valid(line)));
+    relay->next(&relay->row);
+}
+
+static struct row_consumer relay_open(size_t which, void (*next)(struct row *row))
+{
+    struct relay *relay = &p.relays[which];
+
+    relay->line.fd = nowhere();
+    relay->next = next;
+    require(table_open(&relay->table, &relay->line, COLUMN_NAMES, (struct table_style){0}));
+    return (struct row_consumer){relay_take, relay};
+}
+
+static void to_extract(struct row *row)
+{
+    struct span rest;
+
+    summary_add_line(&p.out.pending, row);
+    if (row_is_message(row) && loaded_read(&p.message, row) == LOAD_WHOLE) {
+        rfh2_insert(&p.rfh2, &p.message, &rest);
+        unload_write_message(&p.out, &p.message.md, buf_span(&p.rfh2.front), rest);
+    }
+}
+
+static void to_reports(struct row *row)
+{
+    const struct row_consumer units = units_consumer(&p.units);
+
+    row_emit(&units, row);
+    query_see_row(&p.query, row, ledger_add(&p.ledger, row, false));
+    explainer_see_row(&p.explainer, &p.ledger, row);
+    p.depth_refused = p.depth_refused || !depth_add(&p.depth, row);
+    to_extract(row);
+    letters_add(&p.letters, row);
+}
+
+static void to_txn(struct row *row)
+{
+    p.tracker_refused = p.tracker_refused || !tracker_add(&p.tracker, row);
+}
+
+static void to_decode(struct row *row)
+{
+    decoder_add(&p.decoder, row);
+}
+
+static struct row_consumer open_all(bool checks_text)
+{
+    const struct table_style plain = {0};
+
+    p = (struct pipeline){.checks_text = checks_text, .out.fd = nowhere(), .ledger.details = EXPLAINED_KEYS};
+    require(table_open(&p.units_table, &p.out, UNITS_COLUMNS, plain) && table_open(&p.stays_table, &p.out, STAY_COLUMNS, plain) &&
+            table_open(&p.totals_table, &p.out, TOTALS_COLUMNS, plain));
+    layout_reset(&p.layout);
+    decoder_open(&p.decoder, relay_open(TO_TXN, to_txn), &p.layout, ORDER_UNKNOWN, false);
+    tracker_open(&p.tracker, relay_open(TO_REPORTS, to_reports));
+    p.units.table = &p.units_table;
+    search_add(&p.query.search, SPAN("mess"));
+    depth_open(&p.depth);
+    p.depth.watcher = chart_open(&p.chart, &p.depth);
+    p.handler.unwraps = p.letters.takes_all = true;
+    p.handler.out = relay_open(TO_EXTRACT, to_extract);
+    letters_open(&p.letters, handler_consumer(&p.handler));
+    return relay_open(TO_DECODE, to_decode);
+}
+
+static void finish_all(void)
+{
+    decoder_finish(&p.decoder);
+    tracker_finish(&p.tracker, true);
+    units_finish(&p.units);
+    ledger_finish(&p.ledger);
+    query_choose(&p.query, &p.ledger);
+    stays_print(&p.ledger, &p.stays_table);
+    explainer_print(&p.explainer, &p.ledger, &p.out);
+    depth_finish(&p.depth);
+    totals_print(&p.depth, &p.totals_table);
+    chart_finish(&p.chart);
+    svg_draw(&p.chart, &p.out);
+    letters_finish(&p.letters);
+    handler_finish(&p.handler);
+
+    query_free(&p.query);
+    ledger_free(&p.ledger);
+    chart_free(&p.chart);
+    depth_free(&p.depth);
+    letters_free(&p.letters);
+    loaded_free(&p.message);
+    rfh2_builder_free(&p.rfh2);
+    table_free(&p.units_table);
+    table_free(&p.stays_table);
+    table_free(&p.totals_table);
+    buf_free(&p.out.pending);
+    for (size_t i = 0; i < COUNT_OF(p.relays); i++) {
+        table_free(&p.relays[i].table);
+        buf_free(&p.relays[i].line.pending);
+    }
+}
+
+void stages_run_reader(reader_function *read, struct span input)
+{
+    struct intake intake = {.out = open_all(true)};
+    struct source source;
+
+    source_open_memory(&source, "input", input);
+    read(&intake, &source);
+    source_close(&source);
+    intake_free(&intake);
+    finish_all();
+}
+
+void stages_run_stream(struct span input)
+{
+    struct row row = {0};
+
+    open_all(false);
+    while (input.len) {
+        if (row_parse(&row, span_take_until(&input, '\n')) != ROW_OK)
+            continue;
+        if (row_has(&row, ATTR_FILE))
+            to_reports(&row);
+        else
+            to_decode(&row);
+    }
+    finish_all();
+}
+
+void stages_run_record(enum op op, struct span attrs, struct span format, struct span body)
+{
+    const struct row_consumer first = open_all(true);
+    struct number_text pos;
+    struct row row = {0};
+
+    row_start(&row, op, 1, &pos);
+    row.col[COL_QUEUE] = SPAN("Q");
+    row.col[COL_SLOT] = SPAN("1");
+    row.col[COL_ATTRS] = attrs;
+    row_set_bytes(&row, COL_FORMAT, format);
+    row_set_bytes(&row, COL_BODY, body);
+    row_emit(&first, &row);
+    finish_all();
+}
