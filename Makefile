@@ -27,38 +27,45 @@ STREAM = lib/stream/attrs.c lib/stream/backlog.c lib/stream/census.c lib/stream/
 MQ = lib/mq/advice.c lib/mq/chain.c lib/mq/codepage.c lib/mq/constants.c lib/mq/content.c \
 	lib/mq/descriptor.c lib/mq/layout.c lib/mq/loaded.c lib/mq/pcf.c lib/mq/pcf_text.c \
 	lib/mq/properties.c lib/mq/stored.c
-INPUT = lib/input/dump.c lib/input/hexdump.c lib/input/intake.c lib/input/kind.c \
-	lib/input/listing.c lib/input/queuefile.c lib/input/reader.c lib/input/record.c \
-	lib/input/unload.c
+INPUT = lib/input/dump.c lib/input/fields.c lib/input/hexdump.c lib/input/intake.c \
+	lib/input/kind.c lib/input/listing.c lib/input/queuefile.c lib/input/reader.c \
+	lib/input/record.c lib/input/shapes.c lib/input/unload.c
 DECODE = lib/decode/decoder.c lib/decode/message.c lib/decode/pieces.c
 TXN = lib/txn/clock.c lib/txn/outbox.c lib/txn/slots.c lib/txn/tracker.c lib/txn/transactions.c \
 	lib/txn/units.c
 EXTRACT = lib/extract/payloads.c lib/extract/replay.c lib/extract/rfh2.c lib/extract/script.c \
 	lib/extract/summary.c lib/extract/unload_writer.c
-WHERE = lib/where/explain.c lib/where/ledger.c lib/where/links.c lib/where/listing.c \
-	lib/where/period.c lib/where/query.c lib/where/search.c
+WHERE = lib/where/explain.c lib/where/ledger.c lib/where/listing.c lib/where/period.c \
+	lib/where/query.c lib/where/search.c lib/where/story.c
 DEPTH = lib/depth/chart.c lib/depth/model.c lib/depth/series.c lib/depth/svg.c
 DLQ = lib/dlq/dryrun.c lib/dlq/entries.c lib/dlq/handler.c lib/dlq/letters.c lib/dlq/pattern.c \
 	lib/dlq/rules.c lib/dlq/tally.c
 ROUTE = lib/route/activity.c lib/route/draft.c lib/route/dspmqrte.c lib/route/graph.c \
 	lib/route/hops.c lib/route/items.c lib/route/junction.c lib/route/links.c lib/route/listing.c \
 	lib/route/messages.c lib/route/order.c lib/route/routes.c lib/route/run.c lib/route/sniff.c
+RECOVERY = lib/recovery/backup.c lib/recovery/calendar.c lib/recovery/cfstatus.c \
+	lib/recovery/coverage.c lib/recovery/csq.c lib/recovery/errorlog.c lib/recovery/evidence.c \
+	lib/recovery/extent.c lib/recovery/finding.c lib/recovery/group.c lib/recovery/history.c \
+	lib/recovery/inventory.c lib/recovery/joblog.c lib/recovery/keywords.c lib/recovery/linear.c \
+	lib/recovery/logmap.c lib/recovery/mqsc.c lib/recovery/outage.c lib/recovery/prefix.c \
+	lib/recovery/qmgr.c lib/recovery/structures.c
 CLI = lib/cli/cli.c lib/cli/diagnostics.c lib/cli/progress.c lib/cli/rows.c
 
 SOURCES = $(BASE) $(STREAM) $(MQ) $(INPUT) $(DECODE) $(TXN) $(EXTRACT) $(WHERE) $(DEPTH) $(DLQ) \
-	$(ROUTE) $(CLI)
+	$(ROUTE) $(RECOVERY) $(CLI)
 COMMON = Makefile $(SOURCES:.c=.h) lib/base/bytes.h lib/base/compiler.h lib/base/kernels_x86.c \
 	lib/base/list.h lib/stream/window.h lib/mq/constants_commands.inc \
 	lib/mq/constants_parameters.inc lib/mq/constants_reasons.inc
-ARCHIVES = $(BUILD)/lib/cli.a $(BUILD)/lib/route.a $(BUILD)/lib/dlq.a $(BUILD)/lib/depth.a \
-	$(BUILD)/lib/where.a $(BUILD)/lib/extract.a $(BUILD)/lib/txn.a $(BUILD)/lib/decode.a \
-	$(BUILD)/lib/input.a $(BUILD)/lib/mq.a $(BUILD)/lib/stream.a $(BUILD)/lib/base.a
+ARCHIVES = $(BUILD)/lib/cli.a $(BUILD)/lib/recovery.a $(BUILD)/lib/route.a $(BUILD)/lib/dlq.a \
+	$(BUILD)/lib/depth.a $(BUILD)/lib/where.a $(BUILD)/lib/extract.a $(BUILD)/lib/txn.a \
+	$(BUILD)/lib/decode.a $(BUILD)/lib/input.a $(BUILD)/lib/mq.a $(BUILD)/lib/stream.a \
+	$(BUILD)/lib/base.a
 
 COMMANDS = cmd/mqlog-decode.c cmd/mqlog-depth.c cmd/mqlog-dlq.c cmd/mqlog-extract.c \
-	cmd/mqlog-records.c cmd/mqlog-route.c cmd/mqlog-txn.c cmd/mqlog-where.c
+	cmd/mqlog-records.c cmd/mqlog-recovery.c cmd/mqlog-route.c cmd/mqlog-txn.c cmd/mqlog-where.c
 PROGRAMS = $(BUILD)/bin/mqlog-decode $(BUILD)/bin/mqlog-depth $(BUILD)/bin/mqlog-dlq \
-	$(BUILD)/bin/mqlog-extract $(BUILD)/bin/mqlog-records $(BUILD)/bin/mqlog-route \
-	$(BUILD)/bin/mqlog-txn $(BUILD)/bin/mqlog-where
+	$(BUILD)/bin/mqlog-extract $(BUILD)/bin/mqlog-records $(BUILD)/bin/mqlog-recovery \
+	$(BUILD)/bin/mqlog-route $(BUILD)/bin/mqlog-txn $(BUILD)/bin/mqlog-where
 SCRAPER = $(BUILD)/bin/mqlog-scraper
 
 all: $(PROGRAMS) $(SCRAPER)
@@ -74,6 +81,7 @@ $(BUILD)/lib/where.a: $(WHERE)
 $(BUILD)/lib/depth.a: $(DEPTH)
 $(BUILD)/lib/dlq.a: $(DLQ)
 $(BUILD)/lib/route.a: $(ROUTE)
+$(BUILD)/lib/recovery.a: $(RECOVERY)
 $(BUILD)/lib/cli.a: $(CLI)
 
 $(ARCHIVES): $(COMMON)
@@ -115,10 +123,13 @@ clean:
 	rm -rf $(BUILD)
 
 # The tests' own programs: tools, the fuzz targets without a fuzzer, and programs that fail on cue.
-SUPPORT = tests/support/dumptext.c tests/support/headers.c
-TEST_SOURCES = $(SUPPORT) $(SUPPORT:.c=.h) tests/support/faulty_system.c tests/fuzz/pcf.c \
-	tests/fuzz/replay.c tests/fuzz/route.c tests/fuzz/target.h tests/tools/gendump.c \
-	tests/tools/make-pcf.c tests/tools/measure.c tests/tools/script-dump.c tests/tools/widen.c
+SUPPORT = tests/support/dumptext.c tests/support/headers.c tests/support/stages.c
+TEST_SOURCES = $(SUPPORT) $(SUPPORT:.c=.h) tests/support/faulty_system.c tests/fuzz/dump.c \
+	tests/fuzz/headers.c tests/fuzz/joblog.c tests/fuzz/listing.c tests/fuzz/pcf.c \
+	tests/fuzz/properties.c tests/fuzz/queuefile.c tests/fuzz/replay.c tests/fuzz/route.c \
+	tests/fuzz/rules.c tests/fuzz/stored.c tests/fuzz/stream.c tests/fuzz/target.h \
+	tests/fuzz/unload.c tests/tools/gendump.c tests/tools/make-pcf.c tests/tools/make-queuefile.c \
+	tests/tools/measure.c tests/tools/script-dump.c tests/tools/widen.c
 
 $(BUILD)/tests.made: $(TEST_SOURCES) $(COMMANDS) $(ARCHIVES)
 	@mkdir -p $(BUILD)/tests $(BUILD)/faulty $(BUILD)/support && echo "compile tests"

@@ -13,8 +13,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     source_open_memory(&source, "rules", span_at(data, size));
     if (rules_read(&rules, &source)) {
         rules_review(&rules);
-        for (const struct rule *rule = rules.list.items; (rule = rules_match(&rules, rule, &facts)); rule++)
-            REQUIRE(rule_target(rule, &facts).len <= 2 * (size_t)NAME_SIZE && rule_target_qmgr(rule, &facts).len <= NAME_SIZE);
+        for (const struct rule *rule = rules.list.items; (rule = rules_match(&rules, rule, &facts));
+             rule++)
+            REQUIRE(rule_target(rule, &facts).len <= 2 * (size_t)NAME_SIZE &&
+                    rule_target_qmgr(rule, &facts).len <= NAME_SIZE);
     }
     source_close(&source);
     rules_free(&rules);

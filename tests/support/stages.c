@@ -79,7 +79,8 @@ static void relay_take(void *context, struct row *row)
     table_put_row(&relay->table, row);
     if (size >= SINK_BLOCK)
         return;
-    const struct span line = span_first(buf_span(&relay->line.pending), relay->line.pending.len - 1);
+    const struct span line =
+        span_first(buf_span(&relay->line.pending), relay->line.pending.len - 1);
 
     require(row_parse(&relay->row, line) == ROW_OK && relay->row.pos == row->pos);
     require(!p.checks_text || (span_all(line, is_safe) && utf8_is_valid(line)));
@@ -133,8 +134,10 @@ static struct row_consumer open_all(bool checks_text)
 {
     const struct table_style plain = {0};
 
-    p = (struct pipeline){.checks_text = checks_text, .out.fd = nowhere(), .ledger.details = EXPLAINED_KEYS};
-    require(table_open(&p.units_table, &p.out, UNITS_COLUMNS, plain) && table_open(&p.stays_table, &p.out, STAY_COLUMNS, plain) &&
+    p = (struct pipeline){
+        .checks_text = checks_text, .out.fd = nowhere(), .ledger.details = EXPLAINED_KEYS};
+    require(table_open(&p.units_table, &p.out, UNITS_COLUMNS, plain) &&
+            table_open(&p.stays_table, &p.out, STAY_COLUMNS, plain) &&
             table_open(&p.totals_table, &p.out, TOTALS_COLUMNS, plain));
     layout_reset(&p.layout);
     decoder_open(&p.decoder, relay_open(TO_TXN, to_txn), &p.layout, ORDER_UNKNOWN, false);
