@@ -9,6 +9,7 @@ set -u
 
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 BUILD=$(cd "${1:?usage: tests/run.sh BUILD [SUITE ...]}" && pwd) || exit 2
+BUILD_AS_GIVEN=$1
 shift
 [ $# -gt 0 ] || set -- "$ROOT"/tests/suites/*.sh
 
@@ -40,7 +41,7 @@ FIXTURES=$ROOT/fixtures
 RESULTS=$work/results
 TMPDIR=$work/tmp
 LC_ALL=C
-export ROOT BUILD PATH FIXTURES RESULTS TMPDIR LC_ALL
+export ROOT BUILD BUILD_AS_GIVEN PATH FIXTURES RESULTS TMPDIR LC_ALL
 : >"$RESULTS"
 
 for suite; do

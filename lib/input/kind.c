@@ -3,11 +3,9 @@
 #include "base/compiler.h"
 
 #define COMPRESSED(name, command)                                                                  \
-    "this is " name " file: unpack it first, as in: " command " FILE | mqlog-records"
+    "this is " name " file: unpack it first, as in: " command " FILE |"
 
-#define LOG_EXTENT                                                                                 \
-    "this is a binary log extent, not a dump of one: run dmpmqlog -m QMGR | mqlog-records; "       \
-    "see mqlog(7)"
+#define LOG_EXTENT "this is a binary log extent, not a dump of one: run dmpmqlog -m QMGR | mqlog-records"
 
 static const struct {
     struct span magic;

@@ -1,0 +1,83 @@
+# shellcheck shell=sh disable=SC2016
+# The examples in the README and the manual, and the installed copy.
+#
+# In a literal block, "$ " starts a command, which goes on while a line ends in | or \. The lines
+# after it are its output, with blanks squeezed; those that start with "mqlog-...:" are its standard
+# error. The commands of one page run in turn, in one shell, among copies of the fixtures.
+# shellcheck source=tests/lib.sh
+. "$ROOT/tests/lib.sh"
+
+make_here() {
+    (cd "$ROOT" && unset MAKEFLAGS && ${MAKE:-make} -s BUILD="$BUILD_AS_GIVEN" "$@")
+}
+
+check 'install puts each program and page in place' '
+    make_here install DESTDIR="$PWD/stage" PREFIX=/opt/mq >/dev/null && cd stage/opt/mq &&
+    for page in share/man/man1/*.1; do test -x "bin/$(basename "$page" .1)" || echo "$page"; done
+    ls bin | wc -l | tr -d " " && ls share/man/man[57]/*' <<'EOT'
+10
+share/man/man5/mqlog.5
+share/man/man7/mqlog.7
+EOT
+[ -n "${EMULATOR:-}" ] || PATH=$PWD/stage/opt/mq/bin:$PATH
+
+mkdir quiet
+for command in amqsget amqsput crtmqm endmqm runmqsc strmqm; do
+    printf '#!/bin/sh\ncat >/dev/null\n' >quiet/$command
+    chmod +x quiet/$command
+done
+PATH=$PWD/quiet:$PATH
+
+# Writes a page's commands to "commands", and what they should print to "out" and "err".
+split_examples() {
+    awk -v has_sqlite="$(have sqlite3 && echo yes)" '
+        /^\.Bd -literal/ || /^```console/ { inside = 1; started = 0; next }
+        /^\.Ed/ || /^```$/ { inside = 0 }
+        !inside { next }
+        { gsub(/\\e/, "\001"); gsub(/\\&/, ""); gsub(/\\-/, "-"); gsub(/\001/, "\\\\"); gsub(/\\\\/, "\\") }
+        /^\$ / && !goes_on { started = 1; goes_on = 1; $0 = substr($0, 3); skip = /^sqlite3/ && !has_sqlite }
+        goes_on { goes_on = /[|\\]$/; if (!skip) print >"commands"; next }
+        started && !skip { print >(/^mqlog-[a-z]*: / ? "err" : "out") }' "$1"
+}
+
+squeeze() {
+    tr '\t' ' ' | sed -e 's/  */ /g' -e 's/^ //' -e 's/ $//'
+}
+
+for page in "$ROOT/README.md" "$ROOT"/man/*; do
+    mkdir page && cd page || exit
+    cp "$FIXTURES"/dumps/* "$FIXTURES"/messages/* "$FIXTURES"/r*/* .
+    : >err
+    split_examples "$page"
+    { squeeze <out && echo 'standard error:' && squeeze <err; } >want
+    check "the examples in ${page##*/} print what it shows" '
+        test -s commands && QUEUES=$PWD sh commands 2>got | squeeze
+        echo "standard error:" && squeeze <got' <want
+    cd .. && rm -rf page
+done
+have sqlite3 || skip 'the sqlite3 runbook' 'no sqlite3'
+
+check 'mqlog.5 names every key that the fixtures give' '
+    cat "$FIXTURES"/streams/* | cut -f16 | tr " " "\n" | sed -n "s/=.*//p" | sort -u |
+        sed -e "/^prop\./d" -e "/^log\./d" -e "s/\.[0-9]*$//" -e "s/^[a-z0-9]*\.//" |
+        while read -r key; do grep -q "Li .*$key" "$ROOT/man/mqlog.5" || echo "$key"; done'
+
+for program in stage/opt/mq/bin/*; do
+    name=${program##*/}
+    check "$name has a version, and a usage with an example" \
+        '$name --version && $name -V && $name --help | grep -c -e ^usage: -e ^example: && $name -h >/dev/null' <<EOT
+$name 1.0.0
+$name 1.0.0
+2
+EOT
+    check "$name refuses an unknown option" -s 2 -e usage '$name -Y'
+done
+
+check 'uninstall leaves no file' \
+    'make_here uninstall DESTDIR="$PWD/stage" PREFIX=/opt/mq >/dev/null && find stage -type f'
+
+if [ -z "${EMULATOR:-}" ]; then
+    check 'the demo ends with an explanation' 'make_here demo | grep -c "It is a dead letter"' <<'EOT'
+1
+EOT
+fi
