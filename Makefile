@@ -128,8 +128,9 @@ TEST_SOURCES = $(SUPPORT) $(SUPPORT:.c=.h) tests/support/faulty_system.c tests/f
 	tests/fuzz/headers.c tests/fuzz/joblog.c tests/fuzz/listing.c tests/fuzz/pcf.c \
 	tests/fuzz/properties.c tests/fuzz/queuefile.c tests/fuzz/replay.c tests/fuzz/route.c \
 	tests/fuzz/rules.c tests/fuzz/stored.c tests/fuzz/stream.c tests/fuzz/target.h \
-	tests/fuzz/unload.c tests/tools/gendump.c tests/tools/make-pcf.c tests/tools/make-queuefile.c \
-	tests/tools/measure.c tests/tools/script-dump.c tests/tools/widen.c
+	tests/fuzz/unload.c tests/tools/cut-everywhere.c tests/tools/gendump.c tests/tools/interrupt.c \
+	tests/tools/make-pcf.c tests/tools/make-queuefile.c tests/tools/measure.c \
+	tests/tools/script-dump.c tests/tools/units.c tests/tools/widen.c
 
 $(BUILD)/tests.made: $(TEST_SOURCES) $(COMMANDS) $(ARCHIVES)
 	@mkdir -p $(BUILD)/tests $(BUILD)/faulty $(BUILD)/support && echo "compile tests"

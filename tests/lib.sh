@@ -78,3 +78,32 @@ saved_as() {
     no-final-newline) printf '%s' "$(cat)" ;;
     esac
 }
+
+# The constructed dump for some steps of tests/tools/script-dump.c, and its finished stream.
+dump_of() {
+    printf '%s\n' "$@" | script-dump
+}
+
+stream_of() {
+    dump_of "$@" | pipeline
+}
+
+# show CONDITION FIELDS: some columns or keys of the rows for which an awk condition holds. The
+# long start that all test ids share is left out, so message 10 is 0a.
+show() {
+    rows_where "$1" | mqlog-decode -f "$2" | short_ids
+}
+
+short_ids() {
+    sed 's/414d5120504159514d31202020202020683d6a50000000//g'
+}
+
+# The whole id of a test message.
+id_of() {
+    printf '414d5120504159514d31202020202020683d6a50%08x' "$1"
+}
+
+# Counts lines, without the blanks that some versions of wc print.
+count() {
+    awk 'END { print NR }'
+}

@@ -213,7 +213,8 @@ bool cli_next_source(struct source *source)
         source->before_read = before_read;
         if (kind_of_start(source_peek(source, KIND_START_SIZE), &advice) != INPUT_NOT_TEXT)
             return true;
-        failure(&source->place, "%s %s", advice, span_ends(span_of(advice), SPAN("|")) ? cli.program->name : "(see mqlog(7))");
+        failure(&source->place, "%s %s", advice,
+                span_ends(span_of(advice), SPAN("|")) ? cli.program->name : "(see mqlog(7))");
         source_close(source);
     }
     return false;

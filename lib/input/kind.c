@@ -5,7 +5,8 @@
 #define COMPRESSED(name, command)                                                                  \
     "this is " name " file: unpack it first, as in: " command " FILE |"
 
-#define LOG_EXTENT "this is a binary log extent, not a dump of one: run dmpmqlog -m QMGR | mqlog-records"
+#define LOG_EXTENT                                                                                 \
+    "this is a binary log extent, not a dump of one: run dmpmqlog -m QMGR | mqlog-records"
 
 static const struct {
     struct span magic;

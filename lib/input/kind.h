@@ -18,7 +18,8 @@ enum input_kind {
 /* How much of the start kind_of_start wants. */
 enum { KIND_START_SIZE = 8 };
 
-/* The binary kinds. For INPUT_NOT_TEXT, `advice` says what it is and what to do; if it ends in "|", the reading program's name belongs after it. */
+/* The binary kinds. For INPUT_NOT_TEXT, `advice` says what it is and what to do; if it ends in "|",
+ * the reading program's name belongs after it. */
 enum input_kind kind_of_start(struct span start, const char **advice);
 
 /* The text kind that one line gives away, if any. */

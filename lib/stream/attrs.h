@@ -14,8 +14,9 @@
     X(ERROR, "error")                                                                              \
     X(WARNING, "warning")                                                                          \
     X(ASSUMED, "assumed")                                                                          \
-    X(UNTIL, "until") X(PREV, "prev") X(FIRST, "first") X(PARTS, "parts") X(TYPE, "type")          \
-        X(QID, "qid") X(SIZE, "size") X(JOINED, "joined") X(INTACT, "intact") X(UNREAD, "unread")  \
+    X(UNTIL, "until")                                                                              \
+    X(PREV, "prev") X(FIRST, "first") X(PARTS, "parts") X(TYPE, "type") X(QID, "qid")              \
+        X(SIZE, "size") X(JOINED, "joined") X(INTACT, "intact") X(UNREAD, "unread")                \
             X(NODATA, "nodata") X(DOUBT, "doubt") X(OPEN, "open") X(CLOCK, "clock")                \
                 X(ARRIVAL, "arrival") X(USER, "user") X(APPL, "appl") X(EXPIRY, "expiry")          \
                     X(PROPS, "props") X(HEADERS, "headers") X(DLH_REASON, "dlh.reason")            \

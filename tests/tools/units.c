@@ -1,0 +1,241 @@
+/* usage: units [NAME]. Runs one seeded test of the library, or with no name lists them. */
+#include <stdio.h>
+
+#include "base/hex.h"
+#include "base/kernels.h"
+#include "base/lsn.h"
+#include "base/map.h"
+#include "base/spool.h"
+#include "base/unicode.h"
+#include "cli/progress.h"
+#include "dlq/pattern.h"
+#include "stream/escape.h"
+#include "support/dumptext.h"
+
+#define EXPECT(condition) expect(condition, #condition, __LINE__)
+
+static uint64_t state = 20250602;
+static struct buf input, first, second;
+
+static void expect(bool holds, const char *text, int line)
+{
+    if (!holds) {
+        printf("line %d: %s\n", line, text);
+        exit(1);
+    }
+}
+
+/* Bytes that keep crossing the edges of UTF-8 and of the escape. */
+static struct span awkward_bytes(size_t len)
+{
+    static const char edges[] =
+        "a%\\ \t\x7F\x80\x8F\x90\x9F\xA0\xBF\xC0\xC2\xDF\xE0\xED\xEF\xF0\xF4\xF5"
+        "4F\nLO";
+    const uint32_t plain = random_below(&state, 10);
+
+    for (buf_clear(&input); input.len < len;) {
+        if (random_below(&state, 10) < plain)
+            buf_add_char(&input, (char)('0' + random_below(&state, 60)));
+        else if (random_below(&state, 4) == 0)
+            utf8_add(&input, random_below(&state, 0x110000) >> random_below(&state, 12));
+        else
+            buf_add_char(&input, edges[random_below(&state, sizeof edges)]);
+    }
+    return buf_span(&input);
+}
+
+static void escaping_round_trips(void)
+{
+    for (int i = 0; i < 20000; i++) {
+        const struct span bytes = awkward_bytes(i % 1000 ? random_below(&state, 90) : 100000);
+        const size_t some = random_below(&state, (uint32_t)bytes.len + 1);
+
+        escape_add(buf_clear(&first), bytes);
+        const struct span text = buf_span(&first);
+
+        EXPECT(utf8_is_valid(text) && !span_has(text, "\t") && !span_has(text, "\\") &&
+               !span_has(text, "\xC2\x9F"));
+        EXPECT(unescape_add(buf_clear(&second), text) && span_equal(buf_span(&second), bytes));
+        EXPECT(unescaped_length(text) == bytes.len &&
+               unescaped_length(escaped_prefix(text, some)) == some);
+    }
+    EXPECT(!unescape_add(&second, SPAN("%4")) && !unescape_add(&second, SPAN("%G0")));
+}
+
+static void expect_same(size_t first_len, size_t second_len)
+{
+    EXPECT(first_len == second_len);
+    EXPECT(first_len == NOT_FOUND || memcmp(first.ptr, second.ptr, first_len) == 0);
+}
+
+static void kernels_agree_on_text(void)
+{
+    const struct kernels *a = &portable_kernels, *b = kernels();
+    char *x = buf_room(&first, KIB), *y = buf_room(&second, KIB);
+
+    for (int i = 0; i < 200000; i++) {
+        const struct span text = awkward_bytes(random_below(&state, 100));
+        uint32_t at[2][5];
+
+        expect_same(a->escape(x, text), b->escape(y, text));
+        expect_same(a->unescape(x, text), b->unescape(y, text));
+        expect_same(a->mask_record(x, text), b->mask_record(y, text));
+        EXPECT(a->count(text, '%') == b->count(text, '%'));
+        const size_t found = a->locate(text, 'a', at[0], 5);
+
+        EXPECT(found == b->locate(text, 'a', at[1], 5) &&
+               memcmp(at[0], at[1], found * sizeof at[0][0]) == 0);
+    }
+}
+
+static void kernels_agree_on_hex_lines(void)
+{
+    enum { LINES = 3, STRIDE = HEX_LINE_WHOLE + 1 };
+    char lines[LINES * STRIDE], *x = buf_room(&first, KIB), *y = buf_room(&second, KIB);
+    size_t stops = 0;
+
+    for (int i = 0; i < 100000; i++) {
+        memset(lines, ' ', sizeof lines);
+        for (size_t n = 0; n < (size_t)LINES * HEX_LINE_BYTES; n++) {
+            const char byte = (char)random_below(&state, 256);
+            char *line = lines + n / HEX_LINE_BYTES * STRIDE;
+
+            hex_write(line + n % HEX_LINE_BYTES * 3, span_at(&byte, 1),
+                      i % 2 ? HEX_UPPER : HEX_LOWER);
+            line[HEX_LINE_GUTTER + n % HEX_LINE_BYTES] = (char)(byte == '\n' ? '.' : byte);
+        }
+        lines[random_below(&state, sizeof lines)] = (char)random_below(&state, 256);
+        const size_t done = portable_kernels.hex_lines(x, lines, STRIDE, LINES, i % 3);
+
+        expect_same(done * HEX_LINE_BYTES,
+                    kernels()->hex_lines(y, lines, STRIDE, LINES, i % 3) * HEX_LINE_BYTES);
+        stops += done < LINES;
+    }
+    EXPECT(stops > 1000 && stops < 99000);
+}
+
+static void times_round_trip(void)
+{
+    struct moment_text text;
+
+    EXPECT(moment_parse(SPAN("2000-03-01T00:00:01.5Z")) == 951868801500000);
+    EXPECT(moment_parse(SPAN("2023-02-29")) == NO_MOMENT &&
+           moment_parse(SPAN("2024-01-01T24:00")) == NO_MOMENT);
+    EXPECT(span_is(moment_format(&text, -1), "1969-12-31T23:59:59.999Z"));
+    for (moment when = moment_parse(SPAN("0001-01-01")); moment_is_valid(when);
+         when += 13 * DAY + 3600123457)
+        for (moment near = when; near < when + SECOND; near += 600001)
+            EXPECT(moment_parse(moment_format_exact(&text, near)) == near);
+}
+
+static void numbers_round_trip(void)
+{
+    struct lsn_text lsn;
+    char digits[24];
+
+    for (int i = 0; i < 50000; i++) {
+        const uint64_t value = random_next(&state) >> i % 64;
+        struct span text = lsn_format(&lsn, value);
+        uint64_t back;
+
+        snprintf(digits, sizeof digits, "%llu", (unsigned long long)value);
+        buf_add_u64(buf_clear(&first), value);
+        EXPECT(span_is(buf_span(&first), digits) && span_u64_or(buf_span(&first), ~value) == value);
+        EXPECT(lsn_take(&text, &back) && back == value);
+    }
+    EXPECT(span_u64_or(SPAN("18446744073709551616"), 7) == 7);
+}
+
+static void spool_keeps_what_waits(void)
+{
+    struct spool spool = {.memory_limit = 256 * KIB};
+    size_t front = 0;
+
+    for (int i = 0; i < 300; i++) {
+        buf_add(&first, awkward_bytes(random_below(&state, 50000) + 1));
+        spool_add(&spool, buf_span(&input));
+        const size_t at = front + random_below(&state, (uint32_t)(first.len - front));
+        const struct span part = span_part(buf_span(&first), at, random_below(&state, 300000));
+
+        spool_set_byte(&spool, at, first.ptr[at] = (char)i);
+        EXPECT(span_equal(spool_view(&spool, at, part.len), part));
+        if (i % 40 == 39)
+            spool_release(&spool, front = at);
+    }
+    EXPECT(spool.has_file && spool.extents * 128 * KIB < first.len);
+    spool_free(&spool);
+}
+
+static void map_keeps_order(void)
+{
+    struct map map = {0};
+    uint32_t expected = 1;
+
+    for (uint32_t i = 0; i < 5000; i++)
+        *(uint32_t *)map_obtain(&map, KEY_OF(i), sizeof i) = i;
+    for (uint32_t i = 0; i < 5000; i += 2)
+        map_remove(&map, map_find(&map, KEY_OF(i)));
+    MAP_EACH (value, &map, uint32_t) {
+        EXPECT(*value == expected && map_find(&map, KEY_OF(expected)) == value);
+        expected += 2;
+    }
+    EXPECT(expected == 5001);
+    map_free(&map);
+}
+
+static void patterns_follow_the_handler(void)
+{
+    EXPECT(pattern_matches(SPAN("A*C?"), SPAN("ABCBCD  ")) &&
+           !pattern_matches(SPAN("A"), SPAN("AB")));
+    EXPECT(!pattern_matches(SPAN("?*"), SPAN("    ")) && pattern_matches(SPAN("?B"), SPAN(" B ")));
+    EXPECT(!pattern_matches(SPAN("A"), SPAN("A\0\0")) &&
+           pattern_matches(SPAN("A*"), SPAN("A\0\0")));
+    EXPECT(pattern_covers(SPAN("A*"), SPAN("AB*C")) && !pattern_covers(SPAN("A?"), SPAN("A*")));
+    EXPECT(patterns_may_overlap(SPAN("A*"), SPAN("*B")) &&
+           !patterns_may_overlap(SPAN("A*X"), SPAN("A*Y")));
+}
+
+static void progress_waits_two_seconds(void)
+{
+    char text[128];
+
+    progress_describe(text, sizeof text, 1000000, 9000000, SECOND);
+    EXPECT(text[0] == '\0');
+    progress_describe(text, sizeof text, 400000000, 10000000000, 4 * SECOND);
+    EXPECT(strcmp(text, "400 of 10000 MB, 4%, 100.0 MB/s, 1:36 left") == 0);
+    progress_describe(text, sizeof text, 400000000, 0, 4 * SECOND);
+    EXPECT(strcmp(text, "400 MB, 100.0 MB/s") == 0);
+}
+
+#define UNIT(function)                                                                             \
+    {                                                                                              \
+#function, function                                                                        \
+    }
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } units[] = {
+        UNIT(escaping_round_trips),
+        UNIT(kernels_agree_on_text),
+        UNIT(kernels_agree_on_hex_lines),
+        UNIT(times_round_trip),
+        UNIT(numbers_round_trip),
+        UNIT(spool_keeps_what_waits),
+        UNIT(map_keeps_order),
+        UNIT(patterns_follow_the_handler),
+        UNIT(progress_waits_two_seconds),
+    };
+
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (argc < 2) {
+            puts(units[i].name);
+        } else if (strcmp(argv[1], units[i].name) == 0) {
+            units[i].run();
+            return 0;
+        }
+    }
+    return argc < 2 ? 0 : 2;
+}
