@@ -68,7 +68,7 @@ int main(int argc, char **argv)
             cli_give_up();
     depth_finish(&depth);
 
-    if (map_count(&depth.queues) == 0) {
+    if (map_count(&depth.queues) == 0 || (mode == 0 && series.rows == 0)) {
         if (reader.rows)
             inform(NULL, "no put or get was found%s",
                    map_count(&depth.chosen) ? " on the queues chosen" : "");

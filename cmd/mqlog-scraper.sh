@@ -46,7 +46,7 @@ fi
 # A pipeline gives only its last status, so each stage also writes its own to descriptor 3.
 stage() {
     "$@" 3>&-
-    echo $? >&3
+    echo "$1:$?" >&3
 }
 
 # A run that finds nothing to read must not leave an empty summary.txt, which would look like an answer.
@@ -64,10 +64,15 @@ statuses=$({
 
 result=0
 for status in $statuses; do
-    case $status:$result in
+    case ${status#*:}:$result in
     0:* | *:2 | 1:3) ;;
-    [13]:*) result=$status ;;
+    [13]:*) result=${status#*:} ;;
     *) result=2 ;;
     esac
 done
+
+# Nor must the summary of a dump that was read only in part.
+case $result:$statuses in
+2:*extract:[03]*) mv -f -- "$folder/summary.txt" "$folder/summary.partial" ;;
+esac
 exit "$result"

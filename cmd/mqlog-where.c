@@ -54,6 +54,8 @@ static bool add_to_query(struct query *query, int option, const char *argument)
         query->follows_nothing = true;
         return true;
     default:
+        if ((option == 'P' ? query->put : query->get).is_given)
+            cli_usage_error("-%c can be given only once", option);
         if (!period_parse(option == 'P' ? &query->put : &query->get, value))
             cli_usage_error("-%c takes FROM,TO, such as 09:00,09:40 or 2024-03-01T09:00,2024-03-02",
                             option);

@@ -204,14 +204,16 @@ static void before_read(const struct source *source)
 bool cli_next_source(struct source *source)
 {
     while (cli.files_opened < cli.file_count || cli.files_opened == 0) {
-        const char *path = cli.file_count ? cli.files[cli.files_opened] : "-", *advice;
+        const char *path = cli.file_count ? cli.files[cli.files_opened] : "-";
 
         cli.files_opened++;
         sink_flush(&cli.output); /* opening a named pipe can wait */
         if (!source_open(source, path))
             continue;
         source->before_read = before_read;
-        if (kind_of_start(source_peek(source, KIND_START_SIZE), &advice) != INPUT_NOT_TEXT)
+        const char *advice = advice_for_binary(source_peek(source, KIND_START_SIZE));
+
+        if (!advice)
             return true;
         failure(&source->place, "%s %s", advice,
                 span_ends(span_of(advice), SPAN("|")) ? cli.program->name : "(see mqlog(7))");

@@ -88,7 +88,7 @@ void cli_adopt_source(struct row_reader *reader, const struct source *source)
     reader->is_open = true;
     reader->rows_in_file = reader->damaged = 0;
     reader->stray = (struct place){0};
-    if (span_starts(source_buffered(source), SPAN("AQQF")))
+    if (span_starts(source_buffered(source), SPAN(QUEUE_FILE_MAGIC)))
         refuse(&source->place, kind_advice(INPUT_QUEUE_FILE));
 }
 

@@ -52,8 +52,8 @@ static void report_unjoined(const struct row *row, const struct group *group)
         damage(
             &row->place,
             "a Put Part has no Put Message record: the dump may start or end inside the message");
-    else if (group->total && group->len > group->total + PART_HEADER_MOST * group->part_headers)
-        damage(&row->place, "the message's pieces hold more than its length; if a part's header "
+    else if (group->total && group->len > group->total + PART_HEADER_LEAST * group->part_headers)
+        damage(&row->place, "the message's pieces do not add up to its length; if a part's header "
                             "has another size here, set PartHeaderSize with -L");
     else if (group->total)
         damage(&row->place,

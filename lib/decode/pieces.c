@@ -6,10 +6,9 @@
 #define PATIENCE (64 * MIB)
 enum { OPEN_LIMIT = 16384, SEARCH_LIMIT = 256, PIECE_LIMIT = 16384 };
 
-static void settle(struct pieces *pieces, struct group *group, bool is_whole)
+static void settle(struct pieces *pieces, struct group *group)
 {
     group->is_settled = true;
-    group->is_whole = is_whole;
     list_remove(&pieces->open, &group->in_open);
     pieces->open_count--;
     if (group->xid.len)
@@ -93,9 +92,10 @@ static struct group *group_for(struct pieces *pieces, const struct row *row,
         if (!group && row->op == OP_PUTPART && (piece->prev == 0 || piece->has_part_header))
             group = group_awaiting(pieces, row, piece);
     }
+    /* A PrevLSN that names a record not seen means that this may be another message altogether. */
     if (group && (!span_equal(buf_span(&group->queue), row->col[COL_QUEUE]) ||
-                  (row->op == OP_PUT && group->message))) {
-        settle(pieces, group, false);
+                  piece->prev > group->chain_end || (row->op == OP_PUT && group->message))) {
+        settle(pieces, group);
         return NULL;
     }
     return group;
@@ -116,7 +116,7 @@ static struct group *new_group(struct pieces *pieces, const struct row *row)
     struct group *group = memory_zeroed(1, sizeof *group);
 
     if (pieces->open_count == OPEN_LIMIT)
-        settle(pieces, OWNER(pieces->open.first, struct group, in_open), false);
+        settle(pieces, OWNER(pieces->open.first, struct group, in_open));
     list_append(&pieces->open, &group->in_open);
     pieces->open_count++;
     buf_set(&group->queue, row->col[COL_QUEUE]);
@@ -130,6 +130,7 @@ static void join_group(struct group *group, struct piece *piece)
 {
     piece->group = group;
     list_append(&group->pieces, &piece->in_group);
+    group->chain_end = piece->pos;
     group->count++;
     group->len += piece->len;
     group->part_headers += piece->has_part_header;
@@ -148,7 +149,7 @@ static void absorb(struct pieces *pieces, struct group *group, struct group *oth
 {
     struct list mine = group->pieces, *theirs = &other->pieces;
 
-    settle(pieces, other, false);
+    settle(pieces, other);
     group->pieces = (struct list){0};
     group->count = group->len = group->part_headers = 0;
     while (mine.first || theirs->first) {
@@ -170,25 +171,29 @@ static void absorb(struct pieces *pieces, struct group *group, struct group *oth
 
 /*
  * Where PrevLSN does not link pieces outside syncpoint, each earlier part is a group of its own.
- * This takes in the one in `slot`, or with 0 all that no link could claim.
+ * This takes in the one in `slot`. With 0 it takes all that no link could claim, since nothing says
+ * which are whose: if they are of two messages, the sizes will not add up.
  */
 static bool adopt_parts(struct pieces *pieces, struct group *group, uint64_t slot)
 {
-    struct group *other = NULL;
+    const struct span queue = buf_span(&group->queue);
+    const size_t before = group->count;
     size_t steps = 0;
 
-    if (group->xid.len || !group->message || (slot == 0 && pieces->log_chains))
+    if (group->xid.len || (slot == 0 && (pieces->log_chains || group_first(group)->prev)))
         return false;
-    while ((other = earlier_on_queue(pieces, other, buf_span(&group->queue), &steps))) {
+    for (struct group *other = earlier_on_queue(pieces, NULL, queue, &steps), *earlier; other;
+         other = earlier) {
+        earlier = earlier_on_queue(pieces, other, queue, &steps);
         if (other == group || other->message || (other->head && group->head))
             continue;
         if (slot ? piece_in_slot(other, slot) != NULL
-                 : !group->head || !group->head->next_slot || !other->part_headers) {
+                 : !group->head || !group->head->next_slot || !other->part_headers)
             absorb(pieces, group, other);
-            return true;
-        }
+        if (slot && group->count > before)
+            break;
     }
-    return false;
+    return group->count > before;
 }
 
 /* The next piece is nearly always next in the log too, so the search starts there. */
@@ -225,12 +230,15 @@ static size_t put_in_order(struct pieces *pieces, struct group *group, uint64_t 
     return linked;
 }
 
-/* What the pieces hold beyond the message is their own headers, which shows the size of one. */
-static bool sizes_agree(const struct pieces *pieces, struct group *group)
+/*
+ * What the pieces hold beyond the message is their own headers, which shows the size of one. Where
+ * that does not come out even, links that are complete allow for stale bytes at the end.
+ */
+static bool sizes_agree(const struct pieces *pieces, struct group *group, bool is_linked)
 {
     const size_t given = (size_t)pieces->layout->item[LAYOUT_PART_HEADER_SIZE];
 
-    if (group->len < group->total)
+    if (group->total == 0 || group->len < group->total)
         return false;
     const size_t excess = group->len - group->total;
 
@@ -240,31 +248,59 @@ static bool sizes_agree(const struct pieces *pieces, struct group *group)
     }
     if (group->part_headers == 0)
         return excess == 0 || group->count == 1;
-    const size_t size = excess / group->part_headers;
+    const size_t most = excess / group->part_headers / 4 * 4;
 
-    group->part_header_size = size;
-    return excess % group->part_headers == 0 && size % 4 == 0 && size >= PART_HEADER_LEAST &&
-           size <= PART_HEADER_MOST;
+    group->part_header_size = most;
+    if (most * group->part_headers == excess && most >= PART_HEADER_LEAST &&
+        most <= PART_HEADER_MOST)
+        return true;
+    if (most > PART_HEADER_LEAST)
+        group->part_header_size = pieces->part_header_size;
+    return is_linked && group->part_header_size >= PART_HEADER_LEAST &&
+           group->part_header_size <= most;
+}
+
+/* Without links, a last piece of a few bytes could still come, and show the headers to be larger.
+ */
+static bool may_go_on(const struct pieces *pieces, const struct group *group)
+{
+    const struct piece *last = group_last(group);
+
+    return group->is_order_assumed && last != group->message && last->has_part_header &&
+           group->part_header_size != pieces->part_header_size && last->len >= group->head->len;
+}
+
+static bool adds_up(struct pieces *pieces, struct group *group, uint64_t *wanted)
+{
+    const size_t linked = put_in_order(pieces, group, wanted);
+
+    group->is_order_assumed = linked < group->count;
+    /* A link that leads nowhere is overlooked only while it is not known that links are slots. */
+    if (*wanted && (linked > 1 || (pieces->log_links && group->part_headers)))
+        return false;
+    return sizes_agree(pieces, group, !group->is_order_assumed);
 }
 
 static void try_to_settle(struct pieces *pieces, struct group *group)
 {
     uint64_t wanted = 0;
 
-    do {
-        /* Following links is only worth it with enough bytes, or with parts elsewhere to take in.
-         */
-        if (!group->message || (group->len < group->total && pieces->open_count == 1))
+    group->is_whole = false;
+    /* Following links is only worth it with enough bytes, or with parts elsewhere to take in. */
+    if (!group->message ||
+        (group->len < group->total && (pieces->open_count == 1 || group->xid.len)))
+        return;
+    while (!adds_up(pieces, group, &wanted))
+        if (!(wanted && adopt_parts(pieces, group, wanted)) &&
+            !(group_last(group) == group->message && adopt_parts(pieces, group, 0)))
             return;
-        const size_t linked = put_in_order(pieces, group, &wanted);
-
-        if (group->total && (linked == 1 || wanted == 0) && sizes_agree(pieces, group)) {
-            group->is_order_assumed = linked < group->count;
-            settle(pieces, group, true);
-            return;
-        }
-    } while ((wanted && adopt_parts(pieces, group, wanted)) ||
-             (group_last(group) == group->message && adopt_parts(pieces, group, 0)));
+    group->is_whole = true;
+    if (may_go_on(pieces, group))
+        return;
+    pieces->log_links |= group->count > 1 && !group->is_order_assumed;
+    if (group->part_headers)
+        pieces->part_header_size = group->part_header_size;
+    settle(pieces, group);
 }
 
 static void read_head(const struct pieces *pieces, struct group *group, struct piece *piece,
@@ -319,7 +355,7 @@ struct piece *pieces_add(struct pieces *pieces, const struct row *row, struct sp
 
     if (!group->is_settled &&
         (is_hopeless || group->count >= PIECE_LIMIT || group->len > MESSAGE_LIMIT + MIB))
-        settle(pieces, group, false);
+        settle(pieces, group);
     return piece;
 }
 
@@ -336,20 +372,24 @@ void pieces_pass(struct pieces *pieces, const struct row *row)
     size_t steps = 0;
 
     while ((group = OWNER(pieces->open.first, struct group, in_open)) && is_ended_by(group, row))
-        settle(pieces, group, false);
+        settle(pieces, group);
     if (!group || !row)
         return;
     if (row->op == OP_START || row->op == OP_PREPARE || row->op == OP_COMMIT ||
         row->op == OP_ROLLBACK || row->op == OP_END) {
         if ((group = group_of_xid(pieces, row->col[COL_XID])))
-            settle(pieces, group, false);
-    } else if (row->op == OP_GET) {
+            settle(pieces, group);
+    } else if (row->op != OP_PUT && row->op != OP_PUTPART &&
+               (group = group_of_xid(pieces, row->col[COL_XID]))) {
+        group->chain_end = row->pos;
+    }
+    if (row->op == OP_GET) {
         const uint64_t slot = span_u64_or(row->col[COL_SLOT], 0);
 
         for (group = NULL;
              (group = earlier_on_queue(pieces, group, row->col[COL_QUEUE], &steps));) {
             if (group->message && group->message->slot == slot) {
-                settle(pieces, group, false);
+                settle(pieces, group);
                 return;
             }
         }

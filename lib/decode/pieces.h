@@ -33,8 +33,10 @@ struct group {
     struct piece *message; /* the Put Message record */
     size_t total;          /* the size that the head claims; 0 if it cannot be read */
     struct buf queue, xid;
-    struct buf error; /* escaped */
-    bool is_settled, is_whole;
+    struct buf error;   /* escaped */
+    uint64_t chain_end; /* the last record of its transaction, or its last piece */
+    bool is_whole;      /* the pieces add up; until it is settled, another could still come */
+    bool is_settled;
     bool is_order_assumed;
     size_t part_header_size;
     struct link in_open;
@@ -49,8 +51,10 @@ struct pieces {
     struct list stored; /* every piece, in log order */
     struct list open;   /* the groups not settled, the longest idle first */
     size_t open_count;
-    struct map by_xid; /* of those, the ones in syncpoint */
-    bool log_chains;   /* PrevLSN has been seen to link pieces outside syncpoint */
+    struct map by_xid;       /* of those, the ones in syncpoint */
+    bool log_chains;         /* PrevLSN has been seen to link pieces outside syncpoint */
+    bool log_links;          /* pieces have been seen to name each other's slots */
+    size_t part_header_size; /* that of the last whole message */
     ARRAY(struct piece *) ordered;
 };
 

@@ -305,8 +305,12 @@ bool depth_add(struct depth *depth, const struct row *row)
 
 void depth_finish(struct depth *depth)
 {
-    MAP_EACH (queue, &depth->queues, struct queue_status)
+    MAP_EACH (queue, &depth->queues, struct queue_status) {
         catch_up(depth, queue);
+        if (queue->has_start && queue->puts + queue->gets + queue->purges == 0)
+            warning(NULL, "-d names %.*s, which has no put or get in the input",
+                    SPAN_ARG(queue_name(queue)));
+    }
     if (!census_is_whole(&depth->census))
         census_warn("the depths may be wrong");
     if (depth->estimates)

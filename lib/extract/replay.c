@@ -31,6 +31,7 @@ static const char *const skip_reasons[SKIP_COUNT] = {
     [SKIP_BAD_NAME] = "the destination cannot be an MQ name",
     [SKIP_COMPACTION] = "a compaction copy, or suspected of being one",
     [SKIP_UNCOMMITTED] = "the put did not commit, or is not known to have",
+    [SKIP_DOUBTED] = "its unload file may have been cut or changed (see doubt=)",
     [SKIP_NOT_LIVE] = "no longer on the queue (live=no)",
     [SKIP_NOT_KNOWN_LIVE] = "not known to be still on the queue (live=unknown)",
     [SKIP_TRANSMISSION] = "it has a transmission header",
@@ -78,12 +79,14 @@ static enum skip reason_never_to_write(struct replay *replay, const struct row *
 
 static enum skip reason_to_hold_back(const struct replay *replay, const struct row *row)
 {
-    const struct span live = row_attr(row, ATTR_LIVE);
+    const struct span live = row_attr(row, ATTR_LIVE), doubt = row_attr(row, ATTR_DOUBT);
 
     if (row->outcome == OUTCOME_COMPACTION || row_assumes(row, ASSUMED_COMPACTION))
         return SKIP_COMPACTION;
-    if (row->op == OP_PUT && row->outcome != OUTCOME_COMMITTED)
+    if (row->op == OP_PUT && (row->outcome != OUTCOME_COMMITTED || row_assumes(row, ASSUMED_GAP)))
         return SKIP_UNCOMMITTED;
+    if (span_is(doubt, "unterminated") || span_is(doubt, "uneven") || span_is(doubt, "squeezed"))
+        return SKIP_DOUBTED;
     if (live.len && !span_is(live, "yes"))
         return span_is(live, "no") ? SKIP_NOT_LIVE : SKIP_NOT_KNOWN_LIVE;
     if (has_transmission_header(&replay->message.chain))

@@ -20,6 +20,7 @@ enum skip {
     /* These are written with `takes_all`. */
     SKIP_COMPACTION,
     SKIP_UNCOMMITTED,
+    SKIP_DOUBTED,
     SKIP_NOT_LIVE,
     SKIP_NOT_KNOWN_LIVE,
     SKIP_TRANSMISSION,

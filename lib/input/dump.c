@@ -26,6 +26,14 @@ static const struct place *here(const struct dump *dump)
     return &dump->source->place;
 }
 
+/* Whether the text already read in shows a stored message further on in this dump. */
+static bool data_follows(const struct dump *dump)
+{
+    const struct span ahead = source_buffered(dump->source);
+
+    return span_has(span_first(ahead, span_find(ahead, SPAN("LOG FILE HEADER"))), "41 51 52 48");
+}
+
 /*
  * A put without hex lines is normal after dmpmqlog -d, and damage otherwise. The other puts of the
  * dump tell which.
@@ -34,14 +42,16 @@ static bool lacks_data_on_purpose(struct dump *dump, bool cut_off)
 {
     const struct record *record = &dump->record;
 
-    if (record_is_put(record) && record->data.has_lines) {
-        if (dump->has_puts_without_data && !dump->has_puts_with_data)
-            warning(here(dump), "earlier puts of this dump have no data, yet this one has: lines "
-                                "may have been removed");
+    if (!record_is_put(record) || dump->has_puts_with_data)
+        return false;
+    if (record->data.has_lines) {
+        if (dump->has_puts_without_data)
+            damage(here(dump), "earlier puts of this dump have no data, yet this one has: lines "
+                               "may have been removed");
         dump->has_puts_with_data = true;
+        return false;
     }
-    if (!record_is_put(record) || dump->has_puts_with_data ||
-        (cut_off && !dump->has_puts_without_data))
+    if (!dump->has_puts_without_data && (cut_off || data_follows(dump)))
         return false;
     dump->has_puts_without_data = true;
     return true;
@@ -60,6 +70,9 @@ static void end_record(struct dump *dump, bool at_end_of_input)
             flaw_note(&record->flaw, "the dump ends inside this record", here(dump)->line);
             if (!record_has(record, LABEL_QID))
                 buf_clear(&record->queue); /* the name may be cut */
+            if (!record->has_lsn)          /* so that it loses to its whole copy in a merge */
+                record->pos += smaller((size_t)dump->intake->last_size, LSN_GAP) -
+                               (dump->intake->last_size > 0);
         } else if (!record->type && record->type_name.len) {
             warning(
                 &(struct place){here(dump)->file, record->line, record->has_lsn ? record->pos : 0},
@@ -75,6 +88,7 @@ static void begin_record(struct dump *dump)
 {
     end_record(dump, false);
     record_start(&dump->record, here(dump)->line);
+    dump->record.pos = dump->intake->last_pos + 1; /* until its own is read */
     dump->in_record = true;
     dump->ended = false;
 }
@@ -275,8 +289,12 @@ void dump_read(struct intake *intake, struct source *source)
 {
     struct dump dump = {.intake = intake, .source = source};
 
-    for (struct span line; source_line(source, &line);)
+    for (struct span line; source_line(source, &line);) {
+        /* Most lines start a record, so they are let through first. */
+        if (!span_starts(line, SPAN("LOG")) && intake_yields(source, line, INPUT_DUMP))
+            break;
         read_line(&dump, line);
+    }
     end_record(&dump, !dump.ended);
     report_ending(&dump);
     record_free(&dump.record);

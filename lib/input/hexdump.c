@@ -58,15 +58,16 @@ static struct span take_group(struct span *text, size_t most)
 static bool can_be_gutter(struct span rest, struct span bytes)
 {
     const struct span gutter = span_skip_blanks(rest);
-    size_t characters = 0, first = 0;
+    size_t characters = 0;
+    bool starts_with_a_byte = false;
 
     for (size_t i = 0; i < gutter.len; i++)
         characters += span_byte(gutter, i) < 0x80;
-    while (first + 1 < bytes.len && (bytes.ptr[first] == ' ' || bytes.ptr[first] == 0x40))
-        first++;
-    return gap_at(rest) >= 2 ||
-           (characters <= bytes.len && (gutter.ptr[0] == bytes.ptr[first] ||
-                                        gutter.ptr[0] == ebcdic_to_latin1(bytes.ptr[first])));
+    /* Bytes that are not letters or digits may have been shown as blanks, or not at all. */
+    for (size_t i = 0; i < bytes.len && !starts_with_a_byte; i++)
+        starts_with_a_byte =
+            gutter.ptr[0] == bytes.ptr[i] || gutter.ptr[0] == ebcdic_to_latin1(bytes.ptr[i]);
+    return gap_at(rest) >= 2 || (characters <= bytes.len && starts_with_a_byte);
 }
 
 /* Adds up to `count` bytes of the waiting line. True if it holds just that many. */
@@ -93,27 +94,41 @@ static bool add_bytes(struct hexdump *dump, uint64_t count)
                                            can_be_gutter(rest, span_from(buf_span(bytes), start)));
 }
 
-/* The gutter is a second copy of the letters and digits, so it shows up a changed hex digit. */
+enum gutter_verdict gutter_compare(struct span bytes, struct span gutter)
+{
+    size_t differences = 0, agreements = 0;
+
+    if (gutter.len != bytes.len)
+        return GUTTER_FITS;
+    for (size_t i = 0; i < bytes.len; i++) {
+        const char byte = bytes.ptr[i], shown = gutter.ptr[i];
+
+        if (shown != byte && (uint8_t)shown >= 0x80)
+            return GUTTER_FITS; /* it has been transcoded, so its columns have moved */
+        agreements += shown == byte && is_alnum(byte);
+        differences +=
+            shown != byte && (is_alnum(byte) || (is_alnum(shown) && (uint8_t)byte < 0x80));
+    }
+    return differences == 0                      ? GUTTER_FITS
+           : differences <= 2 || agreements >= 3 ? GUTTER_DIFFERS
+                                                 : GUTTER_IS_FOREIGN;
+}
+
 static void compare_with_gutter(struct hexdump *dump, size_t start)
 {
     const struct span bytes = span_from(buf_span(&dump->bytes), start),
                       line = buf_span(&dump->waiting);
-    size_t differences = 0;
+    const struct span quoted = span_from(line, span_index(line, '\''));
+    enum gutter_verdict verdict = GUTTER_FITS;
 
-    if (line.len != HEX_LINE_GUTTER + bytes.len ||
-        !span_starts(span_from(line, HEX_LINE_PAIRS - 1), SPAN("    ")))
-        return;
-    for (size_t i = 0; i < bytes.len; i++) {
-        const char byte = bytes.ptr[i], shown = line.ptr[HEX_LINE_GUTTER + i];
+    if (line.len == HEX_LINE_GUTTER + bytes.len &&
+        span_starts(span_from(line, HEX_LINE_PAIRS - 1), SPAN("    ")))
+        verdict = gutter_compare(bytes, span_from(line, HEX_LINE_GUTTER));
+    else if (dump->has_quoted_gutters && quoted.len == HEX_LINE_BYTES + 2)
+        verdict = gutter_compare(bytes, span_part(quoted, 1, bytes.len));
 
-        if (shown != byte && (uint8_t)shown >= 0x80)
-            return; /* it has been transcoded, so its columns have moved */
-        differences +=
-            shown != byte && (is_alnum(byte) || (is_alnum(shown) && (uint8_t)byte < 0x80));
-    }
-    if (differences > 2) {
-        dump->foreign_gutters++;
-    } else if (differences > 0 && !dump->altered.what) {
+    dump->foreign_gutters += verdict == GUTTER_IS_FOREIGN;
+    if (verdict == GUTTER_DIFFERS && !dump->altered.what) {
         dump->altered =
             (struct flaw){"a hex line does not agree with the text beside it", dump->waiting_line};
         dump->altered_at = start;

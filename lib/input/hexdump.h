@@ -15,7 +15,8 @@
 /* All zeros is ready for use. */
 struct hexdump {
     struct buf bytes;
-    uint64_t claimed; /* the stated length, or NO_LENGTH; set it before the first line */
+    uint64_t claimed;        /* the stated length, or NO_LENGTH; set it before the first line */
+    bool has_quoted_gutters; /* as in a listing; the caller sets it */
     bool has_lines;
     struct flaw flaw;
     size_t intact; /* with a flaw: how many bytes came before it */
@@ -43,5 +44,10 @@ bool hexdump_line(struct hexdump *dump, struct source *source, struct span line)
 /* `line` is where the block ended. */
 void hexdump_finish(struct hexdump *dump, uint64_t line);
 void hexdump_free(struct hexdump *dump);
+
+enum gutter_verdict { GUTTER_FITS, GUTTER_DIFFERS, GUTTER_IS_FOREIGN };
+
+/* A gutter is a second copy of the letters and digits, so it shows up a changed hex digit. */
+enum gutter_verdict gutter_compare(struct span bytes, struct span gutter);
 
 #endif

@@ -36,6 +36,16 @@ void intake_send_message(struct intake *intake, const char *file,
     intake_send(intake, file, message->flaw);
 }
 
+bool intake_yields(struct source *source, struct span line, enum input_kind own)
+{
+    const enum input_kind kind = kind_of_opening(line);
+
+    if (kind == INPUT_UNKNOWN || kind == own)
+        return false;
+    source_unread(source);
+    return true;
+}
+
 void intake_free(struct intake *intake)
 {
     buf_free(&intake->attrs);

@@ -6,15 +6,16 @@
 #define MQLOG_INPUT_INTAKE_H
 
 #include "base/source.h"
+#include "input/kind.h"
 #include "mq/descriptor.h"
 
 struct intake {
     struct row_consumer out;
     struct span qmgr; /* the name to put on every row, if the user gave one */
 
-    uint64_t messages;     /* MSG rows so far */
-    uint64_t last_pos;     /* of the last log record */
-    bool told_of_skipping; /* text around this file's records has had its one notice */
+    uint64_t messages;            /* MSG rows so far */
+    uint64_t last_pos, last_size; /* of the last log record */
+    bool told_of_skipping;        /* text around this file's records has had its one notice */
     struct row row;
     struct buf attrs;
     struct number_text pos_text;
@@ -49,6 +50,9 @@ struct plain_message {
 
 void intake_send_message(struct intake *intake, const char *file,
                          const struct plain_message *message);
+/* Whether the line opens a file of another kind, joined to this one. If so, it is given back. */
+bool intake_yields(struct source *source, struct span line, enum input_kind own);
+
 void intake_free(struct intake *intake);
 
 #endif

@@ -26,17 +26,12 @@ static const struct {
     {SPAN_INIT("HLRH"), LOG_EXTENT},
 };
 
-enum input_kind kind_of_start(struct span start, const char **advice)
+const char *advice_for_binary(struct span start)
 {
-    if (span_starts(start, SPAN("AQQF")))
-        return INPUT_QUEUE_FILE;
-    for (size_t i = 0; i < COUNT_OF(binary_files); i++) {
-        if (span_starts(start, binary_files[i].magic)) {
-            *advice = binary_files[i].advice;
-            return INPUT_NOT_TEXT;
-        }
-    }
-    return INPUT_UNKNOWN;
+    for (size_t i = 0; i < COUNT_OF(binary_files); i++)
+        if (span_starts(start, binary_files[i].magic))
+            return binary_files[i].advice;
+    return NULL;
 }
 
 unsigned amq_number(struct span line)
@@ -90,17 +85,38 @@ static bool is_stream_row(struct span line)
     return tabs == 17 && (is_digit(line.ptr[0]) || span_starts(line, SPAN("pos\t")));
 }
 
+enum input_kind kind_of_opening(struct span line)
+{
+    line = span_skip_blanks(line);
+    switch (line.len ? line.ptr[0] : '\0') {
+    case '*':
+        return take_words(&line, "* DMPMQMSG") || take_words(&line, "* QLOAD") ? INPUT_UNLOAD
+                                                                               : INPUT_UNKNOWN;
+    case 'A':
+        return span_starts(line, SPAN("AMQSBCG0")) ? INPUT_LISTING
+               : amq_number(line) == 7701          ? INPUT_DUMP
+                                                   : INPUT_UNKNOWN;
+    case 'L':
+        return take_words(&line, "LOG RECORD - LSN") || take_words(&line, "LOG FILE HEADER")
+                   ? INPUT_DUMP
+                   : INPUT_UNKNOWN;
+    default:
+        return INPUT_UNKNOWN;
+    }
+}
+
 enum input_kind kind_of_line(struct span line)
 {
-    static const char *const dump[] = {"LOG RECORD - LSN", "LOG FILE HEADER",
-                                       "HLG Header:", "LogRecdType", NULL};
-    static const char *const unload[] = {"* DMPMQMSG", "* QLOAD", "* Qmgr =", "* Queue =", NULL};
-    static const char *const listing[] = {"AMQSBCG0", "MQOPEN - '", "MQGET of message number",
+    static const char *const dump[] = {"HLG Header:", "LogRecdType", NULL};
+    static const char *const unload[] = {"* Qmgr =", "* Queue =", NULL};
+    static const char *const listing[] = {"MQOPEN - '", "MQGET of message number",
                                           "**** Message descriptor", NULL};
     const unsigned amq = amq_number(line);
 
     line = span_trim(line);
-    if (starts_with_any(line, dump) || amq == 7005 || (amq >= 7701 && amq <= 7738))
+    if (kind_of_opening(line) != INPUT_UNKNOWN)
+        return kind_of_opening(line);
+    if (starts_with_any(line, dump) || amq == 7005 || (amq > 7701 && amq <= 7738))
         return INPUT_DUMP;
     if (starts_with_any(line, unload) || is_unload_attribute(line) || span_is(line, "N"))
         return INPUT_UNLOAD;

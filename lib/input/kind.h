@@ -11,19 +11,25 @@ enum input_kind {
     INPUT_LISTING,
     INPUT_QUEUE_FILE,
     INPUT_STREAM,
-    INPUT_ROUTE_TEXT,
-    INPUT_NOT_TEXT
+    INPUT_ROUTE_TEXT
 };
 
-/* How much of the start kind_of_start wants. */
+#define QUEUE_FILE_MAGIC "AQQF"
+
+/* How much of the start advice_for_binary wants. */
 enum { KIND_START_SIZE = 8 };
 
-/* The binary kinds. For INPUT_NOT_TEXT, `advice` says what it is and what to do; if it ends in "|",
- * the reading program's name belongs after it. */
-enum input_kind kind_of_start(struct span start, const char **advice);
+/*
+ * For a compressed file or a log extent, what it is and what to do; otherwise NULL. Where that ends
+ * in "|", the name of the reading program belongs after it.
+ */
+const char *advice_for_binary(struct span start);
 
 /* The text kind that one line gives away, if any. */
 enum input_kind kind_of_line(struct span line);
+
+/* The same, but only for a line that a dump, an unload file or a listing starts with. */
+enum input_kind kind_of_opening(struct span line);
 
 /* For a program that wants another kind: what this one is, and which program reads it. */
 const char *kind_advice(enum input_kind kind);

@@ -172,10 +172,11 @@ static void read_line(struct listing *listing, struct span whole)
 
 void listing_read(struct intake *intake, struct source *source)
 {
-    struct listing listing = {.intake = intake, .source = source};
+    struct listing listing = {.intake = intake, .source = source, .data.has_quoted_gutters = true};
     const struct place file = {.file = source->place.file};
 
-    for (struct span line; source_line(source, &line);)
+    for (struct span line;
+         source_line(source, &line) && !intake_yields(source, line, INPUT_LISTING);)
         read_line(&listing, line);
     end_message(&listing);
     if (listing.messages == 0)

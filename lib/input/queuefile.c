@@ -180,7 +180,16 @@ static void read_unchained(struct queuefile *file)
     struct stored stored;
 
     for (uint64_t offset = file->first_block; offset < file->size; offset += BLOCK) {
-        if (file->taken[block_number(file, offset)] || !stored_starts(view_block(file, offset)))
+        if (file->taken[block_number(file, offset)])
+            continue;
+        if (span_starts(view_block(file, offset), SPAN(QUEUE_FILE_MAGIC))) {
+            failure(&file->place,
+                    "another queue file starts at byte %" PRIu64
+                    ": name queue files one by one, not joined",
+                    offset);
+            return;
+        }
+        if (!stored_starts(buf_span(&file->scratch)))
             continue;
         const char *problem =
             stored_read(&stored, buf_span(&file->scratch), &file->layout, file->order);

@@ -59,26 +59,33 @@ static enum input_kind find_kind(struct intake *intake, struct source *source)
     return INPUT_UNKNOWN;
 }
 
+/* A reader stops early at the start of a file of another kind. */
+static void read_text(struct intake *intake, struct source *source)
+{
+    do {
+        const enum input_kind kind = find_kind(intake, source);
+
+        if (kind == INPUT_DUMP) {
+            dump_read(intake, source);
+        } else if (kind == INPUT_UNLOAD) {
+            unload_read(intake, source);
+        } else if (kind == INPUT_LISTING) {
+            listing_read(intake, source);
+        } else if (kind != INPUT_UNKNOWN) {
+            failure(&source->place, "%s", kind_advice(kind));
+            return;
+        }
+    } while (source_buffered(source).len);
+}
+
 void reader_read(struct intake *intake, struct source *source)
 {
     const struct span start = source_peek(source, KIND_START_SIZE);
-    const char *advice;
-    enum input_kind kind = kind_of_start(start, &advice);
 
-    if (kind == INPUT_UNKNOWN && is_binary(span_first(start, 4 * KIB))) {
-        refuse_binary(source);
-        return;
-    }
-    if (kind == INPUT_UNKNOWN)
-        kind = find_kind(intake, source);
-    if (kind == INPUT_DUMP)
-        dump_read(intake, source);
-    else if (kind == INPUT_UNLOAD)
-        unload_read(intake, source);
-    else if (kind == INPUT_LISTING)
-        listing_read(intake, source);
-    else if (kind == INPUT_QUEUE_FILE)
+    if (span_starts(start, SPAN(QUEUE_FILE_MAGIC)))
         queuefile_read(intake, source);
-    else if (kind != INPUT_UNKNOWN)
-        failure(&source->place, "%s", kind == INPUT_NOT_TEXT ? advice : kind_advice(kind));
+    else if (is_binary(span_first(start, 4 * KIB)))
+        refuse_binary(source);
+    else
+        read_text(intake, source);
 }

@@ -96,10 +96,12 @@ struct type_met {
 
 static void look_up_type(struct type_met *met, struct span value)
 {
-    struct span words = span_first(value, smaller(span_index(value, '('), sizeof met->name - 1));
+    struct span words = span_first(value, sizeof met->name - 1);
     size_t len = 0;
 
     for (struct span word; (word = span_take_word(&words)).len; len += word.len) {
+        if (word.ptr[0] == '(' && (word.len == 1 || is_digit(word.ptr[1])))
+            break;
         if (len)
             met->name[len++] = ' ';
         memcpy(met->name + len, word.ptr, word.len);
@@ -405,9 +407,7 @@ static void add_attrs(struct record *record, struct buf *attrs)
 
 void record_send(struct record *record, struct intake *intake, const char *file, bool without_data)
 {
-    const uint64_t pos = record->is_header ? 0
-                         : record->has_lsn ? record->pos
-                                           : intake->last_pos + 1;
+    const uint64_t pos = record->is_header ? 0 : record->pos;
     struct row *row = intake_start(intake, record->is_header ? OP_HEADER : record->op, pos,
                                    SPAN(RAW_RECORD), NO_SPAN);
     struct lsn_text lsn;
@@ -417,6 +417,7 @@ void record_send(struct record *record, struct intake *intake, const char *file,
     add_attrs(record, &intake->attrs);
     if (!record->is_header) {
         intake->last_pos = pos;
+        intake->last_size = record->size;
         attrs_add_escaped(&intake->attrs, ATTR_UNREAD, check_fields(record));
         add_data(record, intake, without_data);
     }

@@ -1,7 +1,9 @@
 #include "input/unload.h"
 
 #include "base/hex.h"
-#include "input/kind.h"
+#include "input/hexdump.h"
+
+enum { USUAL_WIDTH = 25 };
 
 struct unload {
     struct intake *intake;
@@ -12,8 +14,8 @@ struct unload {
     struct buf body, message_qmgr, message_queue;
     uint32_t attributes; /* a bit for each field seen */
     bool after_empty_line;
-    bool after_short_line; /* a hex line shorter than the one before it, as a last line is */
-    size_t hex_width;
+    size_t widths[2]; /* the bytes in the last two lines, where those are hex; otherwise 0 */
+    bool has_text_lines, is_squeezed;
     uint64_t stray_line; /* an unknown line since the last data line */
     uint64_t messages;
 };
@@ -23,12 +25,30 @@ static void note_flaw(struct unload *unload, const char *what)
     flaw_note(&unload->message.flaw, what, unload->source->place.line);
 }
 
+/* Only a written descriptor that has lost its first lines has just the last fields, all of them. */
+static bool lacks_its_start(uint32_t attributes)
+{
+    enum { VERSION_1_FIELDS = 23 };
+    const uint32_t lowest = attributes & (0 - attributes), past = attributes + lowest;
+
+    return lowest > 2 && attributes / lowest >= 7 &&
+           (past == (uint32_t)1 << VERSION_1_FIELDS || past == (uint32_t)1 << DESCRIPTOR_FIELDS);
+}
+
+static void note_doubt(struct unload *unload, const char *doubt, const char *why)
+{
+    warning(&unload->source->place, "%s", why);
+    unload->message.doubt = doubt;
+}
+
 static void end_message(struct unload *unload)
 {
     struct plain_message *message = &unload->message;
 
     if (!unload->in_message)
         return;
+    if (lacks_its_start(unload->attributes))
+        note_flaw(unload, "the message has lost the start of its descriptor");
     if (!unload->has_data)
         note_flaw(unload, "the message has no data line");
     message->qmgr = buf_span(&unload->message_qmgr);
@@ -45,7 +65,8 @@ static void begin_message(struct unload *unload)
     unload->in_message = true;
     unload->has_data = false;
     unload->attributes = 0;
-    unload->hex_width = 0;
+    unload->widths[0] = unload->widths[1] = 0;
+    unload->has_text_lines = unload->is_squeezed = false;
     unload->stray_line = 0;
     unload->message = (struct plain_message){0};
     descriptor_reset(&unload->message.md);
@@ -103,6 +124,8 @@ static void read_attribute(struct unload *unload, struct span line)
             warning(&unload->source->place, "%s is too long, and is cut to %zu characters",
                     field->code, field->size);
         descriptor_set_bytes(&unload->message.md, field, value);
+        unload->is_squeezed |=
+            value.len < field->size && span_trim_end(value).len + 1 == value.len && value.len > 1;
     } else if (span_trim(value).len &&
                !descriptor_parse(&unload->message.md, field, span_trim(value))) {
         note_flaw(unload, field->type == FIELD_NUMBER
@@ -126,9 +149,17 @@ static void read_hex(struct unload *unload, struct span text)
             break;
         }
     }
-    unload->after_short_line =
-        body->len - start < unload->hex_width && !unload->source->unterminated;
-    unload->hex_width = body->len - start;
+    const struct span bytes = span_from(buf_span(body), start);
+
+    if (text.len == bytes.len + 2 &&
+        gutter_compare(bytes, span_part(text, 1, bytes.len)) == GUTTER_DIFFERS)
+        note_flaw(unload, "an X line does not agree with the text beside it");
+    if (unload->widths[1] == USUAL_WIDTH && unload->widths[0] > 0 &&
+        unload->widths[0] < USUAL_WIDTH)
+        note_doubt(unload, "uneven",
+                   "a short X line stands between others, so it may have lost bytes");
+    unload->widths[1] = unload->widths[0];
+    unload->widths[0] = bytes.len;
 }
 
 static void read_string(struct unload *unload, struct span text)
@@ -155,6 +186,24 @@ static void read_string(struct unload *unload, struct span text)
     note_flaw(unload, "an S line has no closing quote");
 }
 
+static void read_text(struct unload *unload, struct span line)
+{
+    unload->has_text_lines = true;
+    unload->widths[0] = unload->widths[1] = 0;
+    if (line.ptr[0] == 'S') {
+        read_string(unload, span_from(line, 1));
+    } else {
+        note_doubt(unload, "lossy",
+                   "T lines are lossy, as they do not keep line ends: unload again without -dt");
+        buf_add(&unload->body, span_from(line, 2));
+        buf_add_char(&unload->body, '\n');
+    }
+    if (unload->is_squeezed && span_index(span_from(line, 2), ' ') != NOT_FOUND)
+        note_doubt(unload, "squeezed",
+                   "the file's blanks have been squeezed, which may have changed the data in S and "
+                   "T lines");
+}
+
 static void read_data(struct unload *unload, struct span line)
 {
     if (!unload->in_message) {
@@ -169,32 +218,43 @@ static void read_data(struct unload *unload, struct span line)
         note_flaw(unload, "the message is longer than the limit of 128 MiB");
     } else if (line.ptr[0] == 'X') {
         read_hex(unload, span_from(line, 1));
-    } else if (line.ptr[0] == 'S') {
-        read_string(unload, span_from(line, 1));
     } else {
-        warning(&unload->source->place,
-                "T lines are lossy, as they do not keep line ends: unload again without -dt");
-        unload->message.doubt = "lossy";
-        buf_add(&unload->body, span_from(line, 2));
-        buf_add_char(&unload->body, '\n');
+        read_text(unload, line);
+    }
+}
+
+/* Between messages, "A DLQ handler ran" and "S Jones" are only prose. */
+static bool is_prose(const struct unload *unload, struct span line)
+{
+    const struct span rest = span_trim(span_from(line, 1));
+    bool is_text;
+
+    switch (line.ptr[0]) {
+    case 'A':
+        return rest.len > 3 && !field_of_code(span_first(rest, 3), &is_text) &&
+               span_any(rest, is_lower);
+    case 'S':
+        return rest.len && rest.ptr[0] != '"';
+    case 'T':
+        return !unload->message.doubt;
+    case 'N':
+        return rest.len > 0;
+    default:
+        return line.ptr[0] != 'X';
     }
 }
 
 /* The letter of a line that has the shape of the file's own; otherwise 0. */
 static char kind_letter(const struct unload *unload, struct span line)
 {
+    const bool is_between = !unload->in_message || (unload->has_data && unload->after_empty_line);
     const char letter = line.ptr[0];
 
     if (letter == 'X' && line.len > 1 && is_hex(line.ptr[1]))
         return letter;
-    if (!is_upper(letter) || (line.len > 1 && !is_blank(line.ptr[1])))
+    if (!is_upper(letter) || letter == 'I' || (line.len > 1 && !is_blank(line.ptr[1])) ||
+        (is_between && is_prose(unload, line)))
         return '\0';
-    /* Between messages, "A colleague says" and "I think" are only prose. */
-    if (!unload->in_message || (unload->has_data && unload->after_empty_line)) {
-        if (!is_one_of(letter, "ANSTX") ||
-            (letter == 'A' && line.len > 5 && !span_all(span_part(line, 2, 3), is_upper)))
-            return '\0';
-    }
     return letter;
 }
 
@@ -228,7 +288,6 @@ static void read_line(struct unload *unload, struct span line)
     if (unload->stray_line && !unload->after_empty_line)
         flaw_note(&unload->message.flaw, "a line inside the message is not understood",
                   unload->stray_line);
-    unload->after_short_line = false;
     if (letter == 'A')
         read_attribute(unload, line);
     else if (letter == 'N')
@@ -240,24 +299,37 @@ static void read_line(struct unload *unload, struct span line)
     unload->after_empty_line = false;
 }
 
+/* The format has no lengths, so a missing last line is the only sign of a file that was cut. */
+static void check_ending(struct unload *unload)
+{
+    const bool ends_in_short_line =
+        !unload->has_text_lines && unload->widths[0] < unload->widths[1];
+
+    if (!unload->in_message || !unload->has_data || unload->after_empty_line ||
+        unload->stray_line || unload->message.flaw.what)
+        return;
+    if (unload->source->unterminated)
+        note_doubt(unload, "unterminated",
+                   "the file ends inside a line, so the last message may be cut short");
+    else if (!ends_in_short_line)
+        note_doubt(unload, "unclosed",
+                   "no empty line follows the last message, so it may be cut short");
+}
+
 void unload_read(struct intake *intake, struct source *source)
 {
     struct unload unload = {.intake = intake, .source = source};
 
     source->line_limit = 2 * MESSAGE_LIMIT + KIB;
-    for (struct span line; source_line(source, &line);) {
+    for (struct span line;
+         source_line(source, &line) && !intake_yields(source, line, INPUT_UNLOAD);) {
         line = span_skip_blanks(line);
         if (line.len)
             read_line(&unload, line);
         else if (!unload.stray_line || !unload.has_data)
             unload.after_empty_line = true;
     }
-    /* The format has no lengths, so this is the only sign of a file that was cut. */
-    if (unload.in_message && unload.has_data && !unload.after_empty_line &&
-        !unload.after_short_line && !unload.stray_line && !unload.message.flaw.what) {
-        warning(&source->place, "no empty line follows the last message, so it may be cut short");
-        unload.message.doubt = "unclosed";
-    }
+    check_ending(&unload);
     end_message(&unload);
     if (unload.messages == 0)
         warning(&(struct place){.file = source->place.file}, "the unload file holds no message");

@@ -171,11 +171,10 @@ void inventory_read(struct inventory *inventory, struct source *source, struct s
 static void load_file(struct inventory *inventory, struct span owner, const char *path)
 {
     struct source source;
-    const char *advice;
 
     if (!source_open(&source, path))
         return;
-    if (kind_of_start(source_peek(&source, KIND_START_SIZE), &advice) == INPUT_UNKNOWN)
+    if (!advice_for_binary(source_peek(&source, KIND_START_SIZE)))
         inventory_read(inventory, &source, owner);
     else
         failure(&source.place, "this is a compressed or binary file: give -l text, or a folder");

@@ -21,8 +21,9 @@ static enum input_kind kind_of(struct span line)
 
 enum input_kind route_input_sniff(struct source *source)
 {
-    const char *advice;
-    enum input_kind kind = kind_of_start(source_peek(source, KIND_START_SIZE), &advice);
+    const bool is_queue_file =
+        span_starts(source_peek(source, KIND_START_SIZE), SPAN(QUEUE_FILE_MAGIC));
+    enum input_kind kind = is_queue_file ? INPUT_QUEUE_FILE : INPUT_UNKNOWN;
     struct place stray = {0};
     char stray_text[64] = "";
 

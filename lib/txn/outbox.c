@@ -56,14 +56,17 @@ static void note_time(struct outbox *outbox, struct note *note, const struct row
 /* What a row is waiting for. */
 struct answer {
     enum outcome outcome;
+    bool has_skipped;
     struct reading before, after;
 };
 
 static bool is_final(struct outbox *outbox, const struct note *note, struct answer *answer)
 {
     answer->outcome = OUTCOME_NONE;
+    answer->has_skipped = false;
     if (note->transaction != NO_TRANSACTION) {
-        answer->outcome = transactions_outcome(outbox->transactions, note->transaction);
+        answer->outcome =
+            transactions_outcome(outbox->transactions, note->transaction, &answer->has_skipped);
         if (answer->outcome == OUTCOME_NONE)
             return false;
     }
@@ -117,6 +120,8 @@ static void send(struct outbox *outbox, struct row *row, struct note *note,
 
     if (answer->outcome != OUTCOME_NONE)
         row_set_outcome(row, outcome_merge(row->outcome, answer->outcome));
+    if (answer->has_skipped)
+        note->assumed |= ASSUMED_GAP;
     if (!is_exact || note->has_arrival_time || note->assumed) {
         buf_set(attrs, row->col[COL_ATTRS]);
         if (!is_exact) {

@@ -25,9 +25,9 @@ static void keep_or_add(struct tracker *tracker, const struct row *row, enum att
 }
 
 /* Rows that grep has dropped from a finished stream are no gap in the log. */
-static void look_for_gap(struct tracker *tracker, const struct row *row, uint64_t distance,
-                         bool is_fresh)
+static void look_for_gap(struct tracker *tracker, const struct row *row, bool is_fresh)
 {
+    const uint64_t distance = tracker->distance;
     const uint64_t covered = tracker->last_size + row_number(row, ATTR_JOINED);
     const bool is_new_ground = is_fresh || tracker->follows_a_stream;
     const bool jumps = is_new_ground && distance > covered && distance - covered > LSN_GAP;
@@ -45,6 +45,8 @@ static void look_for_gap(struct tracker *tracker, const struct row *row, uint64_
         tracker->transactions.last_joined = row->pos;
     tracker->last_size = row_number(row, ATTR_SIZE);
     tracker->lost_a_record = row_has(row, ATTR_UNREAD);
+    if (tracker->follows_a_stream)
+        tracker->stream_start = row->pos;
     tracker->follows_a_stream = false;
 }
 
@@ -117,13 +119,18 @@ static void lend_ids(struct tracker *tracker, struct row *row, const struct queu
         tracker->assumed |= ASSUMED_GAP;
 }
 
-static void track_get(struct tracker *tracker, struct row *row, struct transaction *txn)
+static void track_get(struct tracker *tracker, struct row *row, struct transaction *txn,
+                      bool is_fresh)
 {
     struct slot_queue *queue = slots_queue(&tracker->slots, row);
     uint32_t slot;
     struct queued *message =
         queue && read_slot(row, &slot) ? slots_find(&tracker->slots, queue, slot) : NULL;
 
+    /* An earlier run that had this put before it and found no match knew better. */
+    if (message && !is_fresh && !row_has(row, ATTR_PUT) &&
+        message->put_pos >= tracker->stream_start)
+        message = NULL;
     keep_or_add(tracker, row, ATTR_PUT, message ? message->put_pos : 0);
     if (!message)
         return;
@@ -163,10 +170,13 @@ static struct transaction *find_transaction(struct tracker *tracker, struct row 
     struct transaction *txn = transactions_enter(&tracker->transactions, row, &skips);
 
     if (skips) {
-        warning(&row->place, "PrevLSN names a record that is not in the stream: if rows were "
-                             "filtered, filter after mqlog-txn instead");
-        tracker->assumed |= ASSUMED_GAP;
+        warning(&row->place,
+                "PrevLSN names a record that is not in the stream, so the transaction has "
+                "assumed=gap: if rows were filtered, filter after mqlog-txn instead");
+        attrs_add_number(&tracker->attrs, ATTR_GAP, tracker->distance);
     }
+    if (txn->has_skipped)
+        tracker->assumed |= ASSUMED_GAP;
     row->col[COL_TXN] = txn_format(&tracker->txn, txn->id);
     return txn;
 }
@@ -178,7 +188,7 @@ static struct transaction *track_record(struct tracker *tracker, struct row *row
     if (row->op == OP_PUT) {
         track_put(tracker, row, txn, is_fresh);
     } else if (row->op == OP_GET) {
-        track_get(tracker, row, txn);
+        track_get(tracker, row, txn, is_fresh);
     } else if (row->op == OP_PURGE && row->col[COL_QUEUE].len) {
         slots_purge(&tracker->slots, slots_queue(&tracker->slots, row));
     } else if (row->op == OP_TXNTABLE) {
@@ -204,11 +214,10 @@ bool tracker_add(struct tracker *tracker, struct row *row)
     row_copy_attrs(row, &tracker->attrs, OWN_KEYS);
     tracker->assumed = assumed_parse(row_attr(row, ATTR_ASSUMED));
     if (row_is_log_record(row)) {
-        const uint64_t distance = tracker->order.has_rows ? row->pos - tracker->order.last_pos : 0;
-
+        tracker->distance = tracker->order.has_rows ? row->pos - tracker->order.last_pos : 0;
         if (!log_order_check(&tracker->order, row))
             return false;
-        look_for_gap(tracker, row, distance, is_fresh);
+        look_for_gap(tracker, row, is_fresh);
         txn = track_record(tracker, row, is_fresh);
     }
     if (tracker->highest_pos < row->pos)

@@ -18,11 +18,13 @@ struct tracker {
     struct census census;
     uint64_t last_size; /* of the last record, where it is large */
     uint64_t highest_pos;
+    uint64_t stream_start; /* the first record after the last TOTAL */
     bool lost_a_record;    /* the last one could not be read */
     bool follows_a_stream; /* the last row was a TOTAL */
 
     /* For the row at hand. */
     struct buf attrs;
+    uint64_t distance; /* from the record before */
     unsigned assumed;
     struct descriptor_text ids;
     struct number_text txn, length;

@@ -4,9 +4,13 @@
 
 enum { ENDED_LIMIT = 16384 };
 
+/* Added to an outcome's byte. */
+enum { SKIPPED = 0x40 };
+
 enum outcome outcome_merge(enum outcome earlier, enum outcome now)
 {
-    const bool knows_more = outcome_is_final(now) || now == OUTCOME_INDOUBT;
+    const bool knows_more =
+        outcome_is_final(now) || (now == OUTCOME_INDOUBT && earlier == OUTCOME_INFLIGHT);
 
     return earlier == OUTCOME_NONE || (knows_more && !outcome_is_final(earlier)) ? now : earlier;
 }
@@ -14,7 +18,7 @@ enum outcome outcome_merge(enum outcome earlier, enum outcome now)
 static void settle(struct transactions *all, struct transaction *txn, enum outcome outcome)
 {
     txn->outcome = outcome;
-    spool_set_byte(&all->outcomes, txn->serial, (char)outcome);
+    spool_set_byte(&all->outcomes, txn->serial, (char)(outcome | (txn->has_skipped ? SKIPPED : 0)));
     for (size_t i = 0; i < txn->holds.count; i++) {
         const struct hold *hold = &txn->holds.items[i];
 
@@ -81,8 +85,9 @@ static bool continues(const struct transactions *all, const struct transaction *
         return true;
     if (txn->gaps != all->gaps || row->col[COL_TXN].len)
         return false;
-    /* PrevLSN can also point at a piece that is now part of another row. */
-    *skips = prev > txn->last_pos && all->last_joined <= txn->last_pos;
+    /* PrevLSN can also point at a piece that is lost, or is now part of another row. */
+    *skips = prev > txn->last_pos && !txn->was_damaged && !row_has(row, ATTR_ERROR) &&
+             all->last_joined <= txn->last_pos;
     if (*skips && !all->has_own_records) {
         *skips = false;
         return false;
@@ -130,6 +135,8 @@ struct transaction *transactions_enter(struct transactions *all, const struct ro
     txn->gaps = all->gaps;
     txn->earlier_id = row_txn(row);
     txn->earlier_outcome = row->outcome;
+    txn->was_damaged = row_has(row, ATTR_ERROR);
+    txn->has_skipped |= *skips;
     apply(all, txn, op);
     return txn;
 }
@@ -195,9 +202,12 @@ void transactions_finish(struct transactions *all)
                       "outcome is UNKNOWN; dump again without -r, and filter after mqlog-txn");
 }
 
-enum outcome transactions_outcome(struct transactions *all, uint64_t serial)
+enum outcome transactions_outcome(struct transactions *all, uint64_t serial, bool *has_skipped)
 {
-    return (enum outcome)span_byte(spool_view(&all->outcomes, serial, 1), 0);
+    const unsigned byte = span_byte(spool_view(&all->outcomes, serial, 1), 0);
+
+    *has_skipped = (byte & SKIPPED) != 0;
+    return (enum outcome)(byte & ~(unsigned)SKIPPED);
 }
 
 uint64_t transactions_oldest_open(const struct transactions *all)

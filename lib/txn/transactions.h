@@ -18,7 +18,9 @@ struct transaction {
     uint64_t serial;      /* counts transactions, from 0 */
     enum outcome outcome; /* OUTCOME_NONE while it is open */
     bool is_prepared, has_undone, has_work;
-    uint32_t gaps; /* how many the log had had at its last record */
+    bool has_skipped; /* its PrevLSN chain names a record that is not in the stream */
+    bool was_damaged; /* its last row has error= */
+    uint32_t gaps;    /* how many the log had had at its last record */
     uint64_t puts, gets;
     ARRAY(struct hold) holds;
     struct link link;
@@ -61,7 +63,7 @@ void transactions_recall(struct transactions *all, const struct row *row);
 /* At the end of the input: ends those still open, which stay in `open` for the caller to list. */
 void transactions_finish(struct transactions *all);
 
-enum outcome transactions_outcome(struct transactions *all, uint64_t serial);
+enum outcome transactions_outcome(struct transactions *all, uint64_t serial, bool *has_skipped);
 uint64_t transactions_oldest_open(const struct transactions *all);
 
 /* No outcome before `serial` will be asked for again. */

@@ -6,6 +6,7 @@
 
 struct unit {
     uint64_t id, first_pos, last_pos, puts, gets, bytes;
+    uint64_t listed_at; /* the last transaction table that had it */
     enum outcome outcome;
     moment began;
     bool has_rows, has_start, is_estimated;
@@ -97,11 +98,22 @@ static void read_table(struct units *units, const struct row *row)
                                   .outcome = OUTCOME_INFLIGHT,
                                   .began = NO_MOMENT};
         }
+        unit->listed_at = row->pos;
+        if (!unit->has_rows)
+            unit->outcome = OUTCOME_INFLIGHT;
         if (!unit->has_start && entry.first_pos && entry.first_pos < unit->first_pos)
             unit->first_pos = entry.first_pos;
         if (units->has_time && !unit->has_rows && unit->began == NO_MOMENT)
             unit->began = unit->first_pos < units->first_pos ? units->first_time : units->last_time;
     }
+}
+
+/* One known only from a checkpoint is in doubt after a gap, and over once a table lacks it. */
+static void doubt_unlisted(struct units *units, const struct row *row)
+{
+    MAP_EACH (unit, &units->open, struct unit)
+        if (!unit->has_rows && unit->listed_at != row->pos)
+            unit->outcome = OUTCOME_UNKNOWN;
 }
 
 static struct unit *unit_of(struct units *units, const struct row *row)
@@ -171,11 +183,14 @@ static void take_row(void *context, struct row *row)
         return;
     row_index(row);
     keep_time(units, row);
+    if (row_has(row, ATTR_GAP))
+        doubt_unlisted(units, row);
     if (row->op == OP_CHECKPOINT) {
         map_free(&units->ended);
         units->in_checkpoint = span_has(row_attr(row, ATTR_TYPE), "Start");
     } else if (row->op == OP_TXNTABLE) {
         read_table(units, row);
+        doubt_unlisted(units, row);
     } else if (row->col[COL_XID].len) {
         struct unit *unit = unit_of(units, row);
 

@@ -180,6 +180,8 @@ static void explain_put(struct explainer *explainer, const struct stay *stay)
     if (stay->put.assumed & ASSUMED_COMPACTION)
         say(explainer, " It had arrived long before, so this may only be the queue manager moving "
                        "an older message.");
+    if (stay->put.assumed & ASSUMED_GAP)
+        say(explainer, " Records of that transaction are missing, so its outcome is not certain.");
     if (stay->is_damaged)
         say(explainer, " The record of it is damaged.");
     end_point(explainer);
@@ -221,7 +223,7 @@ static void explain_get(struct explainer *explainer, const struct stay *stay,
     say_ending(explainer, stay, get);
     if (get->assumed & ASSUMED_GAP)
         say(explainer,
-            " Part of the log is missing before this get, so it may have taken another message.");
+            " Part of the log is missing around this get, so it may have taken another message.");
     end_point(explainer);
 }
 
@@ -261,6 +263,8 @@ static const char *fate_sentence(const struct stay *stay)
         [DOUBT_GAP] = "Part of the log is missing after this, so where it is now is not known.",
         [DOUBT_DISPLACED] =
             "A later message took its slot, so it left the queue, but the dump does not show how.",
+        [DOUBT_LATER_STREAM] =
+            "A get in a later stream may have taken it, so where it is now is not known.",
         [DOUBT_BROKEN_FILE] = "The input does not show whether it is still on the queue.",
     };
     static const char *const fates[] = {

@@ -114,8 +114,24 @@ static struct stay *add_from_file(struct ledger *ledger, const struct row *row)
     return stay;
 }
 
+static uint32_t slot_of(const struct row *row)
+{
+    return (uint32_t)span_u64_or(row->col[COL_SLOT], 0);
+}
+
+static struct span slot_key(struct ledger *ledger, struct span qmgr, struct span queue,
+                            uint32_t slot)
+{
+    buf_set(&ledger->key, KEY_OF(slot));
+    buf_add(&ledger->key, qmgr);
+    buf_add_char(&ledger->key, '\t');
+    buf_add(&ledger->key, queue);
+    return buf_span(&ledger->key);
+}
+
 static void note_seen(struct stay *stay, const struct row *row)
 {
+    stay->slot = slot_of(row);
     if (stay->last_seen < row->pos && !row_assumes(row, ASSUMED_GAP))
         stay->last_seen = row->pos;
 }
@@ -132,6 +148,7 @@ static struct stay *add_put(struct ledger *ledger, const struct row *row)
     stay->put = event_of(row);
     stay->has_put_row = true;
     stay->is_damaged = row_has(row, ATTR_ERROR);
+    stay->slot = slot_of(row);
     if (stay->last_seen < row->pos)
         stay->last_seen = row->pos;
     return stay;
@@ -184,6 +201,11 @@ static struct stay *add_record(struct ledger *ledger, const struct row *row, boo
         event_list *purges = map_obtain(&ledger->log->purges, row->col[COL_QUEUE], sizeof *purges);
 
         *ARRAY_PUSH(*purges) = event_of(row);
+    } else if (row->op == OP_GET && !row_has(row, ATTR_PUT) && row->outcome != OUTCOME_ROLLEDBACK) {
+        const struct span key =
+            slot_key(ledger, row_attr(row, ATTR_QMGR), row->col[COL_QUEUE], slot_of(row));
+
+        *(uint64_t *)map_obtain(&ledger->stray_gets, key, sizeof row->pos) = row->pos;
     } else if (row->op == OP_GET && (stay = stay_put_at(ledger, row))) {
         add_get(stay, row);
     } else if (row->outcome == OUTCOME_COMPACTION && (stay = stay_put_at(ledger, row))) {
@@ -208,6 +230,9 @@ struct stay *ledger_add(struct ledger *ledger, const struct row *row, bool ignor
         return ignores_put ? NULL : add_from_file(ledger, row);
     if (!row_is_log_record(row))
         return NULL;
+    if (row_has(row, ATTR_NODATA))
+        warning(NULL, "the dump was made without message data, so ids, content and dead letters "
+                      "cannot be seen: dump again without -d");
     note_extent(log, row);
     return add_record(ledger, row, ignores_put);
 }
@@ -249,8 +274,23 @@ static bool is_pending(enum outcome outcome)
     return outcome == OUTCOME_INFLIGHT || outcome == OUTCOME_INDOUBT;
 }
 
+/* Chunks of one log that went through mqlog-txn apart do not match each other's gets and puts. */
+static bool may_be_got_later(struct ledger *ledger, const struct stay *stay)
+{
+    const uint64_t *get =
+        ledger->logs.count < 2
+            ? NULL
+            : map_find(&ledger->stray_gets, slot_key(ledger, stay->qmgr, stay->queue, stay->slot));
+
+    if (!get || *get <= stay->log->last_pos)
+        return false;
+    warning(NULL, "a get in one stream may have taken a message put in another: put chunks of one "
+                  "log through mqlog-txn together, and name queue managers with mqlog-records -m");
+    return true;
+}
+
 /* For a message that no get is known to hold or to have taken. */
-static enum fate fate_without_get(struct stay *stay)
+static enum fate fate_without_get(struct ledger *ledger, struct stay *stay)
 {
     const struct event *purge = purge_of(stay);
 
@@ -262,6 +302,8 @@ static enum fate fate_without_get(struct stay *stay)
         stay->doubt = DOUBT_GAP;
     else if (stay->is_displaced)
         stay->doubt = DOUBT_DISPLACED;
+    else if (!purge && may_be_got_later(ledger, stay))
+        stay->doubt = DOUBT_LATER_STREAM;
     if (stay->doubt != DOUBT_NONE)
         return FATE_UNKNOWN;
     if (purge)
@@ -269,7 +311,7 @@ static enum fate fate_without_get(struct stay *stay)
     return purge ? FATE_PURGED : FATE_ON_QUEUE;
 }
 
-static enum fate fate_of(struct stay *stay)
+static enum fate fate_of(struct ledger *ledger, struct stay *stay)
 {
     if (stay->put.outcome == OUTCOME_ROLLEDBACK)
         return FATE_PUT_ROLLEDBACK;
@@ -277,7 +319,7 @@ static enum fate fate_of(struct stay *stay)
         return stay->has_xqh ? FATE_SENT : FATE_CONSUMED;
     if (is_pending(stay->put.outcome))
         return FATE_PUT_PENDING;
-    return is_pending(stay->get.outcome) ? FATE_GET_PENDING : fate_without_get(stay);
+    return is_pending(stay->get.outcome) ? FATE_GET_PENDING : fate_without_get(ledger, stay);
 }
 
 /* A stay, with what orders it among those of other logs. */
@@ -334,7 +376,7 @@ void ledger_finish(struct ledger *ledger)
         struct stay *stay = ledger->stays.items[i];
 
         if (!stay->is_from_file)
-            stay->fate = fate_of(stay);
+            stay->fate = fate_of(ledger, stay);
         is_in_order =
             is_in_order && (i == 0 || ledger->stays.items[i - 1]->put.pos <= stay->put.pos);
     }
@@ -374,5 +416,6 @@ void ledger_free(struct ledger *ledger)
     free(ledger->logs.items);
     map_free(&ledger->by_put);
     map_free(&ledger->strings);
+    map_free(&ledger->stray_gets);
     buf_free(&ledger->key);
 }

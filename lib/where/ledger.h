@@ -34,6 +34,7 @@ enum doubt {
     DOUBT_FILTERED,
     DOUBT_GAP,
     DOUBT_DISPLACED,
+    DOUBT_LATER_STREAM,
     DOUBT_BROKEN_FILE
 };
 
@@ -71,6 +72,7 @@ struct stay {
     char msgid[ID_SIZE], correlid[ID_SIZE], groupid[ID_SIZE], xqh_msgid[ID_SIZE];
     struct event put, get; /* the last get that did not roll back, or else the purge */
     struct backouts *backouts;
+    uint32_t slot;
     uint64_t last_seen; /* the last pos at which it was surely there */
     enum fate fate;
     enum doubt doubt;
@@ -92,6 +94,7 @@ struct ledger {
     struct log *log; /* the one being read */
     struct census census;
     struct map by_put, strings;
+    struct map stray_gets; /* the last get without a put, by queue manager, queue and slot */
     struct buf key;
 };
 

@@ -2,12 +2,16 @@
 
 static bool parse_end(struct period *period, size_t end, struct span text)
 {
+    struct span zone = text;
+
     period->ends[end] = moment_parse(text);
+    if (moment_take(&zone) != NO_MOMENT)
+        moment_take_zone(&zone, &period->ahead);
     if (period->ends[end] != NO_MOMENT || text.len == 0)
         return true;
     period->lacks_date[end] = true;
     period->ends[end] = span_index(text, ':') <= 2 ? moment_take_clock(&text) : NO_MOMENT;
-    return period->ends[end] != NO_MOMENT && (text.len == 0 || span_is(text, "Z"));
+    return period->ends[end] != NO_MOMENT && text.len == 0;
 }
 
 bool period_parse(struct period *period, struct span text)
@@ -31,7 +35,9 @@ bool period_settle(struct period *period, moment first, moment last)
                           "2024-03-01T09:00,09:40");
             return false;
         }
-        period->ends[end] += moment_midnight(other == NO_MOMENT ? first : other);
+        period->ends[end] += other == NO_MOMENT
+                                 ? moment_midnight(first)
+                                 : moment_midnight(other + period->ahead) - period->ahead;
         period->lacks_date[end] = false;
     }
     if (period->ends[1] != NO_MOMENT && period->ends[1] < period->ends[0]) {

@@ -8,6 +8,7 @@
 struct period {
     bool is_given;
     moment ends[2];     /* NO_MOMENT for an open end; both ends are included */
+    int64_t ahead;      /* the zone of an end that has a date, which the other end shares */
     bool lacks_date[2]; /* only a time of day was given */
 };
 

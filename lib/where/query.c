@@ -8,7 +8,7 @@
 #include "where/story.h"
 
 struct wanted_id {
-    bool is_found;
+    bool is_found, is_a_msgid;
 };
 
 static bool take_nocase(struct span *text, const char *prefix)
@@ -83,6 +83,8 @@ static bool selects(const struct query *query)
 void query_see_row(struct query *query, const struct row *row, struct stay *stay)
 {
     query->saw_unnamed_queue |= queue_is_unnamed(row->col[COL_QUEUE]);
+    query->saw_chosen_queue =
+        query->saw_chosen_queue || queue_set_has(&query->queues, row->col[COL_QUEUE]);
     if (stay && row_is_message(row) && !stay->matches_text)
         stay->matches_text = search_matches(&query->search, row);
     if (!stay && row->op == OP_GET && row->outcome != OUTCOME_ROLLEDBACK &&
@@ -90,32 +92,41 @@ void query_see_row(struct query *query, const struct row *row, struct stay *stay
         *ARRAY_PUSH(query->strays) = row_window(row);
 }
 
-static bool is_wanted(const struct query *query, const char id[ID_SIZE])
+static struct wanted_id *find_wanted(const struct query *query, const char id[ID_SIZE])
 {
     struct wanted_id *wanted = map_find(&query->ids, span_at(id, ID_SIZE));
 
     if (wanted)
         wanted->is_found = true;
-    return wanted != NULL;
+    return wanted;
 }
 
 /* Each is a weaker match than the one before. */
 enum match { MATCH_OWN_ID, MATCH_CORRELID, MATCH_ORIGINAL, MATCH_NONE };
 
+static enum match match_of_ids(const struct query *query, const struct stay *stay)
+{
+    struct wanted_id *msgid = find_wanted(query, stay->msgid);
+    const struct wanted_id *groupid = find_wanted(query, stay->groupid),
+                           *correlid = find_wanted(query, stay->correlid);
+
+    if (msgid)
+        msgid->is_a_msgid = true;
+    if (msgid || groupid)
+        return MATCH_OWN_ID;
+    /* To select a reply by its request's MsgId would be to follow the story after all. */
+    if (query->follows_nothing)
+        return correlid && !correlid->is_a_msgid ? MATCH_CORRELID : MATCH_NONE;
+    return correlid                              ? MATCH_CORRELID
+           : find_wanted(query, stay->xqh_msgid) ? MATCH_ORIGINAL
+                                                 : MATCH_NONE;
+}
+
 static enum match match_of(const struct query *query, const struct stay *stay)
 {
-    if (query->search.texts.count && !stay->matches_text)
-        return MATCH_NONE;
-    if (!query->has_ids)
-        return MATCH_OWN_ID;
-    const bool msgid = is_wanted(query, stay->msgid), groupid = is_wanted(query, stay->groupid);
-    const bool correlid = is_wanted(query, stay->correlid);
-    const bool original = !query->follows_nothing && is_wanted(query, stay->xqh_msgid);
+    const enum match match = query->has_ids ? match_of_ids(query, stay) : MATCH_OWN_ID;
 
-    return msgid || groupid ? MATCH_OWN_ID
-           : correlid       ? MATCH_CORRELID
-           : original       ? MATCH_ORIGINAL
-                            : MATCH_NONE;
+    return query->search.texts.count && !stay->matches_text ? MATCH_NONE : match;
 }
 
 bool query_may_choose(const struct query *query, const struct stay *stay)
@@ -223,8 +234,11 @@ static void report_absence(const struct query *query, const struct ledger *ledge
                selected, plural(selected));
     else if (chosen == 0)
         inform(NULL, "nothing found");
-    if (chosen == 0 || absent) {
+    if (chosen == 0 && !query->saw_chosen_queue && map_count(&query->queues))
+        inform(NULL, "no queue named with -q is in the input; names are case-sensitive");
+    if (chosen == 0 || absent)
         report_search(ledger);
+    if (selected == 0 || absent) {
         inform(NULL, "a message is not in the log if it was not persistent, may not be if it was "
                      "put outside syncpoint "
                      "to a waiting getter, and is not found if its put is outside the dump");

@@ -22,7 +22,7 @@ struct query {
     struct period put, get;
 
     ARRAY(struct window) strays; /* the times of gets whose put is not in the dump */
-    bool saw_unnamed_queue;
+    bool saw_unnamed_queue, saw_chosen_queue;
 };
 
 /* Takes an id as people paste it. Each reports a failure, and returns false, for a bad value. */
