@@ -73,16 +73,35 @@ static void report_unrecognised(const struct impression *impression, const char 
     }
 }
 
+/* Mail and web pages keep a log's columns with no-break spaces. */
+static struct span with_plain_blanks(struct buf *copy, struct span line)
+{
+    const struct span no_break = SPAN("\xC2\xA0");
+
+    buf_clear(copy);
+    for (size_t at; (at = span_find(line, no_break)) != NOT_FOUND;) {
+        buf_add(copy, span_first(line, at));
+        buf_add_char(copy, ' ');
+        line = span_from(line, at + no_break.len);
+    }
+    if (copy->len == 0)
+        return line;
+    buf_add(copy, line);
+    return buf_span(copy);
+}
+
 void evidence_read(struct evidence *evidence, struct source *source)
 {
     struct mqsc mqsc = {.qmgrs = &evidence->qmgrs};
     struct impression impression = {0};
+    struct buf copy = {0};
     struct errorlog errorlog;
     struct joblog joblog;
 
     joblog_start(&joblog, csq_read, &evidence->history);
     errorlog_start(&errorlog, &evidence->qmgrs);
     for (struct span line; source_line(source, &line);) {
+        line = with_plain_blanks(&copy, line);
         const struct log_line parsed = log_line_parse(line);
 
         if (!joblog.has_messages && !errorlog.has_messages)
@@ -93,6 +112,7 @@ void evidence_read(struct evidence *evidence, struct source *source)
             mqsc_take(&mqsc, line, &source->place);
         }
     }
+    buf_free(&copy);
     joblog_finish(&joblog);
     errorlog_finish(&errorlog);
     mqsc_finish(&mqsc);

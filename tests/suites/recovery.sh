@@ -61,6 +61,8 @@ for control in ' ' 0 1 - +; do
 done
 check 'one blank before the tag' -s 1 \
     'sed "s/  \([0-9][0-9][0-9]\)\$/ \1/" joblog-qa01.txt | at_end' <three-rows
+nbsp=$(printf '\302\240')
+check 'no-break spaces, as mail has them' -s 1 "sed 's/ /$nbsp/g' joblog-qa01.txt | at_end" <three-rows
 check 'capitals' -s 1 'tr a-z A-Z <joblog-qa01.txt | at_end' <three-rows
 check 'midnight without a banner' -s 1 'sed /WEDNESDAY/d joblog-qa01.txt | at_end' <three-rows
 check 'lines before the first banner are of the day before' -s 1 \
@@ -211,7 +213,7 @@ check 'the job log outranks a BKUPTIME in another zone' \
 CARDS OK 1790 50331648
 EOF
 check 'a prefix that is not the name' \
-    'sed "s/+QA01/#ONE/" joblog-qa01.txt | sed -e /BILLING/d -e /AUDIT/d >other.txt
+    'sed -e "s/+QA01/#ONE/" -e 6,12d -e 14,15d joblog-qa01.txt >other.txt
     show qmgr,status,bytes -l logmap-qa01.txt other.txt' <<'EOF'
 QA01 OK 50331648
 EOF
