@@ -13,7 +13,7 @@ static const struct program program = {
     "  -m AGE   a CF backup older than this is STALE: 1800, 30m, 2h (default 1h)\n"
     "  -t TIME  now, on the log's clock: 2024-03-01T10:00:00, or end (default: local time)\n"
     "  -z ZONE  how far the job log's clock is ahead of UTC: +1, -5, +5:30\n"
-    "Example: mqlog-recovery -H -t end -l logmap.txt joblog.txt"};
+    "example: mqlog-recovery -H -t end -l logmap.txt joblog.txt"};
 
 static moment local_now(void)
 {

@@ -67,8 +67,9 @@ static size_t block_number(const struct queuefile *file, uint64_t offset)
 }
 
 /* Whether a message, or a piece of one, was written at this block. */
-static bool starts_a_piece(const struct queuefile *file, struct span bytes, uint64_t offset)
+static bool starts_a_piece(struct queuefile *file, uint64_t offset)
 {
+    const struct span bytes = view_block(file, offset);
     struct stored stored;
     struct part_header part;
 
@@ -87,8 +88,7 @@ static const char *add_piece(struct queuefile *file, uint64_t offset, size_t ski
     for (size_t at = 0; at < skip + bytes.len; at += BLOCK) {
         bool *taken = &file->taken[block_number(file, offset + at)];
 
-        if (*taken ||
-            (!live && at > 0 && starts_a_piece(file, span_from(bytes, at - skip), offset + at))) {
+        if (*taken || (!live && at > 0 && starts_a_piece(file, offset + at))) {
             file->image.len = start + at - smaller(at, skip);
             return live ? "the message's pieces loop, or overlap another message"
                         : "the message has been partly overwritten";

@@ -16,11 +16,13 @@
     X(ASSUMED, "assumed")                                                                          \
     X(UNTIL, "until")                                                                              \
     X(PREV, "prev")                                                                                \
-    X(FIRST, "first") X(PARTS, "parts") X(TYPE, "type") X(QID, "qid") X(SIZE, "size")              \
-        X(JOINED, "joined") X(INTACT, "intact") X(UNREAD, "unread") X(NODATA, "nodata")            \
-            X(DOUBT, "doubt") X(OPEN, "open") X(CLOCK, "clock") X(ARRIVAL, "arrival")              \
-                X(USER, "user") X(APPL, "appl") X(EXPIRY, "expiry") X(PROPS, "props")              \
-                    X(HEADERS, "headers") X(DLH_REASON, "dlh.reason") X(DLH_DESTQ, "dlh.destq")    \
+    X(FIRST, "first")                                                                              \
+    X(PARTS, "parts")                                                                              \
+    X(TYPE, "type") X(QID, "qid") X(SIZE, "size") X(JOINED, "joined") X(INTACT, "intact")          \
+        X(UNREAD, "unread") X(NODATA, "nodata") X(DOUBT, "doubt") X(OPEN, "open")                  \
+            X(CLOCK, "clock") X(ARRIVAL, "arrival") X(USER, "user") X(APPL, "appl")                \
+                X(EXPIRY, "expiry") X(PROPS, "props") X(HEADERS, "headers")                        \
+                    X(DLH_REASON, "dlh.reason") X(DLH_DESTQ, "dlh.destq")                          \
                         X(DLH_DESTQM, "dlh.destqm") X(DLH_APPL, "dlh.appl")                        \
                             X(XQH_DESTQ, "xqh.destq") X(XQH_DESTQM, "xqh.destqm")                  \
                                 X(XQH_MSGID, "xqh.msgid") X(JMS_DST, "prop.jms.Dst") X(PUT, "put") \

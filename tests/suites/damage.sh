@@ -15,7 +15,7 @@ $1
 }
 
 while IFS='|' read -r what edit; do
-    check "$what in the body: the ids stand" -s 3 -e 'standard input:1' -e '0:0:1:5532' 'damaged "$edit"' <<'EOT'
+    check "$what in the body: the ids stand" -s 3 -e "standard input:" -e 0:0:1:5532 'damaged "$edit"' <<'EOT'
 PUT 01 -
 GET 01 -
 PUT 02 error
@@ -27,6 +27,7 @@ a lost last line|/^00544/d
 a repeated line|/^00464/p
 a letter that is no digit|/^00464/s/ 2C / 2X /
 a changed digit|/^00464/s/ 31 / 37 /
+several changed digits|/^00464/s/ 2C 31 30 2C 31 31 2C / 2C 37 37 2C 37 37 2C /
 a lost byte|/^00464/s/ 2C / /
 a length too long|s/: 548/: 549/
 a length too short|s/: 548/: 547/
@@ -43,6 +44,9 @@ GET 01 -
 PUT - error
 GET - -
 EOT
+check 'so did the first put of a dump' -s 3 -e 'data is missing' 'sed "1,/LSN <0:0:1:5272>/{
+/^00[0-9]*:/d
+}" dump.txt | mqlog-records >/dev/null'
 check 'a header whose length lies' -s 3 -e 'of its 740 stored bytes' 'damaged "/^00032/s/ 64 00 00 00 \\(.*\\)  .*/ 24 01 00 00 \\1/"' <<'EOT'
 PUT 01 -
 GET 01 -
@@ -55,7 +59,7 @@ GET 01 -
 PUT 02 error
 GET 02 -
 EOT
-check 'a put that lost its XTranid is not called committed' -s 3 -e XTranid 'damaged /^XTranid/d >/dev/null; cut -f4,7 rows | sed -n 4p; exit 3' <<'EOT'
+check 'a put that lost its XTranid is not called committed' -s 3 -e XTranid 'damaged /^XTranid/d >/dev/null; status=$?; cut -f4,7 rows | sed -n 4p; exit $status' <<'EOT'
 PUT UNKNOWN
 EOT
 check 'a damaged message goes to .partial' -s 3 -e 'error=' \

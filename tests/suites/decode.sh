@@ -145,3 +145,34 @@ EOT
 done
 check 'a layout with an unknown name is refused' -s 2 -e 'edited:2:' 'printf "MsgId 52\nColour 4\n" >edited; mqlog-decode -L edited'
 check 'a layout that does not fit is refused' -s 2 -e 'does not fit' 'echo "MsgId 440" >edited; mqlog-decode -L edited'
+
+# Runs decode on the records of some steps, less those for which an awk condition holds.
+without() {
+    condition=$1
+    shift
+    dump_of "$@" | mqlog-records | rows_where "!($condition)" >raw
+    mqlog-decode raw >rows
+    status=$?
+    show '$4 ~ /^PUT/' op,msgid,error <rows 2>/dev/null | sed 's/	[a-z][^	]*$/ error/'
+    return $status
+}
+check 'pieces are not joined across lost records' -s 3 -e 'piece is missing' \
+    'without "NR == 4 || NR == 5" "put 1 Q 1 1 size=300 pieces=600 nolinks; put 1 Q 2 2 size=300 pieces=600 nolinks"' <<'EOT'
+PUT 01 error
+PUTPART - error
+EOT
+check "a put whose part is before the dump does not take another's" -s 3 -e 'piece is missing' '
+    dump_of "put - Q 1 1 size=300 pieces=600 nolinks partsfirst; put - Q 2 2 size=300 pieces=600 nolinks partsfirst" |
+        mqlog-records | awk -F "\t" -v OFS="\t" "NR == 5 { \$1 = 70001 } NR != 2 { sub(/prev=71692/, \"prev=70001\"); print }" | sort -n |
+        mqlog-decode >rows; status=$?; show "\$4 ~ /^PUT/" msgid,parts <rows 2>/dev/null; exit $status' <<'EOT'
+01 -
+02 2
+EOT
+check 'a last piece of a few bytes is waited for' \
+    'decoded parts,error "put 1 Q 1 1 size=760 pieces=600 partheader=32 nolinks; commit 1"' <<'EOT'
+3 -
+EOT
+check 'linked pieces may have stale bytes after them' \
+    'decoded error "put 1 Q 7 1 size=1500 pieces=600 stale=5" && show "\$4 == \"PUT\"" body <rows | cmp - whole' <<'EOT'
+-
+EOT

@@ -69,7 +69,7 @@ DESTQ(LOG) ACTION(IGNORE)
 DESTQ(LOG*) APPLTYPE(MQAT_JAVA) AC+
    TION(DISCARD)
 EOT
-check 'a dry run gives the rule, its target and the fallbacks' 'dlq -q BO -r table.rul -f msgid,rule,action,target,targetqm,fallback' <<'EOT'
+check 'a dry run gives the rule, its target and the fallbacks' -e 'DISCARD is a fallback' 'dlq -q BO -r table.rul -f msgid,rule,action,target,targetqm,fallback' <<'EOT'
 01 6 RETRY PAY.IN QM1 7
 02 5 FWD BACK PAYQM1 7
 04 10 DISCARD - - -

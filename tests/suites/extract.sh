@@ -10,23 +10,23 @@ check '-o writes a file for each put but a compaction copy' \
     'mqlog-extract -o out/deep -f file,body ops.tsv | grep msg | short_ids && ls -A out/deep | short_ids && cat out/deep/*.msgdata && echo' <<'EOT'
 t00000000000000070000_01.msgdata -
 t00000000000000070000_01_2.msgdata -
-t00000000000000072014_03.msgdata -
+t00000000000000072010_03.msgdata -
 summary.txt
 t00000000000000070000_01.msgdata
 t00000000000000070000_01.msgprops
 t00000000000000070000_01_2.msgdata
-t00000000000000072014_03.msgdata
+t00000000000000072010_03.msgdata
 message 1againmessage 3
 EOT
 check 'summary.txt has the columns and padding of the scraper' \
     'short_ids <out/deep/summary.txt | sed -e "s/0\{48\}/ZEROS/g" -e "s/ \{48\}/NONE/g" -e "s/XID:0002.*01;/XID;/"' <<'EOT'
 t00000000000000070000;PUT      ;<0:0:1:4724>    ;01;2025-06-02/09:00:00:000;02;ZEROS;TranType: MQI    TranNum{High 0, Low 1};1/A/B%3B;;COMMITTED
-t00000000000000070000;PUT      ;<0:0:1:5505>    ;01;2025-06-02/09:00:00:000;ZEROS;ZEROS;TranType: MQI    TranNum{High 0, Low 1};2/Q;;COMMITTED
-t00000000000000070000;COMMIT   ;<0:0:1:6218>    ;NONE;                       ;NONE;NONE;TranType: MQI    TranNum{High 0, Low 1};2;0;COMMITTED
-t00000000000000072014;PUT      ;<0:0:1:6478>    ;03;2025-06-02/09:00:00:000;ZEROS;ZEROS;TranType: NULL;3/Q;;COMMITTED
-t00000000000000072731;PUT      ;<0:0:1:7195>    ;03;2025-06-02/09:00:00:000;ZEROS;ZEROS;TranType: NULL;4/Q;;COMPACTION
-t00000000000000073448;GET      ;<0:0:1:8172>    ;03;                       ;ZEROS;ZEROS;XID;;4/Q;INFLIGHT
-t00000000000000073448;INFLIGHT ;<0:0:1:8172>    ;NONE;                       ;NONE;NONE;XID;0;1;INFLIGHT
+t00000000000000070000;PUT      ;<0:0:1:5501>    ;01;2025-06-02/09:00:00:000;ZEROS;ZEROS;TranType: MQI    TranNum{High 0, Low 1};2/Q;;COMMITTED
+t00000000000000070000;COMMIT   ;<0:0:1:6214>    ;NONE;                       ;NONE;NONE;TranType: MQI    TranNum{High 0, Low 1};2;0;COMMITTED
+t00000000000000072010;PUT      ;<0:0:1:6474>    ;03;2025-06-02/09:00:00:000;ZEROS;ZEROS;TranType: NULL;3/Q;;COMMITTED
+t00000000000000072727;PUT      ;<0:0:1:7191>    ;03;2025-06-02/09:00:00:000;ZEROS;ZEROS;TranType: NULL;4/Q;;COMPACTION
+t00000000000000073444;GET      ;<0:0:1:8168>    ;03;                       ;ZEROS;ZEROS;XID;;4/Q;INFLIGHT
+t00000000000000073444;INFLIGHT ;<0:0:1:8168>    ;NONE;                       ;NONE;NONE;XID;0;1;INFLIGHT
 EOT
 check 'files and folders are private, whatever the umask' \
     'umask 0 && mqlog-extract -o private/in ops.tsv >/dev/null && find private ! \( -type d -perm 700 \) ! \( -type f -perm 600 \)'
@@ -48,7 +48,8 @@ check 'a changed row cannot name a file outside the folder' -s 3 -e malformed '
 t00000000000000000000_000000000000000000000000000000000000000000000000.partial
 EOT
 check 'a body that differs from its length is damaged' -s 3 -e 'has 4 bytes but length is 5' \
-    'sed -n "4s/again/agai/p" ops.tsv | mqlog-extract -o short -f file | short_ids; ! ls short/*.msgdata 2>/dev/null && exit 3' <<'EOT'
+    'sed -n "4s/again/agai/p" ops.tsv | mqlog-extract -o short >/dev/null; status=$?; ls short | short_ids; exit $status' <<'EOT'
+summary.txt
 t00000000000000070000_01.partial
 EOT
 check 'a stream without bodies is an error' -s 3 -e 'without mqlog-decode -n' 'mqlog-decode -n ops.tsv | mqlog-extract -c'
@@ -73,3 +74,7 @@ check 'the scraper fails if the first stage does, and writes nothing' -s 2 -e 'c
     'mqlog-scraper -i absent -o nothing; status=$?; ! test -e nothing && exit $status'
 check 'the scraper fails if the last stage does' -s 2 -e 'already exists' 'mqlog-scraper -i dump.txt -o only'
 check 'the scraper tells of damage' -s 3 -e 'error=' 'sed /^00032/d dump.txt | mqlog-scraper -o damaged'
+check 'the summary of a dump that was read in part is not summary.txt' -s 2 -e 'out of log order' \
+    'cat dump.txt dump.txt | mqlog-scraper -n -o part; status=$?; ls part; exit $status' <<'EOT'
+summary.partial
+EOT

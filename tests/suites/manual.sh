@@ -28,7 +28,7 @@ for command in amqsget amqsput crtmqm endmqm runmqsc strmqm; do
 done
 PATH=$PWD/quiet:$PATH
 
-# Writes a page's commands to "commands", and what they should print to "out" and "err".
+# Writes a page's commands to "commands", and what they should print to want.out and want.err.
 split_examples() {
     awk -v has_sqlite="$(have sqlite3 && echo yes)" '
         /^\.Bd -literal/ || /^```console/ { inside = 1; started = 0; next }
@@ -37,7 +37,7 @@ split_examples() {
         { gsub(/\\e/, "\001"); gsub(/\\&/, ""); gsub(/\\-/, "-"); gsub(/\001/, "\\\\"); gsub(/\\\\/, "\\") }
         /^\$ / && !goes_on { started = 1; goes_on = 1; $0 = substr($0, 3); skip = /^sqlite3/ && !has_sqlite }
         goes_on { goes_on = /[|\\]$/; if (!skip) print >"commands"; next }
-        started && !skip { print >(/^mqlog-[a-z]*: / ? "err" : "out") }' "$1"
+        started && !skip { print >(/^mqlog-[a-z]*: / ? "want.err" : "want.out") }' "$1"
 }
 
 squeeze() {
@@ -47,9 +47,9 @@ squeeze() {
 for page in "$ROOT/README.md" "$ROOT"/man/*; do
     mkdir page && cd page || exit
     cp "$FIXTURES"/dumps/* "$FIXTURES"/messages/* "$FIXTURES"/r*/* .
-    : >err
+    : >want.err
     split_examples "$page"
-    { squeeze <out && echo 'standard error:' && squeeze <err; } >want
+    { squeeze <want.out && echo 'standard error:' && squeeze <want.err; } >want
     check "the examples in ${page##*/} print what it shows" '
         test -s commands && QUEUES=$PWD sh commands 2>got | squeeze
         echo "standard error:" && squeeze <got' <want

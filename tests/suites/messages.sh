@@ -34,12 +34,12 @@ check 'T lines warn that they are lossy' -e lossy 'unloaded body,doubt "N\nT one
 one%0A%0A lossy
 EOT
 check 'a file that may be cut is pointed out' -e 'may be cut short' 'printf "N\nX 4142" | messages body,doubt' <<'EOT'
-AB unclosed
+AB unterminated
 EOT
 
 while IFS='|' read -r line text; do
     check "a bad line is named, and spoils only its message: $text" -s 3 -e "standard input:$line:" \
-        'printf "%b\n\nN\nX 5A\n\n" "$text" | messages error,body | sed "s/^[a-z][^	]*	.*/damaged/" && exit 3' <<'EOT'
+        'printf "%b\n\nN\nX 5A\n\n" "$text" | messages error,body >got; status=$?; sed "s/^[a-z].*/damaged/" got; exit $status' <<'EOT'
 damaged
 - Z
 EOT
@@ -61,7 +61,7 @@ for file in dead.mq browse.txt; do
     mqlog-records $file >clean
     for way in $WAYS_OF_SAVING; do
         check "$file saved as $way gives the same messages" '
-            saved_as $way <$file >saved && mqlog-records saved 2>/dev/null >raw && sed "s/ doubt=unclosed//" raw | cmp - clean'
+            saved_as $way <$file >saved && mqlog-records saved 2>/dev/null >raw && sed "s/ doubt=un[a-z]*//" raw | cmp - clean'
     done
 done
 
@@ -100,8 +100,11 @@ check 'after a chain that leaves the file, no message is called consumed' -s 3 -
 02 unknown
 EOT
 check 'a consumed message that was overwritten is not whole' -s 3 -e 'partly overwritten' \
-    'make-queuefile overwritten | messages msgid,error | grep -v "	-" && exit 3' <<'EOT'
+    'make-queuefile overwritten | messages msgid,error ' <<'EOT'
+03 -
+02 -
 01 the%20message%20has%20been%20partly%20overwritten
+04 -
 EOT
 
 make-queuefile | mqlog-records | mqlog-decode >q.tsv
@@ -118,3 +121,19 @@ yes
 t00000000000000000001_03.msgdata
 EOT
 done
+
+mqlog-records dead.mq >clean
+for prose in 'S Jones, operations' 'T Smith' 'A DLQ handler was running' 'I hope this helps'; do
+    check "\"$prose\" below a file is not data" -e 'skipped text' '{ cat dead.mq && echo "$prose"; } | mqlog-records | cmp - clean'
+done
+check 'a file that starts inside a descriptor gives no default one' -s 3 -e 'start of its descriptor' 'sed 1,16d dead.mq | mqlog-records >/dev/null'
+check 'hex that contradicts its text is damage' -s 3 -e 'does not agree' 'unloaded length "N\nX 58524445  <ORDE>"' <<'EOT'
+4
+EOT
+check 'so it is in a listing' -s 3 -e 'does not agree' 'sed "s/4355 5354/4355 5355/" browse.txt | mqlog-records >/dev/null'
+check 'a short line between others, and squeezed text, are in doubt' -e 'may have lost bytes' -e squeezed \
+    'sed "34s/..\$//" dead.mq | messages doubt | sed 1q && unloaded doubt "A FMT MQSTR \nS \"a b\""' <<'EOT'
+uneven
+squeezed
+EOT
+check 'queue files cannot be joined' -s 2 -e 'one by one' '{ make-queuefile && make-queuefile; } | mqlog-records >/dev/null'

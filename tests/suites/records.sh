@@ -127,3 +127,17 @@ EOT
 check 'a mistyped column is pointed out' -e "'qeue' is not a column" 'mqlog-records -f qeue site-a.txt | sort -u' <<'EOT'
 -
 EOT
+
+check 'an undo record is never a get, whatever its name holds' 'dump_of "other AQM Get Message (CLR)" | mqlog-records -f op' <<'EOT'
+HEADER
+UNDO
+EOT
+check 'files of different kinds can be joined' \
+    'cat "$FIXTURES/messages/browse.txt" site-a.txt "$FIXTURES/messages/dead.mq" site-b.txt | mqlog-records -f op | uniq | tr "\n" " " && echo' <<'EOT'
+MSG HEADER PUT GET PUT MSG HEADER PUT GET 
+EOT
+check 'a chunk cut inside a LOG RECORD line loses that record in a merge' '
+    { sed "/LSN <0:0:1:5181>/,\$d" site-a.txt && printf "LOG RECORD - LSN <0:0:1:5"; } | mqlog-records >1.tsv 2>/dev/null
+    mqlog-records site-a.txt >2.tsv && grep -c error= 1.tsv && sort -m -n -u 2.tsv 1.tsv | cmp - 2.tsv' <<'EOT'
+1
+EOT

@@ -105,8 +105,8 @@ stream_of 'put - D 1 1 header=dlh:1:../pay/eu%251:QM1; put - D 2 2 header=dlh:1:
     "put - D 3 3 header=dlh:1:a'%3B\$(>ran)\`>ran\`:; put - D 4 4 header=dlh:1:LAST:QM1" | mqlog-dlq -x >names.tsv
 check 'names cannot leave the folder, and other queue managers get their own' -e 'wrote 4' \
     'mqlog-extract -m QM1 -u r -f file names.tsv' <<'EOT'
-+2E.+2Fpay+2Feu+251.mq
-+2E.+2FQM2/FAR.mq
+%2B2E.+2Fpay+2Feu+251.mq
+%2B2E.+2FQM2/FAR.mq
 a+27+3B+24+28+3Eran+29+60+3Eran+60.mq
 LAST.mq
 EOT
@@ -135,3 +135,17 @@ check 'it goes on from there, and loads nothing twice' '
 EOT
 check 'after an interrupted load it will not go on' -s 1 -e 'was interrupted' \
     'rm calls; mkdir safe/B.mq.loading; sh safe/reload.sh -y QM1 >/dev/null; status=$?; ! test -e calls && exit $status'
+rmdir safe/B.mq.loading
+for ending in 'kill -9 $$' 'echo MQPUT on object A returned 2048; exit 0'; do
+    check "a load that ends in \"$ending\" is not called done, nor tried again" -s 1 -e 'Look at the queue' '
+        rm -rf calls safe/*.loading; ENDING=$ending sh safe/reload.sh -y QM1 >/dev/null 2>&1
+        sh safe/reload.sh -y QM1 >/dev/null; status=$?; count <calls; ls safe/A.*mq; exit $status' <<'EOT'
+1
+safe/A.mq
+EOT
+done
+check 'it refuses another queue manager than that of -m' -s 1 -e 'made with -m QM1' 'sh r/reload.sh -y QM2 >/dev/null'
+check 'it refuses files that were made again after being loaded' -s 1 -e 'made again' \
+    'mqlog-extract -F -m QM1 -u r names.tsv >/dev/null 2>&1 && sh r/reload.sh -y QM1'
+check 'the last message of a file that ends inside a line is held back' -s 1 -e 'may have been cut or changed' \
+    'printf "* Queue = A\nN\nX 4142" | mqlog-records | mqlog-decode | mqlog-extract -u cut >/dev/null'

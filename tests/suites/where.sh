@@ -128,3 +128,23 @@ EOT
 check '-e does not say that a sent message arrived' 'explained -q PAYQM2 ops.tsv && grep -c "cannot show that it arrived" text' <<'EOT'
 1
 EOT
+
+check "-1 with a request's id leaves out its reply" 'where -1 -i "$(id_of 1)" -f msgid ops.tsv && where -1 -r -i "$(id_of 1)" -f op,queue ops.tsv | grep PUT' <<'EOT'
+01
+PUT PAY.IN
+EOT
+check 'the end of a window shares the zone of its start' 'where -G 2025-06-02T11:00+02:00,11:10 -f msgid ops.tsv' <<'EOT'
+01
+02
+03
+EOT
+check 'an id that -g rules out is not said to be absent' -s 1 'where -i "$(id_of 1)" -g nothing ops.tsv 2>&1 | grep "not found:"'
+check 'a queue that is not there is pointed out' -s 1 -e 'no queue named with -q' 'where -q pay.in ops.tsv'
+check 'a dump without data is given as a reason' -s 1 -e 'without message data' \
+    'stream_of "style data=no; put - Q 1 1" 2>/dev/null | where -i "$(id_of 1)"'
+check 'chunks that were finished apart do not show a message as still there' -e 'through mqlog-txn together' '
+    dump_of "put - Q 1 1; put - Q 2 2; get - Q 1" | mqlog-records | mqlog-decode >both &&
+    { sed 3q both | mqlog-txn && sed 1,3d both | mqlog-txn; } | where -f fate' <<'EOT'
+UNKNOWN
+ON_QUEUE
+EOT

@@ -60,15 +60,17 @@ int main(int argc, char **argv)
     span_copy(file + 196, SPAN("LLQA"));
     span_copy(file + 204, SPAN("PAY.IN"));
 
-    add_message(1, 1, 100, 0);
+    add_message(1, 1, 100, 0); /* it runs on into block 2 */
     add_message(2, 3, 200, 6);
     add_message(3, 4, 300, 0);
     set_link(file + 68, 4);
     set_link(block(4) + 8, span_is(harm, "outside") ? 99 : 3);
     if (span_is(harm, "loop"))
         set_link(block(3) + 8, 4);
-    if (span_is(harm, "overwritten"))
+    if (span_is(harm, "overwritten")) {
+        memset(block(2), 0, BLOCK);
         add_message(4, 2, 10, 0);
+    }
     sink_write(&dump.out, span_at(file, sizeof file));
     sink_close(&dump.out);
     return 0;
