@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2016
+# shellcheck shell=sh disable=SC2016,SC2034
 # The suite that .ci/samples runs.
 # shellcheck source=tests/lib.sh
 . "$ROOT/tests/lib.sh"
@@ -66,7 +66,6 @@ done
 
 # Where qload loads a file rightly, so must these programs. Otherwise they must read it or say why not.
 sed 1d "$SAMPLES/unload/edge-cases/qload-results.tsv" | while IFS='	' read -r name status _ messages _; do
-    # shellcheck disable=SC2034
     bodies=$(echo "$messages" | sed -e 's/ {[^}]*}//g' -e 's/ | //g' -e 's/(empty)//' -e 's/^-$//')
     case $name:$status in
     x-spaced:*) bodies=414243 ;;

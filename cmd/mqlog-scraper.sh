@@ -44,12 +44,14 @@ if [ -z "$folder" ] || [ "$OPTIND" -le $# ]; then
 fi
 
 # A pipeline gives only its last status, so each stage also writes its own to descriptor 3.
+# shellcheck disable=SC2317
 stage() {
     "$@" 3>&-
     echo "$1:$?" >&3
 }
 
 # A run that finds nothing to read must not leave an empty summary.txt, which would look like an answer.
+# shellcheck disable=SC2317
 extract() {
     IFS= read -r first || return 2
     { printf '%s\n' "$first" && cat; } | mqlog-extract "${flags}o" "$folder"

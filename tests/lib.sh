@@ -51,6 +51,7 @@ have() {
 }
 
 # The first three stages, on the files named or on standard input.
+# shellcheck disable=SC2120
 pipeline() {
     mqlog-records "$@" | mqlog-decode | mqlog-txn
 }
@@ -85,7 +86,7 @@ dump_of() {
 }
 
 stream_of() {
-    dump_of "$@" | pipeline
+    dump_of "$@" | pipeline -
 }
 
 # show CONDITION FIELDS: some columns or keys of the rows for which an awk condition holds. The

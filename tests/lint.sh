@@ -1,5 +1,6 @@
 #!/bin/sh
 # The linters. usage: tests/lint.sh COMPILER-FLAG ...
+# shellcheck disable=SC2016,SC2317 # functions and commands are run through step and each
 set -u
 status=0
 
@@ -12,7 +13,7 @@ step() {
 each() {
     files=$1
     shift
-    echo "$files" | xargs -n 8 -P 2 sh -c "$*"' || exit 1' sh
+    echo "$files" | xargs -n 1 -P 2 sh -c "$*"' || exit 1' sh
 }
 
 # The library is linked from archives, where a second definition would pass unseen.
@@ -35,7 +36,6 @@ code=$(find cmd lib tests -name '*.[ch]' | sort)
 
 # shellcheck disable=SC2086
 step clang-format clang-format --dry-run --Werror $code
-# shellcheck disable=SC2016
 step clang-tidy each "$(echo "$code" | grep '\.c$')" 'clang-tidy --quiet "$@" -- $flags 2>/dev/null'
 step shellcheck shellcheck -x cmd/*.sh tests/*.sh tests/suites/*.sh tests/standins/* .ci/run .ci/samples .ci/*.sh
 step mandoc mandoc -Tlint -Wwarning man/*

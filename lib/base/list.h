@@ -34,8 +34,14 @@ static inline void list_append(struct list *list, struct link *link)
 
 static inline void list_remove(struct list *list, struct link *link)
 {
-    *(link == list->first ? &list->first : &link->previous->next) = link->next;
-    *(link == list->last ? &list->last : &link->next->previous) = link->previous;
+    if (link->previous)
+        link->previous->next = link->next;
+    if (link->next)
+        link->next->previous = link->previous;
+    if (list->first == link)
+        list->first = link->next;
+    if (list->last == link)
+        list->last = link->previous;
 }
 
 #endif

@@ -173,7 +173,7 @@ static bool decode_now(struct decoder *decoder, struct row *row)
 
 void decoder_add(struct decoder *decoder, struct row *row)
 {
-    const note none = NULL;
+    note none = NULL;
 
     pieces_pass(&decoder->pieces, row);
     drain(decoder);

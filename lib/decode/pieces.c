@@ -417,10 +417,8 @@ void pieces_assemble(struct pieces *pieces, struct group *group, struct buf *ima
 
 void pieces_drop(struct pieces *pieces, struct group *group)
 {
-    for (struct link *link = group->pieces.first, *next; link; link = next) {
-        struct piece *piece = OWNER(link, struct piece, in_group);
-
-        next = link->next;
+    for (struct piece *piece = group_first(group), *next; piece; piece = next) {
+        next = OWNER(piece->in_group.next, struct piece, in_group);
         list_remove(&pieces->stored, &piece->in_store);
         free(piece);
     }

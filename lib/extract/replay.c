@@ -26,8 +26,8 @@ struct destination {
 static const char *const skip_reasons[SKIP_COUNT] = {
     [SKIP_DAMAGED] = "damaged",
     [SKIP_NO_DATA] = "dumped without data",
-    [SKIP_UNNAMED] = "the queue is known only as qid:; dump again with the object catalogue, or "
-                     "set column 5 with awk",
+    [SKIP_UNNAMED] = ("the queue is known only as qid:; dump again with the object catalogue, or "
+                      "set column 5 with awk"),
     [SKIP_BAD_NAME] = "the destination cannot be an MQ name",
     [SKIP_COMPACTION] = "a compaction copy, or suspected of being one",
     [SKIP_UNCOMMITTED] = "the put did not commit, or is not known to have",

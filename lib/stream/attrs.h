@@ -8,31 +8,21 @@
 #include "base/buf.h"
 #include "base/moment.h"
 
-#define ATTR_KEYS(X)                                                                               \
-    X(RAW, "raw")                                                                                  \
-    X(QMGR, "qmgr")                                                                                \
-    X(ERROR, "error")                                                                              \
-    X(WARNING, "warning")                                                                          \
-    X(ASSUMED, "assumed")                                                                          \
-    X(UNTIL, "until")                                                                              \
-    X(PREV, "prev")                                                                                \
-    X(FIRST, "first")                                                                              \
-    X(PARTS, "parts")                                                                              \
-    X(TYPE, "type") X(QID, "qid") X(SIZE, "size") X(JOINED, "joined") X(INTACT, "intact")          \
-        X(UNREAD, "unread") X(NODATA, "nodata") X(DOUBT, "doubt") X(OPEN, "open")                  \
-            X(CLOCK, "clock") X(ARRIVAL, "arrival") X(USER, "user") X(APPL, "appl")                \
-                X(EXPIRY, "expiry") X(PROPS, "props") X(HEADERS, "headers")                        \
-                    X(DLH_REASON, "dlh.reason") X(DLH_DESTQ, "dlh.destq")                          \
-                        X(DLH_DESTQM, "dlh.destqm") X(DLH_APPL, "dlh.appl")                        \
-                            X(XQH_DESTQ, "xqh.destq") X(XQH_DESTQM, "xqh.destqm")                  \
-                                X(XQH_MSGID, "xqh.msgid") X(JMS_DST, "prop.jms.Dst") X(PUT, "put") \
-                                    X(DISPLACED, "displaced") X(GAP, "gap") X(PUTS, "puts")        \
-                                        X(GETS, "gets") X(ROWS, "rows") X(PARTIAL, "partial")      \
-                                            X(LIVE, "live") X(FILE, "file") X(RULE, "rule")        \
-                                                X(ACTION, "action") X(TARGET, "target")            \
-                                                    X(TARGETQM, "targetqm")                        \
-                                                        X(FALLBACK, "fallback")                    \
-                                                            X(DESTQM, "destqm")
+/* clang-format off */
+#define ATTR_KEYS(X) \
+    X(RAW, "raw") X(QMGR, "qmgr") X(ERROR, "error") X(WARNING, "warning") X(ASSUMED, "assumed") \
+    X(UNTIL, "until") X(PREV, "prev") X(FIRST, "first") X(PARTS, "parts") X(TYPE, "type") \
+    X(QID, "qid") X(SIZE, "size") X(JOINED, "joined") X(INTACT, "intact") X(UNREAD, "unread") \
+    X(NODATA, "nodata") X(DOUBT, "doubt") X(OPEN, "open") X(CLOCK, "clock") \
+    X(ARRIVAL, "arrival") X(USER, "user") X(APPL, "appl") X(EXPIRY, "expiry") X(PROPS, "props") \
+    X(HEADERS, "headers") X(DLH_REASON, "dlh.reason") X(DLH_DESTQ, "dlh.destq") \
+    X(DLH_DESTQM, "dlh.destqm") X(DLH_APPL, "dlh.appl") X(XQH_DESTQ, "xqh.destq") \
+    X(XQH_DESTQM, "xqh.destqm") X(XQH_MSGID, "xqh.msgid") X(JMS_DST, "prop.jms.Dst") \
+    X(PUT, "put") X(DISPLACED, "displaced") X(GAP, "gap") X(PUTS, "puts") X(GETS, "gets") \
+    X(ROWS, "rows") X(PARTIAL, "partial") X(LIVE, "live") X(FILE, "file") X(RULE, "rule") \
+    X(ACTION, "action") X(TARGET, "target") X(TARGETQM, "targetqm") X(FALLBACK, "fallback") \
+    X(DESTQM, "destqm")
+/* clang-format on */
 
 #define AS_ENUMERATOR(name, text) ATTR_##name,
 enum attr { ATTR_KEYS(AS_ENUMERATOR) ATTR_COUNT };

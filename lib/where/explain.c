@@ -258,8 +258,8 @@ static const char *fate_sentence(const struct stay *stay)
 {
     static const char *const doubts[] = {
         [DOUBT_OUTCOME] = "Where it is now is not known, because an outcome is not.",
-        [DOUBT_FILTERED] = "No get of it is among these rows, but they are not the whole stream, "
-                           "so where it is now is not known.",
+        [DOUBT_FILTERED] = ("No get of it is among these rows, but they are not the whole stream, "
+                            "so where it is now is not known."),
         [DOUBT_GAP] = "Part of the log is missing after this, so where it is now is not known.",
         [DOUBT_DISPLACED] =
             "A later message took its slot, so it left the queue, but the dump does not show how.",
@@ -269,8 +269,9 @@ static const char *fate_sentence(const struct stay *stay)
     };
     static const char *const fates[] = {
         [FATE_CONSUMED] = "So it was consumed. The log does not name the application that got it.",
-        [FATE_SENT] = "So it was sent. This log cannot show that it arrived: that is in the log of "
-                      "the next queue manager.",
+        [FATE_SENT] =
+            ("So it was sent. This log cannot show that it arrived: that is in the log of "
+             "the next queue manager."),
         [FATE_ON_QUEUE] = "It is still on the queue when the dump ends.",
         [FATE_GET_PENDING] =
             "So no one else can get it. It returns to the queue if that transaction rolls back.",

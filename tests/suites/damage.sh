@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2016
+# shellcheck shell=sh disable=SC2016,SC2034
 # Damaged input: the row gets error=, the rest goes on, and no payload passes for whole.
 # shellcheck source=tests/lib.sh
 . "$ROOT/tests/lib.sh"

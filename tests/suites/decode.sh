@@ -163,7 +163,7 @@ PUTPART - error
 EOT
 check "a put whose part is before the dump does not take another's" -s 3 -e 'piece is missing' '
     dump_of "put - Q 1 1 size=300 pieces=600 nolinks partsfirst; put - Q 2 2 size=300 pieces=600 nolinks partsfirst" |
-        mqlog-records | awk -F "\t" -v OFS="\t" "NR == 5 { \$1 = 70001 } NR != 2 { sub(/prev=71692/, \"prev=70001\"); print }" | sort -n |
+        mqlog-records | awk -F "\t" -v OFS="\t" "NR == 5 { \$1 = 70001 } NR != 2 { sub(/prev=71544/, \"prev=70001\"); print }" | sort -n |
         mqlog-decode >rows; status=$?; show "\$4 ~ /^PUT/" msgid,parts <rows 2>/dev/null; exit $status' <<'EOT'
 01 -
 02 2

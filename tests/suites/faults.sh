@@ -30,7 +30,7 @@ fail_each() {
         [ $status -eq 2 ] || break
         grep -q -e 'out of memory' -e 'cannot read' -e 'cannot write' message || echo "$1 $n: no clear message"
     done
-    [ $n -gt 1 ] && [ $status -eq $expected ] && cmp got want
+    [ $n -gt 1 ] && [ "$status" -eq "$expected" ] && cmp got want
 }
 
 while read -r command; do
