@@ -406,7 +406,8 @@ void pieces_assemble(struct pieces *pieces, struct group *group, struct buf *ima
     buf_room(buf_clear(image), group->len);
     for (size_t i = 0; i < pieces->ordered.count; i++) {
         const struct piece *piece = pieces->ordered.items[i];
-        const bool has_header = piece != group->head && (piece->has_part_header || size_is_given);
+        const bool is_head = i == 0 && group->head;
+        const bool has_header = !is_head && (piece->has_part_header || size_is_given);
         const size_t skip = has_header ? smaller(header_size, piece->len) : 0;
 
         spool_copy(&pieces->store, piece->offset + skip, image->ptr + image->len,
