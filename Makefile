@@ -130,7 +130,7 @@ TEST_SOURCES = $(SUPPORT) $(SUPPORT:.c=.h) tests/support/faulty_system.c tests/f
 	tests/fuzz/rules.c tests/fuzz/stored.c tests/fuzz/stream.c tests/fuzz/target.h \
 	tests/fuzz/unload.c tests/tools/cut-everywhere.c tests/tools/gendump.c tests/tools/interrupt.c \
 	tests/tools/make-pcf.c tests/tools/make-queuefile.c tests/tools/measure.c \
-	tests/tools/script-dump.c tests/tools/units.c tests/tools/widen.c
+	tests/tools/on-terminal.c tests/tools/script-dump.c tests/tools/units.c tests/tools/widen.c
 
 $(BUILD)/tests.made: $(TEST_SOURCES) $(COMMANDS) $(ARCHIVES)
 	@mkdir -p $(BUILD)/tests $(BUILD)/faulty $(BUILD)/support && echo "compile tests"

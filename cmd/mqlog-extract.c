@@ -1,5 +1,7 @@
 /* mqlog-extract: payloads to files or standard output, and messages to files that dmpmqmsg loads.
  */
+#include <unistd.h>
+
 #include "cli/rows.h"
 #include "extract/payloads.h"
 #include "extract/replay.h"
@@ -39,6 +41,7 @@ static bool write_bodies(struct payloads *payloads)
     struct sink *out = cli_output();
 
     reader.needs = STAGE_DECODED;
+    payloads->is_for_terminal = isatty(out->fd) == 1;
     for (const struct row *row; (row = cli_next_row(&reader));)
         payloads_write(payloads, row, out);
     payloads_finish(payloads);

@@ -15,6 +15,12 @@ static inline bool utf8_is_continuation(char c)
 /* The length of the well-formed character that starts `text`, or 0 if none does. */
 size_t utf8_read(struct span text, uint32_t *code);
 bool utf8_is_valid(struct span text);
+/* Whether a character could act on a terminal. */
+static inline bool unicode_is_control(uint32_t code)
+{
+    return code < ' ' || (code >= 0x7F && code < 0xA0);
+}
+
 void utf8_add(struct buf *out, uint32_t code);
 
 /*

@@ -58,7 +58,7 @@ static void print_safely(const char *string)
     for (struct span text = span_of(string); text.len;) {
         uint32_t code;
         const size_t len = utf8_read(text, &code);
-        const bool safe = len > 0 && code >= ' ' && (code < 0x7F || code >= 0xA0);
+        const bool safe = len > 0 && !unicode_is_control(code);
 
         if (safe)
             fwrite(text.ptr, 1, len, stderr);

@@ -34,8 +34,7 @@ static void add_text(struct buf *out, struct span name)
             buf_add_char(out, '%');
             continue;
         }
-        if (len == 0 || code < ' ' || (code >= 0x7F && code < 0xA0) || code == 0xFFFE ||
-            code == 0xFFFF)
+        if (len == 0 || unicode_is_control(code) || code == 0xFFFE || code == 0xFFFF)
             buf_add_char(out, '?');
         else if (code < 0x80 && is_one_of(name.ptr[0], "<>&\"'"))
             buf_printf(out, "&#%" PRIu32 ";", code);

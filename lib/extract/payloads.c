@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/hex.h"
+#include "base/unicode.h"
 #include "extract/summary.h"
 #include "mq/codepage.h"
 #include "mq/pcf_text.h"
@@ -59,6 +60,17 @@ static bool prepare(struct payloads *payloads, const struct row *row, struct spa
     return !payloads->as_utf8 || convert(payloads, row, bytes);
 }
 
+static bool is_plain_text(struct span text)
+{
+    uint32_t code;
+
+    for (size_t len; (len = utf8_read(text, &code)) > 0; text = span_from(text, len))
+        if (unicode_is_control(code) && code != '\t' && code != '\n' &&
+            !span_starts(text, SPAN("\r\n")))
+            return false;
+    return text.len == 0;
+}
+
 void payloads_write(struct payloads *payloads, const struct row *row, struct sink *out)
 {
     struct span bytes;
@@ -68,6 +80,11 @@ void payloads_write(struct payloads *payloads, const struct row *row, struct sin
         return;
     if (!is_whole && !payloads->takes_all) {
         payloads->damaged++;
+        return;
+    }
+    if (payloads->is_for_terminal && !is_plain_text(bytes)) {
+        failure(&row->place, "the body is not plain text, so it is not sent to the terminal: "
+                             "redirect the output, or try -t");
         return;
     }
     sink_write(out, bytes);

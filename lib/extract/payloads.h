@@ -10,7 +10,7 @@
 struct payloads {
     const char *folder;
     bool replace, only_summary;
-    bool without_headers, as_utf8;
+    bool without_headers, as_utf8, is_for_terminal;
     bool takes_all; /* compaction copies too, and in a stream of bytes damaged messages */
 
     struct loaded message;

@@ -15,7 +15,7 @@ struct dump {
     bool in_record;
     bool started, ended; /* the messages that open and close a run */
     bool has_records, has_puts_with_data, has_puts_without_data;
-    bool failed;
+    uint64_t refused_line; /* where dmpmqlog said that the queue manager is running */
 
     char first_unknown[64];
     uint64_t first_unknown_line;
@@ -139,10 +139,8 @@ static void read_amq_message(struct dump *dump, unsigned number, struct span lin
         end_run(dump);
         break;
     case 7005:
-        failure(here(dump),
-                "the queue manager is running, so dmpmqlog dumped nothing (AMQ7005): stop it with "
-                "endmqm, or dump a copy of its log with a dummy queue manager; see mqlog(7)");
-        dump->failed = dump->ended = true;
+        dump->refused_line = here(dump)->line;
+        dump->ended = true;
         break;
     case 7714:
     case 7718:
@@ -271,14 +269,21 @@ static void report_ending(struct dump *dump)
     const struct place unknown = {here(dump)->file, dump->first_unknown_line, 0},
                        file = {.file = unknown.file};
 
-    if (!dump->has_records && !dump->failed && unknown.line)
+    if (dump->refused_line && dump->has_records)
+        warning(&(struct place){file.file, dump->refused_line, 0},
+                "one run of dmpmqlog dumped nothing, as the queue manager was running");
+    if (dump->refused_line && !dump->has_records)
+        failure(&(struct place){file.file, dump->refused_line, 0},
+                "the queue manager is running, so dmpmqlog dumped nothing (AMQ7005): stop it with "
+                "endmqm, or dump a copy of its log with a dummy queue manager; see mqlog(7)");
+    else if (!dump->has_records && unknown.line)
         failure(&unknown,
                 "no log record was found; the first line that is not understood is \"%s\"",
                 dump->first_unknown);
-    else if (!dump->has_records && !dump->failed)
+    else if (!dump->has_records)
         failure(&file,
                 "the dump holds no log record: check the start (-b, -n or -s) given to dmpmqlog");
-    else if (dump->has_records && dump->started && !dump->ended)
+    else if (dump->started && !dump->ended)
         warning(&file, "the dump has no closing message (AMQ7702), so it may be cut short");
     if (dump->has_records && unknown.line && !dump->intake->told_of_skipping)
         warning(&unknown, "skipped text outside the records, such as a ticket or the rest of a "

@@ -141,3 +141,5 @@ check 'a chunk cut inside a LOG RECORD line loses that record in a merge' '
     mqlog-records site-a.txt >2.tsv && grep -c error= 1.tsv && sort -m -n -u 2.tsv 1.tsv | cmp - 2.tsv' <<'EOT'
 1
 EOT
+check 'an earlier attempt on a running queue manager does not spoil a dump' -e 'one run of dmpmqlog' \
+    '{ echo "AMQ7005E: The queue manager is running." && cat payments.txt; } | pipeline | cmp - ops.tsv'
