@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/lsn.h"
+#include "base/unicode.h"
 #include "input/kind.h"
 #include "input/record.h"
 #include "input/shapes.h"
@@ -293,15 +294,17 @@ static void report_ending(struct dump *dump)
 void dump_read(struct intake *intake, struct source *source)
 {
     struct dump dump = {.intake = intake, .source = source};
+    struct buf copy = {0};
 
     for (struct span line; source_line(source, &line);) {
         /* Most lines start a record, so they are let through first. */
         if (!span_starts(line, SPAN("LOG")) && intake_yields(source, line, INPUT_DUMP))
             break;
-        read_line(&dump, line);
+        read_line(&dump, with_plain_blanks(&copy, line));
     }
     end_record(&dump, !dump.ended);
     report_ending(&dump);
+    buf_free(&copy);
     record_free(&dump.record);
     map_free(&dump.shapes.known);
 }

@@ -239,9 +239,9 @@ static bool take_usual_lines(struct hexdump *dump, struct source *source, struct
     const size_t phase = (size_t)(dump->offset / HEX_LINE_BYTES % CYCLE);
     const uint64_t end = dump->claimed < DATA_LIMIT ? dump->claimed : DATA_LIMIT;
 
-    if (line.len != hex_at + HEX_LINE_WHOLE || hex_at < LABEL || line.ptr[hex_at - 3] != ':' ||
-        stride - line.len - 1 > 1 || dump->radix == 16 || dump->offset % HEX_LINE_BYTES ||
-        dump->offset > end)
+    if (line.ptr != source->text.ptr + source->line_start || line.len != hex_at + HEX_LINE_WHOLE ||
+        hex_at < LABEL || line.ptr[hex_at - 3] != ':' || stride - line.len - 1 > 1 ||
+        dump->radix == 16 || dump->offset % HEX_LINE_BYTES || dump->offset > end)
         return false;
     size_t count = smaller(CYCLE - phase, 1 + source_buffered(source).len / stride);
 

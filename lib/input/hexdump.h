@@ -36,8 +36,8 @@ struct hexdump {
 void hexdump_start(struct hexdump *dump);
 
 /*
- * `line` is the one that the source last gave. False if it is no hex line. Following lines of the
- * usual shape are taken straight from the source.
+ * `line` is the one that the source last gave, or a copy. False if it is no hex line. Following
+ * lines of the usual shape are taken straight from the source.
  */
 bool hexdump_line(struct hexdump *dump, struct source *source, struct span line);
 

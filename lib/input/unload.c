@@ -214,7 +214,7 @@ static void read_data(struct unload *unload, struct span line)
         flaw_note(&unload->message.flaw, "a line inside the message is not understood",
                   unload->stray_line);
     unload->has_data = true;
-    if (unload->body.len + line.len / 2 > MESSAGE_LIMIT + 1) {
+    if (unload->body.len + (line.ptr[0] == 'X' ? line.len / 2 : line.len) > MESSAGE_LIMIT + KIB) {
         note_flaw(unload, "the message is longer than the limit of 128 MiB");
     } else if (line.ptr[0] == 'X') {
         read_hex(unload, span_from(line, 1));

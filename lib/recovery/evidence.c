@@ -1,5 +1,7 @@
 #include "recovery/evidence.h"
 
+#include "base/unicode.h"
+
 #include "input/kind.h"
 #include "recovery/csq.h"
 #include "recovery/linear.h"
@@ -71,23 +73,6 @@ static void report_unrecognised(const struct impression *impression, const char 
         failure(&place, "this is no job log, error log or DISPLAY output; it starts: %s",
                 impression->first_line);
     }
-}
-
-/* Mail and web pages keep a log's columns with no-break spaces. */
-static struct span with_plain_blanks(struct buf *copy, struct span line)
-{
-    const struct span no_break = SPAN("\xC2\xA0");
-
-    buf_clear(copy);
-    for (size_t at; (at = span_find(line, no_break)) != NOT_FOUND;) {
-        buf_add(copy, span_first(line, at));
-        buf_add_char(copy, ' ');
-        line = span_from(line, at + no_break.len);
-    }
-    if (copy->len == 0)
-        return line;
-    buf_add(copy, line);
-    return buf_span(copy);
 }
 
 void evidence_read(struct evidence *evidence, struct source *source)

@@ -77,6 +77,7 @@ for way in $WAYS_OF_SAVING squeezed; do
         'saved_as $way <payments.txt >saved && mqlog-records saved 2>notices >raw && mqlog-decode raw | mqlog-txn | cmp - ops.tsv &&
         [ "$(count <notices)" -le 1 ]'
 done
+check 'no-break spaces give the same stream' 'sed "s/  /$(printf "\302\240") /g" payments.txt | pipeline | cmp - ops.tsv'
 check 'CR line ends give the same stream' 'tr "\n" "\r" <payments.txt | pipeline | cmp - ops.tsv'
 check 'AMQ messages go by their number' \
     'sed "s/^\(AMQ770.\)I:.*/\1: Der Befehl wurde beendet./" payments.txt | pipeline | cmp - ops.tsv'
