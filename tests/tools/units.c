@@ -36,6 +36,8 @@ static struct span awkward_bytes(size_t len)
     for (buf_clear(&input); input.len < len;) {
         if (random_below(&state, 10) < plain)
             buf_add_char(&input, (char)('0' + random_below(&state, 60)));
+        else if (random_below(&state, 50) == 0)
+            buf_add_repeated(&input, '\0', 12);
         else if (random_below(&state, 4) == 0)
             utf8_add(&input, random_below(&state, 0x110000) >> random_below(&state, 12));
         else
