@@ -155,7 +155,7 @@ static void absorb(struct pieces *pieces, struct group *group, struct group *oth
     while (mine.first || theirs->first) {
         struct piece *a = OWNER(mine.first, struct piece, in_group),
                      *b = OWNER(theirs->first, struct piece, in_group);
-        const bool take_mine = !b || (a && a->pos < b->pos);
+        const bool take_mine = !b || (a && a->serial < b->serial);
 
         list_remove(take_mine ? &mine : theirs, take_mine ? mine.first : theirs->first);
         join_group(group, take_mine ? a : b);
@@ -321,7 +321,8 @@ struct piece *pieces_add(struct pieces *pieces, const struct row *row, struct sp
     struct piece *piece = memory_resize(NULL, sizeof *piece);
     struct part_header part = {0};
 
-    *piece = (struct piece){.pos = row->pos,
+    *piece = (struct piece){.serial = pieces->added++,
+                            .pos = row->pos,
                             .prev = row_number(row, ATTR_PREV),
                             .slot = span_u64_or(row->col[COL_SLOT], NO_SLOT),
                             .offset = pieces->store.end,

@@ -17,6 +17,8 @@
 struct piece {
     struct group *group;
     struct link in_group, in_store;
+    uint64_t
+        serial; /* the order in which they came, which in a damaged dump is not that of `pos` */
     uint64_t pos, prev, slot;
     uint64_t offset; /* of its bytes in the spool */
     size_t len;
@@ -51,6 +53,7 @@ struct pieces {
     struct list stored; /* every piece, in log order */
     struct list open;   /* the groups not settled, the longest idle first */
     size_t open_count;
+    uint64_t added;
     struct map by_xid;       /* of those, the ones in syncpoint */
     bool log_chains;         /* PrevLSN has been seen to link pieces outside syncpoint */
     bool log_links;          /* pieces have been seen to name each other's slots */
