@@ -120,7 +120,7 @@ memory() {
     printf '%-36s %8s %8s %8s %8s\n' 'Peak memory in MiB' records decode txn extract
     peaks_of "main, $size MB" -m "$size"
     peaks_of "one transaction open over $((size * 10)) MB" -w held -m $((size * 10))
-    peaks_of 'no time for a million records' -w untimed -n 250000
+    peaks_of 'no time for a million records' -w untimed -n 270000
     peaks_of 'a million messages on one queue' -w deep -n 1000000
     peaks_of 'messages of 4 MB' -w large -m "$size"
     peaks_of 'a message of 100 MB' -w huge -n 1

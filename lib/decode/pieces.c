@@ -281,6 +281,16 @@ static bool adds_up(struct pieces *pieces, struct group *group, uint64_t *wanted
     return sizes_agree(pieces, group, !group->is_order_assumed);
 }
 
+static void learn_part_header_size(struct pieces *pieces, const struct group *group)
+{
+    if (pieces->part_header_size && pieces->part_header_size != group->part_header_size)
+        warning(&(struct place){.pos = group_last(group)->pos},
+                "the lengths make a part's header %zu bytes here and %zu before: check this "
+                "payload, and set PartHeaderSize with -L",
+                group->part_header_size, pieces->part_header_size);
+    pieces->part_header_size = group->part_header_size;
+}
+
 static void try_to_settle(struct pieces *pieces, struct group *group)
 {
     uint64_t wanted = 0;
@@ -299,7 +309,7 @@ static void try_to_settle(struct pieces *pieces, struct group *group)
         return;
     pieces->log_links |= group->count > 1 && !group->is_order_assumed;
     if (group->part_headers)
-        pieces->part_header_size = group->part_header_size;
+        learn_part_header_size(pieces, group);
     settle(pieces, group);
 }
 

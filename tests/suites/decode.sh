@@ -176,3 +176,8 @@ check 'linked pieces may have stale bytes after them' \
     'decoded error "put 1 Q 7 1 size=1500 pieces=600 stale=5" && show "\$4 == \"PUT\"" body <rows | cmp - whole' <<'EOT'
 -
 EOT
+check "a part's header that changes its size is pointed out" -e '20 bytes here and 16 before' \
+    'decoded parts "put 1 Q 1 1 size=300 pieces=600; put 1 Q 2 2 size=300 pieces=600 stale=4"' <<'EOT'
+2
+2
+EOT
