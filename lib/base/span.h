@@ -53,6 +53,11 @@ static inline bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
+static inline bool is_asterisk(char c)
+{
+    return c == '*';
+}
+
 static inline bool is_one_of(char c, const char *set)
 {
     return c != '\0' && strchr(set, c) != NULL;

@@ -14,20 +14,11 @@ static _Noreturn void refuse(const struct place *place, const char *advice)
     cli_give_up();
 }
 
-static size_t count_columns(struct span line)
-{
-    size_t columns = 1;
-
-    for (size_t i = 0; i < line.len; i++)
-        columns += line.ptr[i] == '\t';
-    return columns;
-}
-
 /* Text around the rows is let go with a warning. What is left of a row is not. */
 static void not_a_row(struct row_reader *reader, struct span line, enum row_result result)
 {
     const struct place *place = &reader->source.place;
-    const size_t columns = count_columns(line);
+    const size_t columns = row_count_columns(line);
     const enum input_kind kind = kind_of_line(line);
 
     if (kind != INPUT_UNKNOWN && kind != INPUT_STREAM && reader->rows_in_file == 0)

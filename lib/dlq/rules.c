@@ -67,11 +67,6 @@ static bool read_choice(struct span value, const char *choices, int32_t *number)
     return false;
 }
 
-static bool is_asterisk(char c)
-{
-    return c == '*';
-}
-
 static bool is_not_in_names(char c)
 {
     return c == '*' || c == '?' || c == '&';

@@ -1,7 +1,5 @@
 #include "input/dump.h"
 
-#include <inttypes.h>
-
 #include "base/lsn.h"
 #include "base/unicode.h"
 #include "input/kind.h"

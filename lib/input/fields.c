@@ -91,11 +91,6 @@ struct field field_take(struct span *line)
     return field;
 }
 
-static bool is_asterisk(char c)
-{
-    return c == '*';
-}
-
 bool line_is_decoration(struct span line)
 {
     return span_all(line, is_asterisk);

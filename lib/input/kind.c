@@ -1,6 +1,7 @@
 #include "input/kind.h"
 
 #include "base/compiler.h"
+#include "stream/row.h"
 
 #define COMPRESSED(name, command)                                                                  \
     "this is " name " file: unpack it first, as in: " command " FILE |"
@@ -78,11 +79,8 @@ static bool is_unload_attribute(struct span line)
 
 static bool is_stream_row(struct span line)
 {
-    size_t tabs = 0;
-
-    for (size_t i = 0; i < line.len; i++)
-        tabs += line.ptr[i] == '\t';
-    return tabs == 17 && (is_digit(line.ptr[0]) || span_starts(line, SPAN("pos\t")));
+    return row_count_columns(line) == COLUMN_COUNT &&
+           (is_digit(line.ptr[0]) || span_starts(line, SPAN("pos\t")));
 }
 
 enum input_kind kind_of_opening(struct span line)

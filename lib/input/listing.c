@@ -23,7 +23,6 @@ static void note_flaw(struct listing *listing, const char *what)
 
 static void end_message(struct listing *listing)
 {
-    enum { VERSION_1_FIELDS = 23 };
     const uint32_t required = ((uint32_t)1 << VERSION_1_FIELDS) - 1;
     struct plain_message *message = &listing->message;
 

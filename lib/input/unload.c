@@ -28,7 +28,6 @@ static void note_flaw(struct unload *unload, const char *what)
 /* Only a written descriptor that has lost its first lines has just the last fields, all of them. */
 static bool lacks_its_start(uint32_t attributes)
 {
-    enum { VERSION_1_FIELDS = 23 };
     const uint32_t lowest = attributes & (0 - attributes), past = attributes + lowest;
 
     return lowest > 2 && attributes / lowest >= 7 &&

@@ -38,7 +38,7 @@ struct descriptor_field {
     bool always;   /* it goes into `attrs` even at its default */
 };
 
-enum { DESCRIPTOR_FIELDS = 28 };
+enum { DESCRIPTOR_FIELDS = 28, VERSION_1_FIELDS = 23 };
 
 /* In the order of the MQMD, and of an unload file. */
 extern const struct descriptor_field descriptor_fields[DESCRIPTOR_FIELDS];

@@ -75,6 +75,11 @@ enum row_result row_parse(struct row *row, struct span line)
     return ROW_OK;
 }
 
+size_t row_count_columns(struct span line)
+{
+    return 1 + kernels()->count(line, '\t');
+}
+
 void row_index(struct row *row)
 {
     const struct span attrs = row->col[COL_ATTRS];

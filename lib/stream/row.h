@@ -105,6 +105,9 @@ enum row_result { ROW_OK, ROW_COLUMN_NAMES, ROW_WRONG_COUNT, ROW_WRONG_VALUES };
 MUST_CHECK enum row_result row_parse(struct row *row, struct span line);
 void row_index(struct row *row);
 
+/* For saying what is wrong with a line that is no row. */
+size_t row_count_columns(struct span line);
+
 /* Room for a number or a transaction id that a row is to point at. */
 struct number_text {
     char text[24];

@@ -5,8 +5,6 @@ const char *const fate_names[FATE_COUNT] = {
     "PUT_PENDING", "PUT_ROLLEDBACK", "PURGED",   "UNKNOWN",
 };
 
-typedef ARRAY(struct event) event_list;
-
 struct event event_of(const struct row *row)
 {
     return (struct event){row->pos,
@@ -49,7 +47,7 @@ static void note_extent(struct log *log, const struct row *row)
     if (time > log->last_time)
         log->last_time = time;
     if (row_has(row, ATTR_GAP))
-        *ARRAY_PUSH(log->gaps) = row->pos;
+        *ARRAY_PUSH(log->gaps) = event_of(row);
 }
 
 /* The stay that began with the put at `pos`. Its place in the map is made if need be. */
@@ -237,36 +235,20 @@ struct stay *ledger_add(struct ledger *ledger, const struct row *row, bool ignor
     return add_record(ledger, row, ignores_put);
 }
 
-/* The first purge of the stay's queue after it was last seen, or NULL. */
-static const struct event *purge_of(const struct stay *stay)
+/* NULL if there is none. The list may be NULL too. */
+static const struct event *first_after(const event_list *events, uint64_t pos)
 {
-    const event_list *purges = map_find(&stay->log->purges, stay->queue);
-    size_t low = 0, high = purges ? purges->count : 0;
+    size_t low = 0, high = events ? events->count : 0;
 
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
 
-        if (purges->items[middle].pos <= stay->last_seen)
+        if (events->items[middle].pos <= pos)
             low = middle + 1;
         else
             high = middle;
     }
-    return purges && low < purges->count ? &purges->items[low] : NULL;
-}
-
-static bool has_gap_between(const struct log *log, uint64_t after, uint64_t through)
-{
-    size_t low = 0, high = log->gaps.count;
-
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-
-        if (log->gaps.items[middle] <= after)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < log->gaps.count && log->gaps.items[low] <= through;
+    return events && low < events->count ? &events->items[low] : NULL;
 }
 
 static bool is_pending(enum outcome outcome)
@@ -292,13 +274,15 @@ static bool may_be_got_later(struct ledger *ledger, const struct stay *stay)
 /* For a message that no get is known to hold or to have taken. */
 static enum fate fate_without_get(struct ledger *ledger, struct stay *stay)
 {
-    const struct event *purge = purge_of(stay);
+    const struct event *purge =
+        first_after(map_find(&stay->log->purges, stay->queue), stay->last_seen);
+    const struct event *gap = first_after(&stay->log->gaps, stay->last_seen);
 
     if (stay->put.outcome == OUTCOME_UNKNOWN || stay->get.outcome == OUTCOME_UNKNOWN)
         stay->doubt = DOUBT_OUTCOME;
     else if (!stay->log->is_whole)
         stay->doubt = DOUBT_FILTERED;
-    else if (has_gap_between(stay->log, stay->last_seen, purge ? purge->pos : UINT64_MAX))
+    else if (gap && (!purge || gap->pos <= purge->pos))
         stay->doubt = DOUBT_GAP;
     else if (stay->is_displaced)
         stay->doubt = DOUBT_DISPLACED;

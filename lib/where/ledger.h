@@ -47,6 +47,8 @@ struct event {
     bool in_syncpoint;
 };
 
+typedef ARRAY(struct event) event_list;
+
 enum { BACKOUTS_KEPT = 3 };
 
 struct backouts {
@@ -61,7 +63,7 @@ struct log {
     uint64_t first_pos, last_pos;
     moment first_time, last_time;
     bool is_whole, is_disordered;
-    ARRAY(uint64_t) gaps;
+    event_list gaps;   /* the row after each */
     struct map purges; /* by queue */
 };
 
