@@ -33,7 +33,7 @@ static void load_layout(struct layout *layout, const char *path)
 
 int main(int argc, char **argv)
 {
-    struct row_reader reader = {.needs = STAGE_RECORDS};
+    static struct row_reader reader = {.needs = STAGE_RECORDS};
     struct layout layout;
     struct decoder decoder;
     enum byte_order order = ORDER_UNKNOWN;

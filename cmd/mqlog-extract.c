@@ -23,15 +23,11 @@ static const struct program program = {"mqlog-extract", "acFm:no:ptu:",
                                        "example: grep CUST-4711 ops.tsv | mqlog-extract -o found"};
 
 static struct row_reader reader;
-static struct buf attrs;
 
 static void pass_on(struct table *table, struct row *row, struct span file)
 {
-    if (file.len) {
-        row_copy_attrs(row, &attrs, ATTR_BIT(ATTR_FILE));
-        attrs_add_bytes(&attrs, ATTR_FILE, file);
-        row->col[COL_ATTRS] = buf_span(&attrs);
-    }
+    if (file.len)
+        row_set_attr_bytes(row, ATTR_FILE, file);
     row->col[COL_BODY] = NO_SPAN;
     table_put_row(table, row);
 }
@@ -121,6 +117,5 @@ int main(int argc, char **argv)
           : mode == 'o' ? save_bodies(&payloads)
                         : save_for_replay(&replay)))
         status_raise(STATUS_NO);
-    buf_free(&attrs);
     return cli_finish();
 }

@@ -12,7 +12,7 @@ static const struct program program = {
 
 int main(int argc, char **argv)
 {
-    struct row_reader reader = {.needs = STAGE_DECODED};
+    static struct row_reader reader = {.needs = STAGE_DECODED};
     struct tracker tracker;
     struct units units = {0};
     const char *argument;

@@ -83,7 +83,7 @@ int main(int argc, char **argv)
     struct table *table = mode == 'e' ? NULL : cli_table(mode == 'r' ? COLUMN_NAMES : STAY_COLUMNS);
     struct sink *out = cli_output();
 
-    ledger.details = mode == 'e' ? EXPLAINED_KEYS : 0;
+    ledger.details = mode == 'e' ? explained_keys : NULL;
     story_rows_open(&rows);
     for (const struct row *row; (row = cli_next_row(&reader));) {
         struct stay *stay = ledger_add(&ledger, row, false);

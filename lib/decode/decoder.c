@@ -3,8 +3,6 @@
 #include "base/lsn.h"
 #include "stream/escape.h"
 
-#define MISSING_PIECE "pieces%20of%20the%20message%20are%20missing%20or%20do%20not%20add%20up"
-
 /* The note on a waiting row: the piece that it stands for, or NULL if it is finished. */
 typedef struct piece *note;
 
@@ -38,9 +36,7 @@ static void send(struct decoder *decoder, struct row *row)
         row->col[COL_TEXT] = row->col[COL_BODY] = NO_SPAN;
     if ((decoder->joined || decoder->dropped_pos) && row_is_log_record(row)) {
         count_dropped(decoder, row->pos);
-        buf_set(&decoder->attrs, row->col[COL_ATTRS]);
-        attrs_add_number(&decoder->attrs, ATTR_JOINED, decoder->joined);
-        row->col[COL_ATTRS] = buf_span(&decoder->attrs);
+        row_set_number(row, ATTR_JOINED, decoder->joined);
         decoder->joined = 0;
     }
     row_emit(&decoder->out, row);
@@ -67,32 +63,31 @@ static void send_group(struct decoder *decoder, struct row *row, struct group *g
 {
     struct message_decoder *message = &decoder->message;
     const struct piece *first = group_first(group);
-    struct span error = buf_span(&group->error);
     struct number_text slot;
 
-    if (error.len == 0 && !group->is_whole && (group->total || !group->message)) {
-        report_unjoined(row, group);
-        error = SPAN(MISSING_PIECE);
-    }
-    row_index(row);
-    row_copy_attrs(row, &message->attrs,
-                   ATTR_BIT(ATTR_RAW) | ATTR_BIT(ATTR_INTACT) | ATTR_BIT(ATTR_ERROR) |
-                       ATTR_BIT(ATTR_PREV));
+    row_drop(row, ATTR_INTACT);
+    row_drop(row, ATTR_PREV);
     if (first->prev)
-        attrs_add_number(&message->attrs, ATTR_PREV, first->prev);
+        row_set_number(row, ATTR_PREV, first->prev);
     if (group->count > 1) {
-        attrs_add_number(&message->attrs, ATTR_FIRST, first->pos);
-        attrs_add_number(&message->attrs, ATTR_PARTS, group->count);
+        row_set_number(row, ATTR_FIRST, first->pos);
+        row_set_number(row, ATTR_PARTS, group->count);
+    }
+    row_set_attr(row, ATTR_ERROR, buf_span(&group->error));
+    if (group->error.len == 0 && !group->is_whole && (group->total || !group->message)) {
+        report_unjoined(row, group);
+        row_set_attr_bytes(row, ATTR_ERROR,
+                           SPAN("pieces of the message are missing or do not add up"));
     }
     if (group->message && row->op != OP_PUT) {
         row_set_op(row, OP_PUT);
         row->col[COL_SLOT] =
             group->message->slot == NO_SLOT ? NO_SPAN : number_format(&slot, group->message->slot);
     }
-    message->assumed = group->is_order_assumed ? ASSUMED_ORDER : 0;
+    row_assume(row, group->is_order_assumed ? ASSUMED_ORDER : 0);
     pieces_assemble(&decoder->pieces, group, &message->bytes);
     message_decode_image(message, row, buf_span(&message->bytes),
-                         group->head ? group->head->intact : 0, error);
+                         group->head ? group->head->intact : 0);
     send(decoder, row);
     pieces_drop(&decoder->pieces, group);
 }
@@ -122,49 +117,36 @@ static void drain(struct decoder *decoder)
 
 static void add_piece(struct decoder *decoder, struct row *row)
 {
-    const struct span error = message_unescape(&decoder->message, row);
-    note piece = pieces_add(&decoder->pieces, row, buf_span(&decoder->message.bytes), error);
+    note piece = pieces_add(&decoder->pieces, row, message_unescape(&decoder->message, row));
 
     row->col[COL_BODY] = NO_SPAN;
     backlog_push(&decoder->waiting, row, &piece);
 }
 
-static void drop_raw_key(struct decoder *decoder, struct row *row)
-{
-    struct span *attrs = &row->col[COL_ATTRS];
-
-    if (span_starts(*attrs, SPAN("raw="))) {
-        span_take_until(attrs, ' ');
-    } else {
-        row_copy_attrs(row, &decoder->message.attrs, ATTR_BIT(ATTR_RAW));
-        *attrs = buf_span(&decoder->message.attrs);
-    }
-}
-
 static void decode_stored_alone(struct message_decoder *message, struct row *row)
 {
-    const struct span error = message_unescape(message, row);
+    const struct span image = message_unescape(message, row);
 
-    row_copy_attrs(row, &message->attrs, ATTR_BIT(ATTR_RAW) | ATTR_BIT(ATTR_ERROR));
-    message_decode_image(message, row, buf_span(&message->bytes), message->bytes.len, error);
+    message_decode_image(message, row, image, image.len);
 }
 
 /* False if the row is a piece, which has to wait. */
 static bool decode_now(struct decoder *decoder, struct row *row)
 {
+    const bool has_descriptor = span_is(row_attr(row, ATTR_RAW), RAW_MESSAGE);
+
+    row_drop(row, ATTR_RAW);
     if (row_has(row, ATTR_NODATA) && !decoder->told_of_no_data) {
         warning(&row->place,
                 "the dump has no message data, as after dmpmqlog -d: puts have no ids or bodies");
         decoder->told_of_no_data = true;
     }
     if (row->op == OP_MSG) {
-        if (span_is(row_attr(row, ATTR_RAW), RAW_MESSAGE))
+        if (has_descriptor)
             message_decode_plain(&decoder->message, row);
         else if (!message_decode_whole(&decoder->message, row))
             decode_stored_alone(&decoder->message, row);
-    } else if ((row->op != OP_PUT && row->op != OP_PUTPART) || row_has(row, ATTR_NODATA)) {
-        drop_raw_key(decoder, row);
-    } else {
+    } else if ((row->op == OP_PUT || row->op == OP_PUTPART) && !row_has(row, ATTR_NODATA)) {
         return row->op == OP_PUT && !pieces_expect(&decoder->pieces, row) &&
                message_decode_whole(&decoder->message, row);
     }
@@ -194,5 +176,5 @@ void decoder_finish(struct decoder *decoder)
     pieces_free(&decoder->pieces);
     message_decoder_free(&decoder->message);
     backlog_free(&decoder->waiting);
-    buf_free(&decoder->attrs);
+    row_free(&decoder->row);
 }

@@ -15,7 +15,6 @@ struct decoder {
     struct pieces pieces;
     struct backlog waiting;
     struct row row;
-    struct buf attrs;
     uint64_t joined; /* log bytes of the pieces dropped since the last row sent */
     uint64_t dropped_pos, dropped_size; /* the last of them, whose end is not known yet */
     bool told_of_no_data;

@@ -3,35 +3,29 @@
 #include "base/unicode.h"
 #include "stream/escape.h"
 
-#define RAW_KEYS (ATTR_BIT(ATTR_RAW) | ATTR_BIT(ATTR_INTACT))
-
-static void add_problem(struct message_decoder *decoder, const char *problem)
-{
-    attrs_add_bytes(&decoder->attrs, ATTR_ERROR, span_of(problem));
-}
-
 /* A record without a time of its own takes the best that the message has, and says which. */
 static void add_time(struct message_decoder *decoder, struct row *row, moment arrival)
 {
     struct moment_text text;
 
-    attrs_add_escaped(&decoder->attrs, ATTR_ARRIVAL, moment_format_exact(&text, arrival));
+    row_set_attr(row, ATTR_ARRIVAL, moment_format_exact(&text, arrival));
     if (row->col[COL_TIME].len)
         return;
     if (arrival != NO_MOMENT) {
         row->col[COL_TIME] = moment_format(&decoder->time_text, arrival);
-        attrs_add_escaped(&decoder->attrs, ATTR_CLOCK, SPAN("arrival"));
+        row_set_attr(row, ATTR_CLOCK, SPAN("arrival"));
     } else if (row->col[COL_PUTTIME].len) {
         row->col[COL_TIME] = row->col[COL_PUTTIME];
-        decoder->assumed |= ASSUMED_PUTTIME;
+        row_assume(row, ASSUMED_PUTTIME);
     }
 }
 
 /* Escaping can triple a length, and a row must stay within what the next program reads. */
-static bool text_fits(const struct message_decoder *decoder, struct span body)
+static bool text_fits(const struct message_decoder *decoder, const struct row *row,
+                      struct span body)
 {
     struct span text = buf_span(&decoder->content.text);
-    size_t size = decoder->attrs.len + 3 * body.len + text.len + KIB;
+    size_t size = row->col[COL_ATTRS].len + 3 * body.len + text.len + KIB;
 
     for (size_t i = 0; size + 2 * text.len > ROW_LIMIT && size < ROW_LIMIT && i < text.len; i++)
         size += is_alnum(text.ptr[i]) || text.ptr[i] == ' ' ? 0 : 2;
@@ -40,37 +34,33 @@ static bool text_fits(const struct message_decoder *decoder, struct span body)
 
 /* `body` may be left empty where the content has no use for it. */
 static void add_content(struct message_decoder *decoder, struct row *row,
-                        const struct descriptor *md, struct span properties, struct span body,
-                        bool is_damaged)
+                        const struct descriptor *md, struct span properties, struct span body)
 {
     const struct labels labels = descriptor_labels(md);
     struct content *content = &decoder->content;
 
-    content_describe(content, &decoder->attrs, &labels, properties, body, !decoder->without_body);
-    if (!text_fits(decoder, body)) {
+    content_describe(content, buf_clear(&decoder->words), &labels, properties, body,
+                     !decoder->without_body);
+    row_add_words(row, buf_span(&decoder->words));
+    if (!text_fits(decoder, row, body)) {
         buf_clear(&content->text);
         buf_set(&content->warning, SPAN("the text would take the row past the limit of 640 MiB"));
     }
     row_set_bytes(row, COL_TEXT, buf_span(&content->text));
-    if (content->warning.len && !is_damaged) {
+    if (content->warning.len && !row_has(row, ATTR_ERROR)) {
         warning(&row->place, "%s; the message's bytes are whole", buf_string(&content->warning));
-        attrs_add_bytes(&decoder->attrs, ATTR_WARNING, buf_span(&content->warning));
+        row_set_attr_bytes(row, ATTR_WARNING, buf_span(&content->warning));
     }
+    row_assume(row, 0); /* `assumed` comes last */
 }
 
 static void add_header(struct message_decoder *decoder, struct row *row,
                        const struct stored *stored)
 {
-    descriptor_to_row(&stored->md, row, &decoder->descriptor_text, &decoder->attrs);
+    descriptor_to_row(&stored->md, row, &decoder->descriptor_text, buf_clear(&decoder->words));
+    row_add_words(row, buf_span(&decoder->words));
     row->col[COL_LENGTH] = number_format(&decoder->length_text, stored->body_size);
     add_time(decoder, row, stored->arrival);
-}
-
-static void end_row(struct message_decoder *decoder, struct row *row)
-{
-    attrs_add_assumed(&decoder->attrs, decoder->assumed);
-    decoder->assumed = 0;
-    row->col[COL_ATTRS] = buf_span(&decoder->attrs);
 }
 
 /* Takes the text of `count` bytes into `decoder->bytes`. Fails if that would split a character. */
@@ -102,76 +92,70 @@ bool message_decode_whole(struct message_decoder *decoder, struct row *row)
         return false;
     const struct span rest = span_from(buf_span(&decoder->bytes), stored.header_size);
 
-    row_copy_attrs(row, &decoder->attrs, RAW_KEYS);
     add_header(decoder, row, &stored);
     add_content(decoder, row, &stored.md, span_first(rest, stored.properties_size),
-                span_from(rest, stored.properties_size), false);
+                span_from(rest, stored.properties_size));
     row_set_escaped(row, COL_BODY, text);
-    end_row(decoder, row);
     return true;
 }
 
 void message_decode_image(struct message_decoder *decoder, struct row *row, struct span image,
-                          size_t intact, struct span error)
+                          size_t intact)
 {
     struct stored stored;
     const char *problem = stored_read(&stored, image, decoder->layout, decoder->order);
+    const bool was_sound = !row_has(row, ATTR_ERROR);
 
-    attrs_add_escaped(&decoder->attrs, ATTR_ERROR, error);
     row_set_bytes(row, COL_BODY, image);
-    if (problem && (error.len == 0 || image.len >= stored.header_size) && row->op != OP_PUTPART)
+    if (problem && (was_sound || image.len >= stored.header_size) && row->op != OP_PUTPART)
         damage(&row->place,
                "%s; if this MQ version has moved the fields, edit the output of mqlog-decode -l "
                "and load it with -L",
                problem);
-    if (problem && error.len == 0)
-        add_problem(decoder, problem);
-    if (!problem && intact >= stored.header_size) {
-        const struct span rest = span_from(image, stored.header_size);
-        const struct span body = span_part(rest, stored.properties_size, stored.body_size);
+    if (problem && was_sound)
+        row_set_attr_bytes(row, ATTR_ERROR, span_of(problem));
+    if (problem || intact < stored.header_size)
+        return;
+    const struct span rest = span_from(image, stored.header_size);
+    const struct span body = span_part(rest, stored.properties_size, stored.body_size);
 
-        if (image.len < stored_size(&stored) && error.len == 0) {
-            damage(&row->place, "the message has %zu of its %zu bytes", body.len, stored.body_size);
-            add_problem(decoder, "the message is shorter than its header says");
-        }
-        add_header(decoder, row, &stored);
-        add_content(decoder, row, &stored.md, span_first(rest, stored.properties_size), body,
-                    error.len || body.len < stored.body_size);
-        row_set_bytes(row, COL_BODY, body);
+    if (image.len < stored_size(&stored) && was_sound) {
+        damage(&row->place, "the message has %zu of its %zu bytes", body.len, stored.body_size);
+        row_set_attr_bytes(row, ATTR_ERROR, SPAN("the message is shorter than its header says"));
     }
-    end_row(decoder, row);
+    add_header(decoder, row, &stored);
+    add_content(decoder, row, &stored.md, span_first(rest, stored.properties_size), body);
+    row_set_bytes(row, COL_BODY, body);
 }
 
-struct span message_unescape(struct message_decoder *decoder, const struct row *row)
+struct span message_unescape(struct message_decoder *decoder, struct row *row)
 {
-    if (unescape_add(buf_clear(&decoder->bytes), row->col[COL_BODY]))
-        return row_attr(row, ATTR_ERROR);
-    damage(&row->place,
-           "the body has a %% without two hex digits, so the stream was cut or changed");
-    buf_set(&decoder->bytes, row->col[COL_BODY]);
-    return SPAN("the%20body%20is%20malformed");
+    if (!unescape_add(buf_clear(&decoder->bytes), row->col[COL_BODY])) {
+        damage(&row->place,
+               "the body has a %% without two hex digits, so the stream was cut or changed");
+        buf_set(&decoder->bytes, row->col[COL_BODY]);
+        row_set_attr_bytes(row, ATTR_ERROR, SPAN("the body is malformed"));
+    }
+    return buf_span(&decoder->bytes);
 }
 
 void message_decode_plain(struct message_decoder *decoder, struct row *row)
 {
-    const struct span error = message_unescape(decoder, row);
+    const struct span body = message_unescape(decoder, row);
     struct descriptor md;
 
-    row_copy_attrs(row, &decoder->attrs, RAW_KEYS | ATTR_BIT(ATTR_ERROR));
-    attrs_add_escaped(&decoder->attrs, ATTR_ERROR, error);
-    if (!descriptor_from_row(&md, row, &decoder->scratch) && error.len == 0) {
+    if (!descriptor_from_row(&md, row, &decoder->scratch) && !row_has(row, ATTR_ERROR)) {
         damage(&row->place, "the row's descriptor is malformed, so the stream was changed");
-        add_problem(decoder, "the descriptor is malformed");
+        row_set_attr_bytes(row, ATTR_ERROR, SPAN("the descriptor is malformed"));
     }
-    row->col[COL_LENGTH] = number_format(&decoder->length_text, decoder->bytes.len);
+    row->col[COL_LENGTH] = number_format(&decoder->length_text, body.len);
     add_time(decoder, row, NO_MOMENT);
-    add_content(decoder, row, &md, NO_SPAN, buf_span(&decoder->bytes), error.len > 0);
-    end_row(decoder, row);
+    add_content(decoder, row, &md, NO_SPAN, body);
 }
 
 void message_decoder_free(struct message_decoder *decoder)
 {
-    buf_free(&decoder->attrs);
+    buf_free(&decoder->words);
     buf_free(&decoder->bytes);
     buf_free(&decoder->scratch);
     content_free(&decoder->content);

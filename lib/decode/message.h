@@ -11,8 +11,7 @@ struct message_decoder {
     enum byte_order order; /* ORDER_UNKNOWN to find it */
     bool without_body;
 
-    struct buf attrs, bytes, scratch;
-    unsigned assumed; /* for the row being decoded */
+    struct buf words, bytes, scratch;
     struct content content;
     struct descriptor_text descriptor_text;
     struct number_text length_text;
@@ -25,19 +24,15 @@ struct message_decoder {
  */
 bool message_decode_whole(struct message_decoder *decoder, struct row *row);
 
-/*
- * Any stored message. The caller has put the row's other `attrs` in `decoder->attrs`. Only the
- * first `intact` bytes are beyond doubt. `error` is what is known to be wrong, escaped.
- */
+/* Any stored message, of which only the first `intact` bytes are beyond doubt. */
 void message_decode_image(struct message_decoder *decoder, struct row *row, struct span image,
-                          size_t intact, struct span error);
+                          size_t intact);
 
 /* A row whose descriptor is already filled in, and whose body is what MQGET would return. */
 void message_decode_plain(struct message_decoder *decoder, struct row *row);
 
-/* Puts the row's body in `decoder->bytes`. Returns its error, escaped: the row's own, or a new one.
- */
-struct span message_unescape(struct message_decoder *decoder, const struct row *row);
+/* Gives the row's body as bytes, in `decoder->bytes`. A malformed one gives the row an error. */
+struct span message_unescape(struct message_decoder *decoder, struct row *row);
 
 void message_decoder_free(struct message_decoder *decoder);
 

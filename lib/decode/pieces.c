@@ -325,8 +325,7 @@ static void read_head(const struct pieces *pieces, struct group *group, struct p
     }
 }
 
-struct piece *pieces_add(struct pieces *pieces, const struct row *row, struct span data,
-                         struct span error)
+struct piece *pieces_add(struct pieces *pieces, const struct row *row, struct span data)
 {
     struct piece *piece = memory_resize(NULL, sizeof *piece);
     struct part_header part = {0};
@@ -358,7 +357,7 @@ struct piece *pieces_add(struct pieces *pieces, const struct row *row, struct sp
     if (stored_starts(data) && (!group->head || row->op == OP_PUT))
         read_head(pieces, group, piece, data);
     if (group->error.len == 0)
-        buf_set(&group->error, error);
+        buf_set(&group->error, row_attr(row, ATTR_ERROR));
     try_to_settle(pieces, group);
     /* Nothing can complete a message whose header is unreadable. */
     const bool is_hopeless =

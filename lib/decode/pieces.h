@@ -64,8 +64,7 @@ struct pieces {
 /* Whether the row may go on a message that is being gathered. */
 bool pieces_expect(const struct pieces *pieces, const struct row *row);
 
-struct piece *pieces_add(struct pieces *pieces, const struct row *row, struct span data,
-                         struct span error);
+struct piece *pieces_add(struct pieces *pieces, const struct row *row, struct span data);
 
 /* Gives up on the groups that this row shows will never be whole. NULL is the end of the input. */
 void pieces_pass(struct pieces *pieces, const struct row *row);

@@ -5,71 +5,44 @@
 #include "dlq/letters.h"
 #include "stream/escape.h"
 
-#define VERDICT_KEYS                                                                               \
-    (ATTR_BIT(ATTR_RULE) | ATTR_BIT(ATTR_ACTION) | ATTR_BIT(ATTR_TARGET) |                         \
-     ATTR_BIT(ATTR_TARGETQM) | ATTR_BIT(ATTR_FALLBACK))
-
-static void use_attrs(struct row *row, const struct buf *attrs)
-{
-    row->col[COL_ATTRS] = buf_span(attrs);
-    row_index(row);
-}
-
-static void add_fallback(struct buf *attrs, const struct rules *rules, const struct rule *rule,
-                         const struct facts *facts)
-{
-    for (bool is_first = true;
-         !rule_is_last_word(rule) && (rule = rules_match(rules, rule + 1, facts));
-         is_first = false) {
-        if (is_first)
-            attrs_open(attrs, attr_keys[ATTR_FALLBACK]);
-        else
-            buf_add_char(attrs, ',');
-        buf_add_u64(attrs, rule->line);
-    }
-}
-
-/* Adds the verdict to the row, and sets the handler's `queue` and `qmgr`. NULL if no rule applies.
- */
+/* Adds the verdict to the row, and sets the handler's `queue` and `qmgr`. NULL if none applies. */
 static const struct rule *try_rules(struct handler *handler, struct row *row)
 {
     const struct rules *rules = handler->rules;
-    struct buf *attrs = &handler->kept;
+    struct buf *fallbacks = buf_clear(&handler->words);
     struct facts facts;
     const struct rule *rule = facts_read(&facts, &handler->message)
                                   ? rules_match(rules, rules->list.items, &facts)
                                   : NULL;
 
-    row_copy_attrs(row, attrs, VERDICT_KEYS);
-    if (rule) {
-        attrs_add_number(attrs, ATTR_RULE, rule->line);
-        attrs_add_escaped(attrs, ATTR_ACTION, span_of(action_names[rule_action(rule)]));
-        attrs_add_bytes(attrs, ATTR_TARGET, buf_set(&handler->queue, rule_target(rule, &facts)));
-        attrs_add_bytes(attrs, ATTR_TARGETQM,
-                        buf_set(&handler->qmgr, rule_target_qmgr(rule, &facts)));
-        add_fallback(attrs, rules, rule, &facts);
-    } else {
-        attrs_add_escaped(attrs, ATTR_RULE, SPAN("none"));
-        attrs_add_escaped(attrs, ATTR_ACTION, span_of(action_names[ACTION_IGNORE]));
+    for (const struct rule *next = rule;
+         next && !rule_is_last_word(next) && (next = rules_match(rules, next + 1, &facts));) {
+        buf_separate(fallbacks, ",");
+        buf_add_u64(fallbacks, next->line);
     }
-    use_attrs(row, attrs);
+    if (rule)
+        row_set_number(row, ATTR_RULE, rule->line);
+    else
+        row_set_attr(row, ATTR_RULE, SPAN("none"));
+    row_set_attr(row, ATTR_ACTION, span_of(action_names[rule ? rule_action(rule) : ACTION_IGNORE]));
+    row_set_attr_bytes(row, ATTR_TARGET,
+                       buf_set(&handler->queue, rule ? rule_target(rule, &facts) : NO_SPAN));
+    row_set_attr_bytes(row, ATTR_TARGETQM,
+                       buf_set(&handler->qmgr, rule ? rule_target_qmgr(rule, &facts) : NO_SPAN));
+    row_set_attr(row, ATTR_FALLBACK, buf_span(fallbacks));
     return rule;
 }
 
-/* Only Format, Encoding and CCSID come back from the MQDLH. The rest of the row is described anew.
- */
+/* Takes Format, Encoding and CCSID from the MQDLH, and describes what follows it anew. */
 static void remove_dlh(struct handler *handler, struct row *row, const struct header *dlh)
 {
     struct loaded *message = &handler->message;
     const struct span body = span_from(buf_span(&message->body), DLH_SIZE);
     struct span attrs = row->col[COL_ATTRS];
-    struct buf *out = buf_clear(&handler->attrs);
+    struct buf *out = buf_clear(&handler->words);
 
     for (struct span key, value; attrs_next(&attrs, &key, &value);) {
-        const enum attr attr = attr_named(key);
-
-        if (key.len && !descriptor_field_by_key(key) && !content_owns_key(key) &&
-            attr != ATTR_WARNING && attr != ATTR_DESTQM) {
+        if (key.len && !descriptor_field_by_key(key) && !content_owns_key(key)) {
             attrs_open(out, key);
             buf_add(out, value);
         }
@@ -78,7 +51,8 @@ static void remove_dlh(struct handler *handler, struct row *row, const struct he
     descriptor_to_row(&message->md, row, &handler->descriptor_text, out);
     content_describe(&handler->content, out, &dlh->next, buf_span(&message->properties), body,
                      true);
-    attrs_add_bytes(out, ATTR_WARNING, buf_span(&handler->content.warning));
+    row_set_words(row, buf_span(out));
+    row_set_attr_bytes(row, ATTR_WARNING, buf_span(&handler->content.warning));
     row->col[COL_LENGTH] = number_format(&handler->length_text,
                                          span_u64_or(row->col[COL_LENGTH], DLH_SIZE) - DLH_SIZE);
     row_set_bytes(row, COL_TEXT, buf_span(&handler->content.text));
@@ -105,10 +79,7 @@ static bool redirect(struct handler *handler, struct row *row, const struct rule
     if ((rule ? !rule_keeps_header(rule) : row_has_dlh(row)) &&
         !header_read(&dlh, HEADER_DLH, buf_span(&handler->message.body), &labels))
         remove_dlh(handler, row, &dlh);
-    else
-        row_copy_attrs(row, &handler->attrs, ATTR_BIT(ATTR_DESTQM));
-    attrs_add_bytes(&handler->attrs, ATTR_DESTQM, buf_span(&handler->qmgr));
-    use_attrs(row, &handler->attrs);
+    row_set_attr_bytes(row, ATTR_DESTQM, buf_span(&handler->qmgr));
     row_set_bytes(row, COL_QUEUE, buf_span(&handler->queue));
     return true;
 }
@@ -120,10 +91,8 @@ static void take_row(void *context, struct row *row)
     if (handler->rules || handler->unwraps) {
         /* A row that is not what it claims would lose that fault by being rewritten. */
         if (loaded_read(&handler->message, row) == LOAD_DAMAGED && !row_has(row, ATTR_ERROR)) {
-            buf_set(&handler->attrs, row->col[COL_ATTRS]);
-            attrs_add_bytes(&handler->attrs, ATTR_ERROR,
-                            SPAN("the body or descriptor does not match the row"));
-            use_attrs(row, &handler->attrs);
+            row_set_attr_bytes(row, ATTR_ERROR,
+                               SPAN("the body or descriptor does not match the row"));
         } else {
             const struct rule *rule = handler->rules ? try_rules(handler, row) : NULL;
 
@@ -154,8 +123,7 @@ void handler_finish(struct handler *handler)
                    "with no known destination; without -x they are passed on");
     loaded_free(&handler->message);
     content_free(&handler->content);
-    buf_free(&handler->attrs);
-    buf_free(&handler->kept);
+    buf_free(&handler->words);
     buf_free(&handler->queue);
     buf_free(&handler->qmgr);
 }

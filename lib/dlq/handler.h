@@ -13,7 +13,7 @@ struct handler {
 
     struct loaded message;
     struct content content;
-    struct buf attrs, kept, queue, qmgr;
+    struct buf words, queue, qmgr;
     struct descriptor_text descriptor_text;
     struct number_text length_text;
     uint64_t sent, ignored, discarded, without_destination;

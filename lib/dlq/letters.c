@@ -69,7 +69,7 @@ static struct span liveness(const struct row *row, const struct stay *stay)
     if (row_has(row, ATTR_LIVE))
         return row_attr(row, ATTR_LIVE);
     if (stay->fate == FATE_GET_PENDING ||
-        (stay->fate == FATE_UNKNOWN && stay->doubt != DOUBT_FILTERED))
+        (stay->fate == FATE_UNKNOWN && stay->doubt != WHY_FILTERED))
         warning(&row->place, "a dead letter may no longer be waiting, so it has live=unknown: "
                              "mqlog-where -e says why");
     return stay->fate == FATE_ON_QUEUE ? SPAN("yes") : SPAN("unknown");
@@ -83,10 +83,8 @@ static void send(struct letters *letters, struct row *row, const struct stay *st
         letters->withheld++;
         return;
     }
-    row_copy_attrs(row, &letters->attrs, ATTR_BIT(ATTR_LIVE));
-    attrs_add_escaped(&letters->attrs, ATTR_LIVE, live);
-    row->col[COL_ATTRS] = buf_span(&letters->attrs);
-    row_index(row);
+    if (!span_equal(live, row_attr(row, ATTR_LIVE)))
+        row_set_attr(row, ATTR_LIVE, live);
     letters->sent++;
     row_emit(&letters->out, row);
 }
@@ -119,7 +117,6 @@ void letters_finish(struct letters *letters)
         ledger_warn(&letters->ledger);
     while (backlog_peek(&letters->waiting, &stay)) {
         backlog_pop(&letters->waiting, &letters->row);
-        row_index(&letters->row);
         send(letters, &letters->row, stay);
     }
     queue_set_warn(&letters->backout_queues, letters->saw_unnamed_queue);
@@ -133,6 +130,6 @@ void letters_free(struct letters *letters)
     free(letters->reasons.items);
     ledger_free(&letters->ledger);
     backlog_free(&letters->waiting);
-    buf_free(&letters->attrs);
+    row_free(&letters->row);
     buf_free(&letters->scratch);
 }

@@ -31,7 +31,7 @@ struct letters {
     struct ledger ledger;
     struct backlog waiting;
     struct row row;
-    struct buf attrs, scratch;
+    struct buf scratch;
     bool saw_unnamed_queue, needs_whole_stream;
 };
 

@@ -79,13 +79,13 @@ static enum skip reason_never_to_write(struct replay *replay, const struct row *
 
 static enum skip reason_to_hold_back(const struct replay *replay, const struct row *row)
 {
-    const struct span live = row_attr(row, ATTR_LIVE), doubt = row_attr(row, ATTR_DOUBT);
+    const struct span live = row_attr(row, ATTR_LIVE);
 
     if (row->outcome == OUTCOME_COMPACTION || row_assumes(row, ASSUMED_COMPACTION))
         return SKIP_COMPACTION;
     if (row->op == OP_PUT && (row->outcome != OUTCOME_COMMITTED || row_assumes(row, ASSUMED_GAP)))
         return SKIP_UNCOMMITTED;
-    if (span_is(doubt, "unterminated") || span_is(doubt, "uneven") || span_is(doubt, "squeezed"))
+    if (row_doubts(row) & (DOUBT_UNTERMINATED | DOUBT_UNEVEN | DOUBT_SQUEEZED))
         return SKIP_DOUBTED;
     if (live.len && !span_is(live, "yes"))
         return span_is(live, "no") ? SKIP_NOT_LIVE : SKIP_NOT_KNOWN_LIVE;

@@ -5,9 +5,7 @@
 #define AS_SPAN(name, text) SPAN_INIT(text),
 const struct span attr_keys[ATTR_COUNT] = {ATTR_KEYS(AS_SPAN)};
 
-static const char *const assumption_names[] = {"order", "compaction", "puttime", "gap"};
-
-enum { LOOKUP_SIZE = 1024 };
+enum { LOOKUP_SIZE = 1024 * (1 + ATTR_COUNT / 256) };
 
 static size_t lookup_slot(struct span key)
 {
@@ -17,7 +15,7 @@ static size_t lookup_slot(struct span key)
 
 enum attr attr_named(struct span key)
 {
-    static uint8_t lookup[LOOKUP_SIZE]; /* each key's number plus one, in its slot or after it */
+    static uint16_t lookup[LOOKUP_SIZE]; /* each key's number plus one, in its slot or after it */
     static bool filled;
 
     for (size_t attr = 0; !filled && attr < ATTR_COUNT; attr++) {
@@ -25,7 +23,7 @@ enum attr attr_named(struct span key)
 
         while (lookup[slot])
             slot = (slot + 1) % LOOKUP_SIZE;
-        lookup[slot] = (uint8_t)(attr + 1);
+        lookup[slot] = (uint16_t)(attr + 1);
     }
     filled = true;
     if (key.len == 0)
@@ -51,19 +49,6 @@ struct span attrs_find(struct span attrs, struct span key)
         if (span_equal(name, key))
             return value;
     return NO_SPAN;
-}
-
-void attrs_add_except(struct buf *out, struct span attrs, attr_set dropped)
-{
-    while (attrs.len) {
-        const struct span word = span_take_until(&attrs, ' ');
-        const enum attr attr = attr_named(span_first(word, span_index(word, '=')));
-
-        if (word.len && (attr == ATTR_COUNT || !(dropped & ATTR_BIT(attr)))) {
-            buf_separate(out, " ");
-            buf_add(out, word);
-        }
-    }
 }
 
 void attrs_add_bytes(struct buf *out, enum attr attr, struct span bytes)
@@ -93,32 +78,4 @@ void attrs_add_number(struct buf *out, enum attr attr, uint64_t value)
 {
     attrs_open(out, attr_keys[attr]);
     buf_add_u64(out, value);
-}
-
-unsigned assumed_parse(struct span list)
-{
-    unsigned assumptions = 0;
-
-    while (list.len) {
-        const struct span name = span_take_until(&list, ',');
-
-        for (size_t i = 0; i < COUNT_OF(assumption_names); i++)
-            if (span_is(name, assumption_names[i]))
-                assumptions |= 1U << i;
-    }
-    return assumptions;
-}
-
-void attrs_add_assumed(struct buf *out, unsigned assumptions)
-{
-    if (assumptions == 0)
-        return;
-    attrs_open(out, attr_keys[ATTR_ASSUMED]);
-    for (size_t i = 0; i < COUNT_OF(assumption_names); i++) {
-        if (assumptions >> i & 1) {
-            buf_add_string(out, assumption_names[i]);
-            buf_add_char(out, ',');
-        }
-    }
-    out->len--;
 }

@@ -1,6 +1,7 @@
 /*
- * The `attrs` column: key=value words. The keys that programs act on are listed here; those of the
- * descriptor and of the headers stand in their own tables under mq/.
+ * The text of the `attrs` column: key=value words. The keys that programs act on are listed here,
+ * and stream/row.h gets and sets them. Those of the descriptor and of the headers stand in their
+ * own tables under mq/.
  */
 #ifndef MQLOG_STREAM_ATTRS_H
 #define MQLOG_STREAM_ATTRS_H
@@ -28,10 +29,6 @@
 enum attr { ATTR_KEYS(AS_ENUMERATOR) ATTR_COUNT };
 #undef AS_ENUMERATOR
 
-typedef uint64_t attr_set;
-#define ATTR_BIT(attr) ((attr_set)1 << (attr))
-_Static_assert(ATTR_COUNT <= 64, "an attr_set has a bit for each key");
-
 extern const struct span attr_keys[ATTR_COUNT];
 
 /* ATTR_COUNT if the key is not in the list. */
@@ -42,9 +39,6 @@ bool attrs_next(struct span *attrs, struct span *key, struct span *value);
 
 /* The escaped value of any key; empty if it is not there. */
 struct span attrs_find(struct span attrs, struct span key);
-
-/* Adds the words of `attrs` that are not in `dropped`. */
-void attrs_add_except(struct buf *out, struct span attrs, attr_set dropped);
 
 /* Starts a word: the caller adds the escaped value. */
 static inline void attrs_open(struct buf *out, struct span key)
@@ -61,11 +55,5 @@ void attrs_add_escaped(struct buf *out, enum attr attr, struct span value);
 void attrs_add_time(struct buf *out, enum attr attr, moment when);
 
 void attrs_add_number(struct buf *out, enum attr attr, uint64_t value);
-
-/* The members of `assumed`, as bits. */
-enum assumption { ASSUMED_ORDER = 1, ASSUMED_COMPACTION = 2, ASSUMED_PUTTIME = 4, ASSUMED_GAP = 8 };
-
-unsigned assumed_parse(struct span list);
-void attrs_add_assumed(struct buf *out, unsigned assumptions);
 
 #endif

@@ -65,5 +65,5 @@ void backlog_pop(struct backlog *backlog, struct row *row)
     row->unescaped = frame.unescaped;
     row->op = frame.op;
     row->outcome = frame.outcome;
-    row->present = 0;
+    row_set_words(row, row->col[COL_ATTRS]);
 }

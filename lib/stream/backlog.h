@@ -28,7 +28,7 @@ void backlog_push(struct backlog *backlog, const struct row *row, const void *no
 /* Copies the first row's note. False if there is no row. */
 bool backlog_peek(struct backlog *backlog, void *note);
 
-/* Takes the first row, without its index. It is good until the next call on the backlog. */
+/* Takes the first row, which is good until the next call on the backlog. */
 void backlog_pop(struct backlog *backlog, struct row *row);
 
 #endif

@@ -71,34 +71,13 @@ enum row_result row_parse(struct row *row, struct span line)
     row->op = (enum op)op;
     row->outcome = (enum outcome)outcome;
     row->unescaped = 0;
-    row_index(row);
+    row_set_words(row, row->col[COL_ATTRS]);
     return ROW_OK;
 }
 
 size_t row_count_columns(struct span line)
 {
     return 1 + kernels()->count(line, '\t');
-}
-
-void row_index(struct row *row)
-{
-    const struct span attrs = row->col[COL_ATTRS];
-
-    row->present = 0;
-    for (size_t at = 0; at < attrs.len;) {
-        const struct span word = span_part(attrs, at, span_index(span_from(attrs, at), ' '));
-        size_t key_len = 0;
-
-        while (key_len < word.len && word.ptr[key_len] != '=')
-            key_len++;
-        const enum attr attr = attr_named(span_first(word, key_len));
-
-        if (attr != ATTR_COUNT && !row_has(row, attr)) {
-            row->present |= ATTR_BIT(attr);
-            row->attr[attr] = span_from(word, key_len + 1);
-        }
-        at += word.len + 1;
-    }
 }
 
 void row_set_name(struct row *row, enum column column, struct span name)
@@ -132,17 +111,14 @@ void row_start(struct row *row, enum op op, uint64_t pos, struct number_text *po
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         row->col[i] = NO_SPAN;
     row->unescaped = 0;
-    row->present = 0;
+    row_set_words(row, NO_SPAN);
     row->outcome = OUTCOME_NONE;
     row->pos = pos;
     row->col[COL_POS] = number_format(pos_text, pos);
     row_set_op(row, op);
 }
 
-void row_copy_attrs(const struct row *row, struct buf *out, attr_set dropped)
+void row_free(struct row *row)
 {
-    if (row->present & dropped)
-        attrs_add_except(buf_clear(out), row->col[COL_ATTRS], dropped);
-    else
-        buf_set(out, row->col[COL_ATTRS]);
+    buf_free(&row->edited);
 }

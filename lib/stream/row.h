@@ -1,6 +1,6 @@
 /*
- * A row of the record stream, as mqlog(5) describes it. A row owns nothing: its columns point into
- * a line or into a stage's buffers. They are escaped, and "no value" is an empty span.
+ * A row of the record stream, as mqlog(5) describes it. Its columns point into a line or into a
+ * stage's buffers. They are escaped, and "no value" is an empty span.
  */
 #ifndef MQLOG_STREAM_ROW_H
 #define MQLOG_STREAM_ROW_H
@@ -76,6 +76,7 @@ enum outcome {
 extern const struct span op_names[OP_COUNT];
 extern const struct span outcome_names[OUTCOME_COUNT];
 
+/* Zero it before the first use, and give it to row_free after the last. */
 struct row {
     struct span col[COLUMN_COUNT];
     unsigned unescaped; /* a bit for each column that holds plain bytes, to escape on output */
@@ -84,12 +85,13 @@ struct row {
     enum outcome outcome;
     struct place place;
 
-    /* The index of `attrs`, as of the last row_parse or row_index. */
-    attr_set present;
-    struct span attr[ATTR_COUNT];
+    /* Where each listed key's value lies in `attrs`. Change that column only with the setters. */
+    bool has_key[ATTR_COUNT];
+    uint32_t value_at[ATTR_COUNT], value_len[ATTR_COUNT];
+    struct buf edited; /* holds `attrs` once a setter has changed it */
 };
 
-/* Where a stage sends its rows. They come without an index, and last until `take` returns. */
+/* Where a stage sends its rows. They last until `take` returns. */
 struct row_consumer {
     void (*take)(void *context, struct row *row);
     void *context;
@@ -103,7 +105,7 @@ static inline void row_emit(const struct row_consumer *consumer, struct row *row
 enum row_result { ROW_OK, ROW_COLUMN_NAMES, ROW_WRONG_COUNT, ROW_WRONG_VALUES };
 
 MUST_CHECK enum row_result row_parse(struct row *row, struct span line);
-void row_index(struct row *row);
+void row_free(struct row *row);
 
 /* For saying what is wrong with a line that is no row. */
 size_t row_count_columns(struct span line);
@@ -121,23 +123,66 @@ void row_start(struct row *row, enum op op, uint64_t pos, struct number_text *po
 
 static inline bool row_has(const struct row *row, enum attr attr)
 {
-    return (row->present & ATTR_BIT(attr)) != 0;
+    return row->has_key[attr];
 }
 
+/* The escaped value, good until the next setter. It is empty where the key is absent. */
 static inline struct span row_attr(const struct row *row, enum attr attr)
 {
-    return row_has(row, attr) ? row->attr[attr] : NO_SPAN;
+    return row_has(row, attr)
+               ? span_at(row->col[COL_ATTRS].ptr + row->value_at[attr], row->value_len[attr])
+               : NO_SPAN;
 }
 
 /* 0 where the key is absent. */
 static inline uint64_t row_number(const struct row *row, enum attr attr)
 {
-    return row_has(row, attr) ? span_u64_or(row->attr[attr], 0) : 0;
+    return row_has(row, attr) ? span_u64_or(row_attr(row, attr), 0) : 0;
 }
+
+/* NO_MOMENT where the key is absent. */
+static inline moment row_time(const struct row *row, enum attr attr)
+{
+    return row_has(row, attr) ? moment_parse(row_attr(row, attr)) : NO_MOMENT;
+}
+
+/*
+ * Each setter removes the key, and adds it at the end of `attrs` unless the value is empty. The
+ * value must not lie in this row's `attrs`.
+ */
+void row_set_attr(struct row *row, enum attr attr, struct span escaped);
+void row_set_attr_bytes(struct row *row, enum attr attr, struct span bytes);
+void row_set_number(struct row *row, enum attr attr, uint64_t value);
+void row_set_time(struct row *row, enum attr attr, moment when);
+void row_drop(struct row *row, enum attr attr);
+
+/* For whole key=value words: one replaces `attrs` without copying, and the other adds to it. */
+void row_set_words(struct row *row, struct span words);
+void row_add_words(struct row *row, struct span words);
+
+/* `assumed` and `doubt` are sets, here with a bit for each member. Adding keeps the others. */
+enum assumption { ASSUMED_ORDER = 1, ASSUMED_COMPACTION = 2, ASSUMED_PUTTIME = 4, ASSUMED_GAP = 8 };
+
+enum doubt {
+    DOUBT_LOSSY = 1,
+    DOUBT_SQUEEZED = 2,
+    DOUBT_UNCLOSED = 4,
+    DOUBT_UNEVEN = 8,
+    DOUBT_UNTERMINATED = 16,
+    DOUBT_PROPERTIES = 32
+};
+
+unsigned row_assumptions(const struct row *row);
+unsigned row_doubts(const struct row *row);
+void row_assume(struct row *row, unsigned assumptions);
+void row_doubt(struct row *row, unsigned doubts);
+
+/* For an assumption that more evidence has made needless. */
+void row_retract(struct row *row, enum assumption assumption);
 
 static inline bool row_assumes(const struct row *row, enum assumption assumption)
 {
-    return row_has(row, ATTR_ASSUMED) && (assumed_parse(row->attr[ATTR_ASSUMED]) & assumption);
+    return row_has(row, ATTR_ASSUMED) && (row_assumptions(row) & assumption);
 }
 
 /* The number in `txn`; 0 where there is none. */
@@ -183,9 +228,6 @@ static inline void row_set_escaped(struct row *row, enum column column, struct s
     row->col[column] = text;
     row->unescaped &= ~(1U << column);
 }
-
-/* Replaces the buffer's content with the row's `attrs`, less the keys in `dropped`. */
-void row_copy_attrs(const struct row *row, struct buf *out, attr_set dropped);
 
 /* Whether `queue` is only qid:HASH.COUNTER. */
 static inline bool queue_is_unnamed(struct span queue)

@@ -14,8 +14,7 @@ static inline struct window row_window(const struct row *row)
 {
     const moment from = moment_parse(row->col[COL_TIME]);
 
-    return (struct window){from, row_has(row, ATTR_UNTIL) ? moment_parse(row_attr(row, ATTR_UNTIL))
-                                                          : from};
+    return (struct window){from, row_has(row, ATTR_UNTIL) ? row_time(row, ATTR_UNTIL) : from};
 }
 
 static inline bool window_is_exact(struct window window)

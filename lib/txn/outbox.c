@@ -115,28 +115,26 @@ static void send(struct outbox *outbox, struct row *row, struct note *note,
                  const struct answer *answer)
 {
     const bool is_exact = keeps_own_time(note, answer);
-    struct buf *attrs = &outbox->attrs;
     struct moment_text from;
 
     if (answer->outcome != OUTCOME_NONE)
         row_set_outcome(row, outcome_merge(row->outcome, answer->outcome));
     if (answer->has_skipped)
         note->assumed |= ASSUMED_GAP;
-    if (!is_exact || note->has_arrival_time || note->assumed) {
-        buf_set(attrs, row->col[COL_ATTRS]);
-        if (!is_exact) {
-            const struct window window = find_window(note, answer);
+    row_drop(row, ATTR_CLOCK);
+    if (!is_exact) {
+        const struct window window = find_window(note, answer);
 
-            row->col[COL_TIME] = moment_format(&from, window.from);
-            attrs_add_time(attrs, ATTR_UNTIL, window.until);
-            if (window.until == NO_MOMENT)
-                attrs_add_escaped(attrs, ATTR_UNTIL, SPAN("end"));
-        } else if (note->has_arrival_time) {
-            attrs_add_escaped(attrs, ATTR_CLOCK, SPAN("arrival"));
-        }
-        attrs_add_assumed(attrs, note->assumed);
-        row->col[COL_ATTRS] = buf_span(attrs);
+        row->col[COL_TIME] = moment_format(&from, window.from);
+        row_set_time(row, ATTR_UNTIL, window.until);
+        if (window.until == NO_MOMENT)
+            row_set_attr(row, ATTR_UNTIL, SPAN("end"));
+    } else if (note->has_arrival_time) {
+        row_set_attr(row, ATTR_CLOCK, SPAN("arrival"));
     }
+    if (!(note->assumed & ASSUMED_PUTTIME))
+        row_retract(row, ASSUMED_PUTTIME);
+    row_assume(row, note->assumed);
     transactions_forget(outbox->transactions, note->oldest_open);
     row_emit(&outbox->out, row);
 }
@@ -183,5 +181,5 @@ void outbox_finish(struct outbox *outbox)
     drain(outbox);
     clock_free(&outbox->clock);
     backlog_free(&outbox->waiting);
-    buf_free(&outbox->attrs);
+    row_free(&outbox->row);
 }

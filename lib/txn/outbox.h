@@ -10,9 +10,6 @@
 #include "txn/clock.h"
 #include "txn/transactions.h"
 
-/* The outbox writes these keys. The caller leaves them out of the rows that it adds. */
-#define OUTBOX_KEYS (ATTR_BIT(ATTR_CLOCK) | ATTR_BIT(ATTR_UNTIL) | ATTR_BIT(ATTR_ASSUMED))
-
 /* A put that arrived this long before it was logged may be a compaction copy. */
 #define COMPACTION_AGE MINUTE
 
@@ -23,7 +20,6 @@ struct outbox {
     struct backlog waiting;
     uint64_t added;
     struct row row;
-    struct buf attrs;
 };
 
 void outbox_open(struct outbox *outbox, struct row_consumer out, struct transactions *transactions);

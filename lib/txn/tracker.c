@@ -4,10 +4,6 @@
 
 #include "base/lsn.h"
 
-#define OWN_KEYS                                                                                   \
-    (OUTBOX_KEYS | ATTR_BIT(ATTR_GAP) | ATTR_BIT(ATTR_PUT) | ATTR_BIT(ATTR_DISPLACED) |            \
-     ATTR_BIT(ATTR_PUTS) | ATTR_BIT(ATTR_GETS))
-
 void tracker_open(struct tracker *tracker, struct row_consumer out)
 {
     *tracker = (struct tracker){.transactions.slots = &tracker->slots};
@@ -15,17 +11,14 @@ void tracker_open(struct tracker *tracker, struct row_consumer out)
 }
 
 /* An earlier run's value for the key stands. Otherwise `value` is added, unless it is 0. */
-static void keep_or_add(struct tracker *tracker, const struct row *row, enum attr attr,
-                        uint64_t value)
+static void keep_or_add(struct row *row, enum attr attr, uint64_t value)
 {
-    if (row_has(row, attr))
-        attrs_add_escaped(&tracker->attrs, attr, row_attr(row, attr));
-    else if (value)
-        attrs_add_number(&tracker->attrs, attr, value);
+    if (!row_has(row, attr) && value)
+        row_set_number(row, attr, value);
 }
 
 /* Rows that grep has dropped from a finished stream are no gap in the log. */
-static void look_for_gap(struct tracker *tracker, const struct row *row, bool is_fresh)
+static void look_for_gap(struct tracker *tracker, struct row *row, bool is_fresh)
 {
     const uint64_t distance = tracker->distance;
     const uint64_t covered = tracker->last_size + row_number(row, ATTR_JOINED);
@@ -40,7 +33,7 @@ static void look_for_gap(struct tracker *tracker, const struct row *row, bool is
                 "outcomes across it may be UNKNOWN",
                 distance - covered);
     tracker->transactions.gaps += is_gap || row_has(row, ATTR_GAP);
-    keep_or_add(tracker, row, ATTR_GAP, is_gap ? distance : 0);
+    keep_or_add(row, ATTR_GAP, is_gap ? distance : 0);
     if (row_has(row, ATTR_JOINED))
         tracker->transactions.last_joined = row->pos;
     tracker->last_size = row_number(row, ATTR_SIZE);
@@ -102,8 +95,8 @@ static void track_put(struct tracker *tracker, struct row *row, struct transacti
         message = slots_put(&tracker->slots, queue, slot, &read);
     }
     message->gaps = tracker->transactions.gaps;
-    keep_or_add(tracker, row, ATTR_PUT, message->put_pos == row->pos ? 0 : message->put_pos);
-    keep_or_add(tracker, row, ATTR_DISPLACED, is_fresh ? displaced : 0);
+    keep_or_add(row, ATTR_PUT, message->put_pos == row->pos ? 0 : message->put_pos);
+    keep_or_add(row, ATTR_DISPLACED, is_fresh ? displaced : 0);
     if (txn)
         transaction_hold(txn, message, false);
 }
@@ -131,11 +124,11 @@ static void track_get(struct tracker *tracker, struct row *row, struct transacti
     if (message && !is_fresh && !row_has(row, ATTR_PUT) &&
         message->put_pos >= tracker->stream_start)
         message = NULL;
-    keep_or_add(tracker, row, ATTR_PUT, message ? message->put_pos : 0);
     if (!message)
         return;
     if (!row_has(row, ATTR_PUT))
         lend_ids(tracker, row, message);
+    keep_or_add(row, ATTR_PUT, message->put_pos);
     message->is_being_got = true;
     if (txn)
         transaction_hold(txn, message, true);
@@ -143,12 +136,11 @@ static void track_get(struct tracker *tracker, struct row *row, struct transacti
         slots_remove(&tracker->slots, message);
 }
 
-static void add_count(struct tracker *tracker, const struct row *row, enum attr attr,
-                      uint64_t count)
+static void add_count(struct row *row, enum attr attr, uint64_t count)
 {
     const uint64_t earlier = row_number(row, attr);
 
-    attrs_add_number(&tracker->attrs, attr, count > earlier ? count : earlier);
+    row_set_number(row, attr, count > earlier ? count : earlier);
 }
 
 /* Fills `txn`. Outside syncpoint it fills `outcome` too, and returns NULL. */
@@ -173,7 +165,7 @@ static struct transaction *find_transaction(struct tracker *tracker, struct row 
         warning(&row->place,
                 "PrevLSN names a record that is not in the stream, so the transaction has "
                 "assumed=gap: if rows were filtered, filter after mqlog-txn instead");
-        attrs_add_number(&tracker->attrs, ATTR_GAP, tracker->distance);
+        row_set_number(row, ATTR_GAP, tracker->distance);
     }
     if (txn->has_skipped)
         tracker->assumed |= ASSUMED_GAP;
@@ -194,8 +186,8 @@ static struct transaction *track_record(struct tracker *tracker, struct row *row
     } else if (row->op == OP_TXNTABLE) {
         transactions_read_table(&tracker->transactions, row);
     } else if (txn && (row->op == OP_PREPARE || row->op == OP_COMMIT || row->op == OP_ROLLBACK)) {
-        add_count(tracker, row, ATTR_PUTS, txn->puts);
-        add_count(tracker, row, ATTR_GETS, txn->gets);
+        add_count(row, ATTR_PUTS, txn->puts);
+        add_count(row, ATTR_GETS, txn->gets);
     }
     return txn;
 }
@@ -211,8 +203,7 @@ bool tracker_add(struct tracker *tracker, struct row *row)
         tracker->follows_a_stream = true;
         return true;
     }
-    row_copy_attrs(row, &tracker->attrs, OWN_KEYS);
-    tracker->assumed = assumed_parse(row_attr(row, ATTR_ASSUMED));
+    tracker->assumed = row_assumptions(row);
     if (row_is_log_record(row)) {
         tracker->distance = tracker->order.has_rows ? row->pos - tracker->order.last_pos : 0;
         if (!log_order_check(&tracker->order, row))
@@ -222,7 +213,6 @@ bool tracker_add(struct tracker *tracker, struct row *row)
     }
     if (tracker->highest_pos < row->pos)
         tracker->highest_pos = row->pos;
-    row->col[COL_ATTRS] = buf_span(&tracker->attrs);
     outbox_add(&tracker->outbox, row, txn, tracker->assumed, is_fresh);
     return true;
 }
@@ -232,36 +222,34 @@ static void start_closing_row(struct tracker *tracker, struct row *row, enum op 
 {
     row_start(row, op, ++tracker->highest_pos, pos);
     row->place = (struct place){0};
-    attrs_add_escaped(buf_clear(&tracker->attrs), ATTR_QMGR, buf_span(&tracker->order.qmgr));
+    row_set_attr(row, ATTR_QMGR, buf_span(&tracker->order.qmgr));
 }
 
 static void send_inflight(struct tracker *tracker, const struct transaction *txn)
 {
     struct number_text pos;
-    struct row row;
+    struct row *row = &tracker->closing;
 
-    start_closing_row(tracker, &row, OP_INFLIGHT, &pos);
-    row.col[COL_TXN] = txn_format(&tracker->txn, txn->id);
-    row.col[COL_XID] = transaction_xid(txn);
-    row_set_outcome(&row, txn->outcome);
-    attrs_add_number(&tracker->attrs, ATTR_PREV, txn->last_pos);
-    attrs_add_number(&tracker->attrs, ATTR_PUTS, txn->puts);
-    attrs_add_number(&tracker->attrs, ATTR_GETS, txn->gets);
-    row.col[COL_ATTRS] = buf_span(&tracker->attrs);
-    row_emit(&tracker->outbox.out, &row);
+    start_closing_row(tracker, row, OP_INFLIGHT, &pos);
+    row->col[COL_TXN] = txn_format(&tracker->txn, txn->id);
+    row->col[COL_XID] = transaction_xid(txn);
+    row_set_outcome(row, txn->outcome);
+    row_set_number(row, ATTR_PREV, txn->last_pos);
+    row_set_number(row, ATTR_PUTS, txn->puts);
+    row_set_number(row, ATTR_GETS, txn->gets);
+    row_emit(&tracker->outbox.out, row);
 }
 
 static void send_total(struct tracker *tracker, uint64_t rows, bool is_whole)
 {
     struct number_text pos;
-    struct row row;
+    struct row *row = &tracker->closing;
 
-    start_closing_row(tracker, &row, OP_TOTAL, &pos);
-    attrs_add_number(&tracker->attrs, ATTR_ROWS, rows);
+    start_closing_row(tracker, row, OP_TOTAL, &pos);
+    row_set_number(row, ATTR_ROWS, rows);
     if (!is_whole)
-        attrs_add_escaped(&tracker->attrs, ATTR_PARTIAL, SPAN("yes"));
-    row.col[COL_ATTRS] = buf_span(&tracker->attrs);
-    row_emit(&tracker->outbox.out, &row);
+        row_set_attr(row, ATTR_PARTIAL, SPAN("yes"));
+    row_emit(&tracker->outbox.out, row);
 }
 
 void tracker_finish(struct tracker *tracker, bool input_was_whole)
@@ -281,5 +269,5 @@ void tracker_finish(struct tracker *tracker, bool input_was_whole)
     transactions_free(&tracker->transactions);
     slots_free(&tracker->slots);
     buf_free(&tracker->order.qmgr);
-    buf_free(&tracker->attrs);
+    row_free(&tracker->closing);
 }

@@ -23,7 +23,7 @@ struct tracker {
     bool follows_a_stream; /* the last row was a TOTAL */
 
     /* For the row at hand. */
-    struct buf attrs;
+    struct row closing;
     uint64_t distance; /* from the record before */
     unsigned assumed;
     struct descriptor_text ids;

@@ -181,7 +181,6 @@ static void take_row(void *context, struct row *row)
 
     if (!row_is_log_record(row))
         return;
-    row_index(row);
     keep_time(units, row);
     if (row_has(row, ATTR_GAP))
         doubt_unlisted(units, row);

@@ -7,6 +7,10 @@
 
 enum { LINE_WIDTH = 78 };
 
+const enum attr explained_keys[] = {
+    ATTR_USER,       ATTR_APPL,     ATTR_EXPIRY,    ATTR_DLH_REASON, ATTR_DLH_DESTQ,
+    ATTR_DLH_DESTQM, ATTR_DLH_APPL, ATTR_XQH_DESTQ, ATTR_XQH_DESTQM, ATTR_COUNT};
+
 void explainer_see_row(struct explainer *explainer, const struct ledger *ledger,
                        const struct row *row)
 {
@@ -257,15 +261,15 @@ static void explain_backouts(struct explainer *explainer, const struct stay *sta
 static const char *fate_sentence(const struct stay *stay)
 {
     static const char *const doubts[] = {
-        [DOUBT_OUTCOME] = "Where it is now is not known, because an outcome is not.",
-        [DOUBT_FILTERED] = ("No get of it is among these rows, but they are not the whole stream, "
-                            "so where it is now is not known."),
-        [DOUBT_GAP] = "Part of the log is missing after this, so where it is now is not known.",
-        [DOUBT_DISPLACED] =
+        [WHY_OUTCOME] = "Where it is now is not known, because an outcome is not.",
+        [WHY_FILTERED] = ("No get of it is among these rows, but they are not the whole stream, "
+                          "so where it is now is not known."),
+        [WHY_GAP] = "Part of the log is missing after this, so where it is now is not known.",
+        [WHY_DISPLACED] =
             "A later message took its slot, so it left the queue, but the dump does not show how.",
-        [DOUBT_LATER_STREAM] =
+        [WHY_LATER_STREAM] =
             "A get in a later stream may have taken it, so where it is now is not known.",
-        [DOUBT_BROKEN_FILE] = "The input does not show whether it is still on the queue.",
+        [WHY_BROKEN_FILE] = "The input does not show whether it is still on the queue.",
     };
     static const char *const fates[] = {
         [FATE_CONSUMED] = "So it was consumed. The log does not name the application that got it.",

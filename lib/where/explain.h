@@ -6,10 +6,7 @@
 #include "where/ledger.h"
 
 /* The ledger must keep these. */
-#define EXPLAINED_KEYS                                                                             \
-    (ATTR_BIT(ATTR_USER) | ATTR_BIT(ATTR_APPL) | ATTR_BIT(ATTR_EXPIRY) |                           \
-     ATTR_BIT(ATTR_DLH_REASON) | ATTR_BIT(ATTR_DLH_DESTQ) | ATTR_BIT(ATTR_DLH_DESTQM) |            \
-     ATTR_BIT(ATTR_DLH_APPL) | ATTR_BIT(ATTR_XQH_DESTQ) | ATTR_BIT(ATTR_XQH_DESTQM))
+extern const enum attr explained_keys[];
 
 /* All zeros is ready for use. */
 struct explainer {

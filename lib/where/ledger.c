@@ -11,7 +11,7 @@ struct event event_of(const struct row *row)
                           row_txn(row),
                           row_window(row),
                           row->outcome,
-                          (uint8_t)assumed_parse(row_attr(row, ATTR_ASSUMED)),
+                          (uint8_t)row_assumptions(row),
                           row->col[COL_XID].len > 0};
 }
 
@@ -87,9 +87,8 @@ static void read_put(struct ledger *ledger, struct stay *stay, const struct row 
 {
     struct buf *details = buf_clear(&ledger->key);
 
-    for (enum attr attr = 0; ledger->details && attr < ATTR_COUNT; attr++)
-        if (ledger->details & ATTR_BIT(attr))
-            attrs_add_escaped(details, attr, row_attr(row, attr));
+    for (const enum attr *attr = ledger->details; attr && *attr != ATTR_COUNT; attr++)
+        attrs_add_escaped(details, *attr, row_attr(row, *attr));
     stay->details = map_intern(&ledger->strings, buf_span(details));
     stay->has_xqh = span_starts(row_attr(row, ATTR_HEADERS), SPAN("XQH"));
     id_parse(stay->xqh_msgid, row_attr(row, ATTR_XQH_MSGID));
@@ -108,7 +107,7 @@ static struct stay *add_from_file(struct ledger *ledger, const struct row *row)
     stay->fate = span_is(live, "no")        ? FATE_CONSUMED
                  : span_is(live, "unknown") ? FATE_UNKNOWN
                                             : FATE_ON_QUEUE;
-    stay->doubt = stay->fate == FATE_UNKNOWN ? DOUBT_BROKEN_FILE : DOUBT_NONE;
+    stay->doubt = stay->fate == FATE_UNKNOWN ? WHY_BROKEN_FILE : WHY_NONE;
     return stay;
 }
 
@@ -279,16 +278,16 @@ static enum fate fate_without_get(struct ledger *ledger, struct stay *stay)
     const struct event *gap = first_after(&stay->log->gaps, stay->last_seen);
 
     if (stay->put.outcome == OUTCOME_UNKNOWN || stay->get.outcome == OUTCOME_UNKNOWN)
-        stay->doubt = DOUBT_OUTCOME;
+        stay->doubt = WHY_OUTCOME;
     else if (!stay->log->is_whole)
-        stay->doubt = DOUBT_FILTERED;
+        stay->doubt = WHY_FILTERED;
     else if (gap && (!purge || gap->pos <= purge->pos))
-        stay->doubt = DOUBT_GAP;
+        stay->doubt = WHY_GAP;
     else if (stay->is_displaced)
-        stay->doubt = DOUBT_DISPLACED;
+        stay->doubt = WHY_DISPLACED;
     else if (!purge && may_be_got_later(ledger, stay))
-        stay->doubt = DOUBT_LATER_STREAM;
-    if (stay->doubt != DOUBT_NONE)
+        stay->doubt = WHY_LATER_STREAM;
+    if (stay->doubt != WHY_NONE)
         return FATE_UNKNOWN;
     if (purge)
         stay->get = *purge;

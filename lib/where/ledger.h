@@ -28,14 +28,14 @@ enum fate {
 extern const char *const fate_names[FATE_COUNT];
 
 /* Why a fate is UNKNOWN. */
-enum doubt {
-    DOUBT_NONE,
-    DOUBT_OUTCOME,
-    DOUBT_FILTERED,
-    DOUBT_GAP,
-    DOUBT_DISPLACED,
-    DOUBT_LATER_STREAM,
-    DOUBT_BROKEN_FILE
+enum why {
+    WHY_NONE,
+    WHY_OUTCOME,
+    WHY_FILTERED,
+    WHY_GAP,
+    WHY_DISPLACED,
+    WHY_LATER_STREAM,
+    WHY_BROKEN_FILE
 };
 
 /* A put, a get or a purge. */
@@ -77,7 +77,7 @@ struct stay {
     uint32_t slot;
     uint64_t last_seen; /* the last pos at which it was surely there */
     enum fate fate;
-    enum doubt doubt;
+    enum why doubt;
     bool has_put_row, is_from_file, is_damaged, is_displaced, was_compacted;
     bool has_xqh;
 
@@ -88,7 +88,7 @@ struct stay {
 
 /* Set the first two members, and zero the rest. */
 struct ledger {
-    attr_set details;
+    const enum attr *details;
     bool needs_put_row; /* a get makes no stay of its own */
 
     ARRAY(struct stay *) stays; /* in order of arrival, after ledger_finish */

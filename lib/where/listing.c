@@ -67,7 +67,7 @@ void story_rows_print(struct story_rows *rows, const struct ledger *ledger, stru
 {
     struct map transactions = {0}; /* by log and id */
     struct note note;
-    struct row row;
+    struct row row = {0};
 
     for (size_t i = 0; i < ledger->stays.count; i++) {
         const struct stay *stay = ledger->stays.items[i];

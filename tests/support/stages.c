@@ -135,7 +135,7 @@ static struct row_consumer open_all(bool checks_text)
     const struct table_style plain = {0};
 
     p = (struct pipeline){
-        .checks_text = checks_text, .out.fd = nowhere(), .ledger.details = EXPLAINED_KEYS};
+        .checks_text = checks_text, .out.fd = nowhere(), .ledger.details = explained_keys};
     require(table_open(&p.units_table, &p.out, UNITS_COLUMNS, plain) &&
             table_open(&p.stays_table, &p.out, STAY_COLUMNS, plain) &&
             table_open(&p.totals_table, &p.out, TOTALS_COLUMNS, plain));
@@ -180,6 +180,7 @@ static void finish_all(void)
     table_free(&p.totals_table);
     buf_free(&p.out.pending);
     for (size_t i = 0; i < COUNT_OF(p.relays); i++) {
+        row_free(&p.relays[i].row);
         table_free(&p.relays[i].table);
         buf_free(&p.relays[i].line.pending);
     }
@@ -210,6 +211,7 @@ void stages_run_stream(struct span input)
         else
             to_decode(&row);
     }
+    row_free(&row);
     finish_all();
 }
 
@@ -222,7 +224,7 @@ void stages_run_record(enum op op, struct span attrs, struct span format, struct
     row_start(&row, op, 1, &pos);
     row.col[COL_QUEUE] = SPAN("Q");
     row.col[COL_SLOT] = SPAN("1");
-    row.col[COL_ATTRS] = attrs;
+    row_set_words(&row, attrs);
     row_set_bytes(&row, COL_FORMAT, format);
     row_set_bytes(&row, COL_BODY, body);
     row_emit(&first, &row);

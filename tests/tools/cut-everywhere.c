@@ -27,7 +27,7 @@ static void listen(enum severity severity, const struct place *place, const char
 static void judge(void *context, struct row *row)
 {
     (void)context;
-    row_index(row);
+    row_set_words(row, row->col[COL_ATTRS]);
     if (row_has(row, ATTR_ERROR) || row_has(row, ATTR_DOUBT) || row->op == OP_HEADER) {
         is_wrong |= row_has(row, ATTR_ERROR) && !was_told;
         return;
@@ -52,7 +52,7 @@ static void decode(void *context, struct row *row)
 
     escape_add(buf_clear(body), row->col[COL_BODY]);
     row_set_escaped(row, COL_BODY, buf_span(body));
-    row_index(row);
+    row_set_words(row, row->col[COL_ATTRS]);
     decoder_add(&decoder, row);
 }
 
