@@ -1,37 +1,53 @@
 /* mqlog-records: dumps, unload files, listings and queue files to rows. */
 #include "cli/cli.h"
-#include "input/reader.h"
+#include "input/readers.h"
 
 static const struct program program = {
-    "mqlog-records", "m:q",
-    "mqlog-records [-q] [-m QMGR] [FILE ...]\n"
+    "mqlog-records", "c:m:q",
+    "mqlog-records [-q] [-c CATALOGUE] [-m QMGR] [FILE ...]\n"
     "Turns dmpmqlog text, dmpmqmsg files, amqsbcg listings and queue files into rows.\n"
+    "  -c FILE  name a dump's queues from this object catalogue, QMQMOBJCAT\n"
     "  -m QMGR  put this queue manager's name on the rows\n"
     "  -q       show no progress\n"
     "example: dmpmqlog -m QM1 -b | mqlog-records | mqlog-decode | mqlog-txn > ops.tsv"};
 
+static void read_catalogue(struct catalogue *catalogue, const char *path)
+{
+    struct source source;
+
+    if (!source_open(&source, path))
+        cli_give_up();
+    const bool is_sound = catalogue_read(catalogue, &source);
+
+    source_close(&source);
+    if (!is_sound)
+        cli_give_up();
+}
+
 int main(int argc, char **argv)
 {
-    struct intake intake = {0};
+    struct row_maker maker = {0};
     struct source source;
     const char *argument;
     bool quiet = false;
 
     cli_start(&program, argc, argv);
     for (int option; (option = cli_option(&argument)) != 0;) {
-        if (option == 'm')
-            intake.qmgr = span_of(argument);
+        if (option == 'c')
+            read_catalogue(&maker.catalogue, argument);
+        else if (option == 'm')
+            maker.qmgr = span_of(argument);
         else
             quiet = true;
     }
-    intake.out = table_consumer(cli_table(COLUMN_NAMES));
+    maker.out = table_consumer(cli_table(COLUMN_NAMES));
     if (!quiet)
         cli_show_progress();
 
     while (cli_next_source(&source)) {
-        reader_read(&intake, &source);
+        any_input_read(&maker, &source);
         source_close(&source);
     }
-    intake_free(&intake);
+    row_maker_free(&maker);
     return cli_finish();
 }

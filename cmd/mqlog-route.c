@@ -4,9 +4,8 @@
 #include "cli/rows.h"
 #include "route/dspmqrte.h"
 #include "route/graph.h"
-#include "route/listing.h"
+#include "route/hop_table.h"
 #include "route/messages.h"
-#include "route/sniff.h"
 
 static const struct program program = {
     .name = "mqlog-route",
@@ -19,21 +18,47 @@ static const struct program program = {
              "example: dspmqrte -m QM1 -q PAY.IN -v all | mqlog-route -H",
 };
 
+/* What is left of a row counts too, so that the reader of rows can say how to mend it. */
+static enum input_kind guess_kind(struct span line)
+{
+    struct span rest = line;
+    uint64_t pos;
+
+    if ((span_take_u64(&rest, &pos) || span_take(&rest, SPAN("pos"))) &&
+        span_take(&rest, SPAN("\t")) && span_index(rest, '\t') != NOT_FOUND)
+        return INPUT_STREAM;
+    return dspmqrte_recognises(line) ? INPUT_ROUTE_TEXT : INPUT_UNKNOWN;
+}
+
 static void read_files(struct message_reader *messages)
 {
     struct row_reader rows = {.needs = STAGE_DECODED};
 
     for (struct source source; cli_next_source(&source);) {
-        const enum input_kind kind = route_input_sniff(&source);
+        struct stray_line stray = {0};
 
+        source.line_limit = ROW_LIMIT;
+        const enum input_kind kind = text_find_kind(&source, guess_kind, &stray);
+
+        source.line_limit = SOURCE_LINE_LIMIT;
         if (kind == INPUT_STREAM) {
-            cli_adopt_source(&rows, &source);
+            cli_adopt_source(&rows, &source, &stray);
             for (const struct row *row; (row = cli_row_in_source(&rows));)
                 messages_read_row(messages, row);
             continue;
         }
         if (kind == INPUT_ROUTE_TEXT)
             dspmqrte_read(messages->routes, &source);
+        else if (kind != INPUT_UNKNOWN)
+            failure(&source.place, "%s, then through mqlog-decode", kind_advice(kind));
+        else if (stray.place.line)
+            failure(&stray.place,
+                    "this is neither a stream of %d columns nor dspmqrte output; the first line is "
+                    "\"%s\": give whole rows from mqlog-decode, or the output of dspmqrte -v all",
+                    COLUMN_COUNT, stray.text);
+        else
+            warning(&(struct place){.file = source.place.file},
+                    "the input is empty: check the command or the filter that made it");
         source_close(&source);
     }
 }

@@ -10,7 +10,7 @@
 #include "base/io.h"
 #include "base/outfile.h"
 #include "cli/progress.h"
-#include "input/kind.h"
+#include "input/text.h"
 #include "mq/descriptor.h"
 
 static struct {
@@ -208,7 +208,7 @@ bool cli_next_source(struct source *source)
 
         cli.files_opened++;
         sink_flush(&cli.output); /* opening a named pipe can wait */
-        if (!source_open(source, path))
+        if (!input_open(source, path))
             continue;
         source->before_read = before_read;
         const char *advice = advice_for_binary(source_peek(source, KIND_START_SIZE));

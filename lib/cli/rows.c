@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "input/kind.h"
-
 #define WHOLE_ROWS                                                                                 \
     "give this program whole rows, and choose columns afterwards with -f or cut; awk needs "       \
     "-F'\\t' -v OFS='\\t'"
@@ -14,7 +12,7 @@ static _Noreturn void refuse(const struct place *place, const char *advice)
     cli_give_up();
 }
 
-/* Text around the rows is let go with a warning. What is left of a row is not. */
+/* Text around the rows gets a warning, but a row that was cut or changed is a failure. */
 static void not_a_row(struct row_reader *reader, struct span line, enum row_result result)
 {
     const struct place *place = &reader->source.place;
@@ -31,10 +29,7 @@ static void not_a_row(struct row_reader *reader, struct span line, enum row_resu
                 "the row has %zu column%s, not %d, so the stream was cut or changed: " WHOLE_ROWS,
                 columns, plural(columns), COLUMN_COUNT);
     } else {
-        if (!reader->stray.file) {
-            reader->stray = *place;
-            span_store(reader->stray_text, sizeof reader->stray_text, line);
-        }
+        stray_note(&reader->stray, &reader->source, line);
         return;
     }
     if (reader->rows_in_file == 0)
@@ -56,14 +51,14 @@ static void check_stage(const struct row_reader *reader, const struct row *row)
 
 static void end_file(struct row_reader *reader)
 {
-    if (reader->stray.file && reader->rows_in_file == 0)
-        failure(&reader->stray,
+    if (reader->stray.place.line && reader->rows_in_file == 0)
+        failure(&reader->stray.place,
                 "this is not a stream of %d columns; the first line is \"%s\": "
                 "start from mqlog-records, and choose columns last, with -f or cut",
-                COLUMN_COUNT, reader->stray_text);
-    else if (reader->stray.file)
-        warning(&reader->stray, "skipped text that is not a row, starting with \"%s\"",
-                reader->stray_text);
+                COLUMN_COUNT, reader->stray.text);
+    else if (reader->stray.place.line)
+        warning(&reader->stray.place, "skipped text that is not a row, starting with \"%s\"",
+                reader->stray.text);
     if (reader->damaged)
         damage(&(struct place){.file = reader->source.place.file},
                "%" PRIu64 " row%s error=; grep error= shows why", reader->damaged,
@@ -72,15 +67,18 @@ static void end_file(struct row_reader *reader)
     reader->is_open = false;
 }
 
-void cli_adopt_source(struct row_reader *reader, const struct source *source)
+void cli_adopt_source(struct row_reader *reader, const struct source *source,
+                      const struct stray_line *stray)
 {
+    const enum input_kind kind = kind_of_start(source_buffered(source));
+
     reader->source = *source;
     reader->source.line_limit = ROW_LIMIT;
     reader->is_open = true;
     reader->rows_in_file = reader->damaged = 0;
-    reader->stray = (struct place){0};
-    if (span_starts(source_buffered(source), SPAN(QUEUE_FILE_MAGIC)))
-        refuse(&source->place, kind_advice(INPUT_QUEUE_FILE));
+    reader->stray = *stray;
+    if (kind != INPUT_UNKNOWN)
+        refuse(&source->place, kind_advice(kind));
 }
 
 struct row *cli_row_in_source(struct row_reader *reader)
@@ -118,7 +116,7 @@ struct row *cli_next_row(struct row_reader *reader)
             return row;
         if (!cli_next_source(&source))
             break;
-        cli_adopt_source(reader, &source);
+        cli_adopt_source(reader, &source, &(struct stray_line){0});
     }
     if (reader->rows == 0 && status_now() != STATUS_FAILED)
         warning(NULL, "the input is empty: check the command or the filter that made it");

@@ -6,6 +6,7 @@
 #define MQLOG_CLI_ROWS_H
 
 #include "cli/cli.h"
+#include "input/text.h"
 
 enum stage { STAGE_RECORDS, STAGE_DECODED, STAGE_TXN };
 
@@ -17,18 +18,18 @@ struct row_reader {
     struct source source;
     bool is_open;
     uint64_t rows, rows_in_file, damaged;
-    struct place stray; /* the first line of this file that was no row */
-    char stray_text[64];
+    struct stray_line stray;
 };
 
 /* The next row of the files named, indexed, and good until the next call. NULL at the end. */
 struct row *cli_next_row(struct row_reader *reader);
 
 /*
- * For a program that opens its files itself: hands over an open source. cli_row_in_source gives
- * its rows, and closes it at the end.
+ * For a program that opens its files itself: hands over an open source, and any line that it
+ * skipped. cli_row_in_source gives the rows, and closes it at the end.
  */
-void cli_adopt_source(struct row_reader *reader, const struct source *source);
+void cli_adopt_source(struct row_reader *reader, const struct source *source,
+                      const struct stray_line *stray);
 struct row *cli_row_in_source(struct row_reader *reader);
 
 #endif

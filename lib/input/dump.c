@@ -1,23 +1,20 @@
-#include "input/dump.h"
+#include "input/readers.h"
 
 #include "base/lsn.h"
 #include "base/unicode.h"
-#include "input/kind.h"
+#include "input/field_cache.h"
 #include "input/record.h"
-#include "input/shapes.h"
 
 struct dump {
-    struct intake *intake;
+    struct row_maker *maker;
     struct source *source;
     struct record record;
-    struct shapes shapes;
+    struct map field_cache;
     bool in_record;
     bool started, ended; /* the messages that open and close a run */
     bool has_records, has_puts_with_data, has_puts_without_data;
-    uint64_t refused_line; /* where dmpmqlog said that the queue manager is running */
-
-    char first_unknown[64];
-    uint64_t first_unknown_line;
+    uint64_t refused_line;   /* where dmpmqlog said that the queue manager is running */
+    struct stray_line stray; /* outside the records */
 };
 
 static const struct place *here(const struct dump *dump)
@@ -25,12 +22,27 @@ static const struct place *here(const struct dump *dump)
     return &dump->source->place;
 }
 
-/* Whether the text already read in shows a stored message further on in this dump. */
-static bool data_follows(const struct dump *dump)
+/*
+ * Whether this run of dmpmqlog shows a stored message, "AQRH" in hex, within the next MiB. It waits
+ * for that much text, so the answer is the same however the input arrives.
+ */
+static bool data_follows(struct dump *dump)
 {
-    const struct span ahead = source_buffered(dump->source);
+    struct source ahead;
+    struct buf copy = {0};
+    bool found = false;
 
-    return span_has(span_first(ahead, span_find(ahead, SPAN("LOG FILE HEADER"))), "41 51 52 48");
+    source_open_memory(&ahead, "", span_first(source_peek(dump->source, MIB), MIB));
+    for (struct span line; !found && text_line(&ahead, INPUT_DUMP, &line);) {
+        line = with_plain_blanks(&copy, line);
+        if (amq_number(line) == 7701 || take_words(&line, "LOG FILE HEADER"))
+            break;
+        span_take_until(&line, ':');
+        found = take_words(&line, "41 51 52 48");
+    }
+    buf_free(&copy);
+    source_close(&ahead);
+    return found;
 }
 
 /*
@@ -69,9 +81,10 @@ static void end_record(struct dump *dump, bool at_end_of_input)
             flaw_note(&record->flaw, "the dump ends inside this record", here(dump)->line);
             if (!record_has(record, LABEL_QID))
                 buf_clear(&record->queue); /* the name may be cut */
-            if (!record->has_lsn)          /* so that it loses to its whole copy in a merge */
-                record->pos += smaller((size_t)dump->intake->last_size, LSN_GAP) -
-                               (dump->intake->last_size > 0);
+            /* Guess a position just before the true one, so that a whole copy wins a merge. */
+            if (!record->has_lsn)
+                record->pos +=
+                    smaller((size_t)dump->maker->last_size, LSN_GAP) - (dump->maker->last_size > 0);
         } else if (!record->type && record->type_name.len) {
             warning(
                 &(struct place){here(dump)->file, record->line, record->has_lsn ? record->pos : 0},
@@ -79,7 +92,7 @@ static void end_record(struct dump *dump, bool at_end_of_input)
                 SPAN_ARG(record->type_name));
         }
     }
-    record_send(record, dump->intake, here(dump)->file,
+    record_send(record, dump->maker, here(dump)->file,
                 lacks_data_on_purpose(dump, at_end_of_input));
 }
 
@@ -87,7 +100,7 @@ static void begin_record(struct dump *dump)
 {
     end_record(dump, false);
     record_start(&dump->record, here(dump)->line);
-    dump->record.pos = dump->intake->last_pos + 1; /* until its own is read */
+    dump->record.pos = dump->maker->last_pos + 1; /* until its own is read */
     dump->in_record = true;
     dump->ended = false;
 }
@@ -112,8 +125,7 @@ static void read_lsn_line(struct dump *dump, struct span rest)
                   here(dump)->line);
 }
 
-/* Standard error may be mixed in anywhere, so a closing message ends only a record that is whole.
- */
+/* dmpmqlog's closing message can land inside a record, so it ends only one that is whole. */
 static void end_run(struct dump *dump)
 {
     const struct record *record = &dump->record;
@@ -154,14 +166,6 @@ static void read_amq_message(struct dump *dump, unsigned number, struct span lin
     }
 }
 
-static void skip_outside(struct dump *dump, struct span line)
-{
-    if (!dump->first_unknown_line) {
-        dump->first_unknown_line = here(dump)->line;
-        span_store(dump->first_unknown, sizeof dump->first_unknown, line);
-    }
-}
-
 /* A second type or HLG line means that the line which opens a record is lost. */
 static void notice_lost_opening(struct dump *dump, enum label label)
 {
@@ -175,7 +179,7 @@ static void notice_lost_opening(struct dump *dump, enum label label)
     }
 }
 
-/* Values are never quoted, and records of other types never complained of: some hold passwords. */
+/* A notice never quotes a value, which may be a password. Only types that matter get one. */
 static void skip_unknown(struct dump *dump, struct span name)
 {
     const struct record *record = &dump->record;
@@ -192,11 +196,11 @@ static void skip_unknown(struct dump *dump, struct span name)
 static void read_fields(struct dump *dump, struct span line)
 {
     for (struct span rest = line; rest.len;) {
-        const struct field field = field_take(&rest);
+        const struct dump_field field = field_take(dump->record.vocabulary, &rest);
 
         notice_lost_opening(dump, field.label);
         if (!dump->in_record) {
-            skip_outside(dump, line);
+            stray_note(&dump->stray, dump->source, line);
             return;
         }
         if (field.label == LABEL_UNKNOWN && (!dump->record.is_header || field.name.len == 0)) {
@@ -213,13 +217,15 @@ static void read_fields_by_shape(struct dump *dump)
 {
     const struct span text = source_buffered(dump->source);
     size_t len;
-    const struct shape *shape = shapes_match(&dump->shapes, text, &len);
+    const struct shape *shape =
+        field_cache_find(&dump->field_cache, dump->record.vocabulary, text, &len);
 
     if (!shape)
         return;
     for (size_t i = 0; i < shape->count; i++) {
-        const struct field field = {shape->fields[i].label, NO_SPAN,
-                                    span_at(text.ptr + shape->fields[i].at, shape->fields[i].len)};
+        const struct dump_field field = {
+            shape->fields[i].label, NO_SPAN,
+            span_at(text.ptr + shape->fields[i].at, shape->fields[i].len)};
 
         record_field(&dump->record, &field, here(dump));
     }
@@ -228,8 +234,8 @@ static void read_fields_by_shape(struct dump *dump)
 
 static void read_header_flag(struct dump *dump, struct span flag)
 {
-    const struct field kind = {LABEL_KEPT, SPAN("kind"),
-                               span_has(flag, "RETAIN") ? SPAN("linear") : SPAN("circular")};
+    const struct dump_field kind = {LABEL_KEPT, SPAN("kind"),
+                                    span_has(flag, "RETAIN") ? SPAN("linear") : SPAN("circular")};
 
     if (span_has(flag, "CIRCULAR") || span_has(flag, "RETAIN"))
         record_field(&dump->record, &kind, here(dump));
@@ -265,8 +271,7 @@ static void read_line(struct dump *dump, struct span whole)
 
 static void report_ending(struct dump *dump)
 {
-    const struct place unknown = {here(dump)->file, dump->first_unknown_line, 0},
-                       file = {.file = unknown.file};
+    const struct place unknown = dump->stray.place, file = {.file = here(dump)->file};
 
     if (dump->refused_line && dump->has_records)
         warning(&(struct place){file.file, dump->refused_line, 0},
@@ -278,31 +283,34 @@ static void report_ending(struct dump *dump)
     else if (!dump->has_records && unknown.line)
         failure(&unknown,
                 "no log record was found; the first line that is not understood is \"%s\"",
-                dump->first_unknown);
+                dump->stray.text);
     else if (!dump->has_records)
         failure(&file,
                 "the dump holds no log record: check the start (-b, -n or -s) given to dmpmqlog");
     else if (dump->started && !dump->ended)
         warning(&file, "the dump has no closing message (AMQ7702), so it may be cut short");
-    if (dump->has_records && unknown.line && !dump->intake->told_of_skipping)
+    if (dump->has_records && unknown.line && !dump->maker->told_of_skipping)
         warning(&unknown, "skipped text outside the records, such as a ticket or the rest of a "
                           "record that was cut");
 }
 
-void dump_read(struct intake *intake, struct source *source)
+void dump_read(struct row_maker *maker, struct source *source)
 {
-    struct dump dump = {.intake = intake, .source = source};
-    struct buf copy = {0};
+    struct dump dump = {.maker = maker, .source = source, .record.vocabulary = &maker->vocabulary};
+    struct buf copy = {0}, held = {0};
 
-    for (struct span line; source_line(source, &line);) {
-        /* Most lines start a record, so they are let through first. */
-        if (!span_starts(line, SPAN("LOG")) && intake_yields(source, line, INPUT_DUMP))
-            break;
+    for (struct span line; text_line(source, INPUT_DUMP, &line);) {
+        /* Until a put has been seen, data_follows may move the source's buffer under the line. */
+        if (!dump.has_puts_with_data && !dump.has_puts_without_data) {
+            buf_set(&held, line);
+            line = buf_span(&held);
+        }
         read_line(&dump, with_plain_blanks(&copy, line));
     }
     end_record(&dump, !dump.ended);
     report_ending(&dump);
     buf_free(&copy);
+    buf_free(&held);
     record_free(&dump.record);
-    map_free(&dump.shapes.known);
+    map_free(&dump.field_cache);
 }

@@ -2,38 +2,20 @@
 #ifndef MQLOG_INPUT_FIELDS_H
 #define MQLOG_INPUT_FIELDS_H
 
-#include "base/span.h"
+#include "input/vocabulary.h"
 
-enum label {
-    LABEL_HLG,
-    LABEL_TIME,
-    LABEL_TYPE,
-    LABEL_XTRANID,
-    LABEL_XID,
-    LABEL_GTRID,
-    LABEL_BQUAL,
-    LABEL_QUEUE,
-    LABEL_QID,
-    LABEL_PREV,
-    LABEL_SLOT,
-    LABEL_DATA_LENGTH,
-    LABEL_TRAN_COUNT,
-    LABEL_FIRST_LSN,
-    LABEL_LAST_LSN,
-    LABEL_KEPT,    /* goes into attrs as it is */
-    LABEL_IGNORED, /* says nothing that the stream needs */
-    LABEL_UNKNOWN
-};
-
-struct field {
+struct dump_field {
     enum label label;
     struct span name, value; /* the name is empty if the line has no label */
 };
 
 /* Takes the next field from a trimmed line, which must not be empty. */
-struct field field_take(struct span *line);
+struct dump_field field_take(const struct vocabulary *vocabulary, struct span *line);
 
 /* Whether a trimmed line is empty, or only underlines a heading. */
-bool line_is_decoration(struct span line);
+static inline bool line_is_decoration(struct span line)
+{
+    return span_all(line, is_asterisk);
+}
 
 #endif

@@ -1,14 +1,14 @@
 /*
  * The hex lines of a dump or a listing: an offset, a colon, bytes in groups of any size, and
- * perhaps a gutter. Since a gutter can look like hex, it is the next offset or the stated length
- * that says how many bytes a line holds.
+ * perhaps a gutter, which shows the same bytes as text. Since a gutter can look like hex, a line
+ * waits until the next offset or the stated length says how many bytes it holds.
  *
  * For each block call hexdump_start, hexdump_line for each line, and hexdump_finish.
  */
 #ifndef MQLOG_INPUT_HEXDUMP_H
 #define MQLOG_INPUT_HEXDUMP_H
 
-#include "input/intake.h"
+#include "input/row_maker.h"
 
 #define NO_LENGTH UINT64_MAX
 

@@ -3,38 +3,6 @@
 #include "base/compiler.h"
 #include "stream/row.h"
 
-#define COMPRESSED(name, command)                                                                  \
-    "this is " name " file: unpack it first, as in: " command " FILE |"
-
-#define LOG_EXTENT                                                                                 \
-    "this is a binary log extent, not a dump of one: run dmpmqlog -m QMGR | mqlog-records"
-
-static const struct {
-    struct span magic;
-    const char *advice;
-} binary_files[] = {
-    {SPAN_INIT("\x1F\x8B"), COMPRESSED("a gzip-compressed", "gzip -dc")},
-    {SPAN_INIT("\x1F\x9D"), COMPRESSED("a compressed", "zcat")},
-    {SPAN_INIT("BZh"), COMPRESSED("a bzip2-compressed", "bzip2 -dc")},
-    {SPAN_INIT("\xFD"
-               "7zXZ"),
-     COMPRESSED("an xz-compressed", "xz -dc")},
-    {SPAN_INIT("\x28\xB5\x2F\xFD"), COMPRESSED("a zstd-compressed", "zstd -dc")},
-    {SPAN_INIT("\x04\x22\x4D\x18"), COMPRESSED("an lz4-compressed", "lz4 -dc")},
-    {SPAN_INIT("PK\x03\x04"), COMPRESSED("a compressed zip", "unzip -p")},
-    {SPAN_INIT("7z\xBC\xAF"), COMPRESSED("a compressed 7z", "7z e -so")},
-    {SPAN_INIT("HLFH"), LOG_EXTENT},
-    {SPAN_INIT("HLRH"), LOG_EXTENT},
-};
-
-const char *advice_for_binary(struct span start)
-{
-    for (size_t i = 0; i < COUNT_OF(binary_files); i++)
-        if (span_starts(start, binary_files[i].magic))
-            return binary_files[i].advice;
-    return NULL;
-}
-
 unsigned amq_number(struct span line)
 {
     uint64_t number;
@@ -61,20 +29,13 @@ bool take_words(struct span *line, const char *words)
     return true;
 }
 
-static bool starts_with_any(struct span line, const char *const *openings)
-{
-    for (; *openings; openings++)
-        if (take_words(&line, *openings))
-            return true;
-    return false;
-}
-
-static bool is_unload_attribute(struct span line)
+static bool is_unload_line(struct span line)
 {
     static const char codes[] = "VER RPT MST EXP FDB ENC CCS FMT PRI PER MSI COI BOC RTQ RTM USR";
     const struct span kind = span_take_word(&line), code = span_take_word(&line);
 
-    return span_is(kind, "A") && code.len == 3 && span_find(span_of(codes), code) != NOT_FOUND;
+    return (span_is(kind, "N") && code.len == 0) ||
+           (span_is(kind, "A") && code.len == 3 && span_find(span_of(codes), code) != NOT_FOUND);
 }
 
 static bool is_stream_row(struct span line)
@@ -83,64 +44,112 @@ static bool is_stream_row(struct span line)
            (is_digit(line.ptr[0]) || span_starts(line, SPAN("pos\t")));
 }
 
-enum input_kind kind_of_opening(struct span line)
+static bool is_dump_message(struct span line)
+{
+    const unsigned amq = amq_number(line);
+
+    return amq == 7005 || (amq > 7701 && amq <= 7738);
+}
+
+static bool is_route_line(struct span line)
+{
+    return amq_number(line) == 8653 || span_is(line, "Activity:");
+}
+
+#define FOR_RECORDS(name) "this is " name ": pipe it through mqlog-records first"
+#define COMPRESSED(name, command)                                                                  \
+    "this is " name " file: unpack it first, as in: " command " FILE |"
+#define LOG_EXTENT                                                                                 \
+    "this is a binary log extent, not a dump of one: run dmpmqlog -m QMGR | mqlog-records"
+
+/* Indexed by kind. After the kinds come the files that no program reads. */
+static const struct input_signs {
+    const char *advice;
+    const char *magic;       /* the first bytes of a binary file */
+    const char *openings[3]; /* the words with which a text's first line can start */
+    const char *later[3];    /* the same for other lines that give it away */
+    bool (*is_own_line)(struct span line);
+} inputs[] = {
+    [INPUT_UNKNOWN] = {.advice = "this is no input that mqlog knows"},
+    [INPUT_DUMP] = {FOR_RECORDS("dmpmqlog text"),
+                    .openings = {"LOG RECORD - LSN", "LOG FILE HEADER", "AMQ7701"},
+                    .later = {"HLG Header:", "LogRecdType"}, .is_own_line = is_dump_message},
+    [INPUT_UNLOAD] = {FOR_RECORDS("a dmpmqmsg unload file"), .openings = {"* DMPMQMSG", "* QLOAD"},
+                      .later = {"* Qmgr =", "* Queue ="}, .is_own_line = is_unload_line},
+    [INPUT_LISTING] = {FOR_RECORDS("an amqsbcg listing"), .openings = {"AMQSBCG0"},
+                       .later = {"MQOPEN - '", "MQGET of message number",
+                                 "**** Message descriptor"}},
+    [INPUT_ROUTE_TEXT] = {"this is dspmqrte output: give it to mqlog-route",
+                          .is_own_line = is_route_line},
+    [INPUT_STREAM] = {"this is already a record stream: give it to mqlog-decode or a later filter",
+                      .is_own_line = is_stream_row},
+    [INPUT_QUEUE_FILE] = {FOR_RECORDS("a queue file"), .magic = "AQQF"},
+    [INPUT_CATALOGUE] = {"this is an object catalogue: give it with a dump, as in: mqlog-records "
+                         "-c QMQMOBJCAT DUMP",
+                         .magic = "AOIX"},
+    {COMPRESSED("a gzip-compressed", "gzip -dc"), .magic = "\x1F\x8B"},
+    {COMPRESSED("a compressed", "zcat"), .magic = "\x1F\x9D"},
+    {COMPRESSED("a bzip2-compressed", "bzip2 -dc"), .magic = "BZh"},
+    {COMPRESSED("an xz-compressed", "xz -dc"), .magic = "\3757zXZ"},
+    {COMPRESSED("a zstd-compressed", "zstd -dc"), .magic = "\x28\xB5\x2F\xFD"},
+    {COMPRESSED("an lz4-compressed", "lz4 -dc"), .magic = "\x04\x22\x4D\x18"},
+    {COMPRESSED("a compressed zip", "unzip -p"), .magic = "PK\x03\x04"},
+    {COMPRESSED("a compressed 7z", "7z e -so"), .magic = "7z\xBC\xAF"},
+    {LOG_EXTENT, .magic = "HLFH"},
+    {LOG_EXTENT, .magic = "HLRH"},
+};
+
+/* The index of the input with this magic, or 0. */
+static size_t find_magic(struct span start)
+{
+    for (size_t i = INPUT_QUEUE_FILE; i < COUNT_OF(inputs); i++)
+        if (span_starts(start, span_of(inputs[i].magic)))
+            return i;
+    return 0;
+}
+
+enum input_kind kind_of_start(struct span start)
+{
+    return find_magic(start) < INPUT_KINDS ? (enum input_kind)find_magic(start) : INPUT_UNKNOWN;
+}
+
+const char *advice_for_binary(struct span start)
+{
+    return find_magic(start) < INPUT_KINDS ? NULL : inputs[find_magic(start)].advice;
+}
+
+/* An AMQ number counts only in the form of a message, not where a sentence starts with it. */
+static inline bool starts_with_any(struct span line, const char *const words[3])
+{
+    for (size_t i = 0; i < 3 && words[i] && line.len; i++)
+        if (line.ptr[0] == words[i][0] && take_words(&(struct span){line.ptr, line.len}, words[i]))
+            return !span_starts(line, SPAN("AMQ7")) || amq_number(line);
+    return false;
+}
+
+bool opens_other_kind(struct span line, enum input_kind own)
 {
     line = span_skip_blanks(line);
-    switch (line.len ? line.ptr[0] : '\0') {
-    case '*':
-        return take_words(&line, "* DMPMQMSG") || take_words(&line, "* QLOAD") ? INPUT_UNLOAD
-                                                                               : INPUT_UNKNOWN;
-    case 'A':
-        return span_starts(line, SPAN("AMQSBCG0")) ? INPUT_LISTING
-               : amq_number(line) == 7701          ? INPUT_DUMP
-                                                   : INPUT_UNKNOWN;
-    case 'L':
-        return take_words(&line, "LOG RECORD - LSN") || take_words(&line, "LOG FILE HEADER")
-                   ? INPUT_DUMP
-                   : INPUT_UNKNOWN;
-    default:
-        return INPUT_UNKNOWN;
-    }
+    for (enum input_kind kind = INPUT_DUMP; inputs[kind].openings[0]; kind++)
+        if (kind != own && starts_with_any(line, inputs[kind].openings))
+            return true;
+    return false;
 }
 
 enum input_kind kind_of_line(struct span line)
 {
-    static const char *const dump[] = {"HLG Header:", "LogRecdType", NULL};
-    static const char *const unload[] = {"* Qmgr =", "* Queue =", NULL};
-    static const char *const listing[] = {"MQOPEN - '", "MQGET of message number",
-                                          "**** Message descriptor", NULL};
-    const unsigned amq = amq_number(line);
-
     line = span_trim(line);
-    if (kind_of_opening(line) != INPUT_UNKNOWN)
-        return kind_of_opening(line);
-    if (starts_with_any(line, dump) || amq == 7005 || (amq > 7701 && amq <= 7738))
-        return INPUT_DUMP;
-    if (starts_with_any(line, unload) || is_unload_attribute(line) || span_is(line, "N"))
-        return INPUT_UNLOAD;
-    if (starts_with_any(line, listing))
-        return INPUT_LISTING;
-    if (amq == 8653 || span_is(line, "Activity:"))
-        return INPUT_ROUTE_TEXT;
-    return is_stream_row(line) ? INPUT_STREAM : INPUT_UNKNOWN;
+    for (enum input_kind kind = INPUT_DUMP; kind < INPUT_QUEUE_FILE; kind++) {
+        const struct input_signs *signs = &inputs[kind];
+
+        if (starts_with_any(line, signs->openings) || starts_with_any(line, signs->later) ||
+            (signs->is_own_line && signs->is_own_line(line)))
+            return kind;
+    }
+    return INPUT_UNKNOWN;
 }
 
 const char *kind_advice(enum input_kind kind)
 {
-    switch (kind) {
-    case INPUT_DUMP:
-        return "this is dmpmqlog text: pipe it through mqlog-records first";
-    case INPUT_UNLOAD:
-        return "this is a dmpmqmsg unload file: pipe it through mqlog-records first";
-    case INPUT_LISTING:
-        return "this is an amqsbcg listing: pipe it through mqlog-records first";
-    case INPUT_QUEUE_FILE:
-        return "this is a queue file: pipe it through mqlog-records first";
-    case INPUT_STREAM:
-        return "this is already a record stream: give it to mqlog-decode or a later filter";
-    case INPUT_ROUTE_TEXT:
-        return "this is dspmqrte output: give it to mqlog-route";
-    default:
-        return "this is no input that mqlog knows";
-    }
+    return inputs[kind].advice;
 }

@@ -1,4 +1,4 @@
-/* Tells the kinds of input apart by their content, and knows what to do about the wrong one. */
+/* The table of inputs: how each kind shows itself, and what to do about the wrong one. */
 #ifndef MQLOG_INPUT_KIND_H
 #define MQLOG_INPUT_KIND_H
 
@@ -9,15 +9,18 @@ enum input_kind {
     INPUT_DUMP,
     INPUT_UNLOAD,
     INPUT_LISTING,
-    INPUT_QUEUE_FILE,
+    INPUT_ROUTE_TEXT,
     INPUT_STREAM,
-    INPUT_ROUTE_TEXT
+    INPUT_QUEUE_FILE, /* from here on they are binary */
+    INPUT_CATALOGUE,
+    INPUT_KINDS
 };
 
-#define QUEUE_FILE_MAGIC "AQQF"
-
-/* How much of the start advice_for_binary wants. */
+/* How many of a file's first bytes the next two functions need. */
 enum { KIND_START_SIZE = 8 };
+
+/* The binary kind that starts with these bytes, if any. */
+enum input_kind kind_of_start(struct span start);
 
 /*
  * For a compressed file or a log extent, what it is and what to do; otherwise NULL. Where that ends
@@ -28,8 +31,8 @@ const char *advice_for_binary(struct span start);
 /* The text kind that one line gives away, if any. */
 enum input_kind kind_of_line(struct span line);
 
-/* The same, but only for a line that a dump, an unload file or a listing starts with. */
-enum input_kind kind_of_opening(struct span line);
+/* Whether a file of some kind other than `own` starts with this line. */
+bool opens_other_kind(struct span line, enum input_kind own);
 
 /* For a program that wants another kind: what this one is, and which program reads it. */
 const char *kind_advice(enum input_kind kind);

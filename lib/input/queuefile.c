@@ -1,4 +1,4 @@
-#include "input/queuefile.h"
+#include "input/readers.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,17 +12,17 @@
 enum {
     BLOCK = 512,
     VERSION_AT = 4,
+    HEADER_SIZE_AT = 8,
     FIRST_BLOCK_AT = 20,
     CHAINS_AT = 36,
     CHAINS = 20,
     NAME_AT = 204
 };
-enum { FILE_HEADER = NAME_AT + NAME_SIZE };
 
 #define END_OF_CHAIN UINT64_MAX
 
 struct queuefile {
-    struct intake *intake;
+    struct row_maker *maker;
     struct place place;
     int fd;            /* where the file can be read in place, and otherwise -1 */
     struct spool copy; /* of input that cannot */
@@ -125,16 +125,16 @@ static const char *gather(struct queuefile *file, const struct stored *stored, u
 
 static void send(struct queuefile *file, uint64_t offset, const char *live, const char *problem)
 {
-    struct intake *intake = file->intake;
-    struct row *row = intake_start(intake, OP_MSG, ++intake->messages, SPAN(RAW_RECORD), NO_SPAN);
+    struct row_maker *maker = file->maker;
+    struct row *row = row_maker_start(maker, OP_MSG, ++maker->messages, SPAN(RAW_RECORD), NO_SPAN);
     struct number_text slot;
 
     row_set_bytes(row, COL_QUEUE, span_of(file->name));
     row_set_bytes(row, COL_BODY, buf_span(&file->image));
     if (is_block(file, offset))
         row->col[COL_SLOT] = number_format(&slot, (uint64_t)block_number(file, offset) + 1);
-    attrs_add_escaped(&intake->attrs, ATTR_LIVE, span_of(live));
-    intake_send(intake, file->place.file, (struct flaw){problem, 0});
+    attrs_add_escaped(&maker->attrs, ATTR_LIVE, span_of(live));
+    row_maker_send(maker, file->place.file, (struct flaw){problem, 0});
 }
 
 static const char *check_link(struct queuefile *file, uint64_t offset)
@@ -173,7 +173,7 @@ static void read_chain(struct queuefile *file, uint64_t offset)
     }
 }
 
-/* After a broken chain, a message that is on none may be live all the same. */
+/* Messages on no chain were consumed. But where a chain is broken, they may be its lost end. */
 static void read_unchained(struct queuefile *file)
 {
     const char *live = file->has_broken_chain ? "unknown" : "no";
@@ -182,7 +182,7 @@ static void read_unchained(struct queuefile *file)
     for (uint64_t offset = file->first_block; offset < file->size; offset += BLOCK) {
         if (file->taken[block_number(file, offset)])
             continue;
-        if (span_starts(view_block(file, offset), SPAN(QUEUE_FILE_MAGIC))) {
+        if (kind_of_start(view_block(file, offset)) == INPUT_QUEUE_FILE) {
             failure(&file->place,
                     "another queue file starts at byte %" PRIu64
                     ": name queue files one by one, not joined",
@@ -220,20 +220,28 @@ static bool read_file_header(struct queuefile *file, uint64_t chains[CHAINS])
     const struct span header = view_block(file, 0);
 
     file->order = order_of_small_number(header, VERSION_AT);
-    if (header.len < FILE_HEADER || file->order == ORDER_UNKNOWN)
+    if (header.len < NAME_AT + NAME_SIZE || file->order == ORDER_UNKNOWN)
         return false;
     file->first_block = read_u32(header, FIRST_BLOCK_AT, file->order);
     span_store(file->name, sizeof file->name, span_unpadded(span_part(header, NAME_AT, NAME_SIZE)));
-    for (size_t i = 0; i < CHAINS; i++)
+    /* An alias, remote or model queue, or one that never held a message, ends with its header. */
+    bool is_only_header = file->size < file->first_block &&
+                          file->size == read_u32(header, HEADER_SIZE_AT, file->order);
+
+    for (size_t i = 0; i < CHAINS; i++) {
         chains[i] = read_u64(header, CHAINS_AT + 8 * i, file->order);
+        is_only_header = is_only_header && chains[i] == END_OF_CHAIN;
+    }
+    if (is_only_header)
+        file->first_block = file->size;
     return file->first_block >= BLOCK && file->first_block <= file->size;
 }
 
-void queuefile_read(struct intake *intake, struct source *source)
+void queuefile_read(struct row_maker *maker, struct source *source)
 {
     struct queuefile file = {
-        .intake = intake, .place.file = source->place.file, .fd = -1, .copy.memory_limit = 4 * MIB};
-    const uint64_t before = intake->messages;
+        .maker = maker, .place.file = source->place.file, .fd = -1, .copy.memory_limit = 4 * MIB};
+    const uint64_t before = maker->messages;
     uint64_t chains[CHAINS];
 
     layout_reset(&file.layout);
@@ -243,10 +251,10 @@ void queuefile_read(struct intake *intake, struct source *source)
         for (size_t i = 0; i < CHAINS; i++)
             read_chain(&file, chains[i]);
         read_unchained(&file);
-        if (file.size % BLOCK)
+        if ((file.size - file.first_block) % BLOCK)
             warning(&file.place, "the queue file ends inside a block, so it was cut short: copy it "
                                  "again, as binary");
-        else if (intake->messages == before)
+        else if (maker->messages == before)
             warning(&file.place, "the queue file holds no message");
     } else {
         failure(&file.place,

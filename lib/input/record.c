@@ -2,32 +2,7 @@
 
 #include "base/hex.h"
 #include "base/lsn.h"
-#include "input/kind.h"
 #include "stream/escape.h"
-
-/* The first match counts: the name of an undo record also holds that of what it undoes. */
-static const struct record_type types[] = {
-    {"Undo", "", OP_UNDO, false},
-    {"CLR", "", OP_UNDO, false},
-    {"Compensat", "", OP_UNDO, false},
-    {"Put Message", "", OP_PUT, false},
-    {"Get Message", "", OP_GET, false},
-    {"Put Part", "", OP_PUTPART, false},
-    {"Checkpoint", "", OP_CHECKPOINT, false},
-    {"Transaction Table", "", OP_TXNTABLE, false},
-    {"Transaction Participants", "", OP_OTHER, true},
-    {"Transaction Prepared", "", OP_OTHER, true},
-    {"Transaction Forget", "", OP_OTHER, true},
-    {"Start", "Transaction", OP_START, false},
-    {"Prepare", "Transaction", OP_PREPARE, false},
-    {"Commit", "Transaction", OP_COMMIT, false},
-    {"Rollback", "Transaction", OP_ROLLBACK, false},
-    {"End", "Transaction", OP_END, false},
-    {"Purge Queue", "", OP_PURGE, false},
-    {"Delete Object", "", OP_PURGE, false},
-    {"Create Object", "", OP_OTHER, false},
-    {"Queue Attributes", "", OP_OTHER, false},
-};
 
 void record_start(struct record *record, uint64_t line)
 {
@@ -89,12 +64,14 @@ static bool add_number_pair(struct buf *out, struct span text)
     return span_starts(span_skip_blanks(span_at(at, (size_t)(end - at))), SPAN("}"));
 }
 
+/* What a LogRecdType value stands for, worked out once for each such value. */
 struct type_met {
-    const struct record_type *type;
+    const struct dump_term *type;
     char name[96]; /* without its code, and with single blanks */
 };
 
-static void look_up_type(struct type_met *met, struct span value)
+static void look_up_type(struct type_met *met, const struct vocabulary *vocabulary,
+                         struct span value)
 {
     struct span words = span_first(value, sizeof met->name - 1);
     size_t len = 0;
@@ -106,9 +83,7 @@ static void look_up_type(struct type_met *met, struct span value)
             met->name[len++] = ' ';
         memcpy(met->name + len, word.ptr, word.len);
     }
-    for (size_t i = 0; !met->type && i < COUNT_OF(types); i++)
-        if (strstr(met->name, types[i].word) && strstr(met->name, types[i].other_word))
-            met->type = &types[i];
+    met->type = vocabulary_type(vocabulary, span_of(met->name));
 }
 
 static bool read_type(struct record *record, struct span value)
@@ -119,7 +94,8 @@ static bool read_type(struct record *record, struct span value)
     if (!met) {
         if (map_count(&record->types_met) == MOST_TYPES)
             map_free(&record->types_met);
-        look_up_type(met = map_add(&record->types_met, value, sizeof *met), value);
+        look_up_type(met = map_add(&record->types_met, value, sizeof *met), record->vocabulary,
+                     value);
     }
     record->type = met->type;
     record->type_name = span_of(met->name);
@@ -256,24 +232,6 @@ static void keep_field(struct record *record, struct span name, struct span valu
     escape_add_word(kept, lsn_take(&value, &pos) ? lsn_format(&text, pos) : span_take_word(&value));
 }
 
-static bool read_queue(struct record *record, struct span value)
-{
-    const struct span name = span_take_word(&value);
-
-    if (!span_equal(name, SPAN("NULL")) &&
-        !(span_equal(name, SPAN("Not")) && take_words(&value, "known")))
-        buf_set(&record->queue, name);
-    return true;
-}
-
-static bool read_qid(struct record *record, struct span value)
-{
-    buf_set(&record->qid, SPAN("qid:"));
-    if (!add_number_pair(&record->qid, value))
-        buf_clear(&record->qid);
-    return true;
-}
-
 static bool read_whole_number(struct span value, uint64_t *number)
 {
     int32_t negative;
@@ -301,9 +259,16 @@ static bool read_value(struct record *record, enum label label, struct span valu
     case LABEL_TYPE:
         return read_type(record, value);
     case LABEL_QUEUE:
-        return read_queue(record, value);
+        /* Without a name it reads "Not known", in the language of the machine. */
+        value = span_unpadded(span_trim(value));
+        if (is_queue_name(value) && !span_equal(value, SPAN("NULL")))
+            buf_set(&record->queue, value);
+        return true;
     case LABEL_QID:
-        return read_qid(record, value);
+        buf_set(&record->qid, SPAN("qid:"));
+        if (!add_number_pair(&record->qid, value))
+            buf_clear(&record->qid);
+        return true;
     case LABEL_PREV:
         return lsn_take(&value, &record->prev);
     case LABEL_SLOT:
@@ -319,7 +284,7 @@ static bool read_value(struct record *record, enum label label, struct span valu
     }
 }
 
-void record_field(struct record *record, const struct field *field, const struct place *place)
+void record_field(struct record *record, const struct dump_field *field, const struct place *place)
 {
     const enum label label = field->label;
     struct span value = field->value;
@@ -336,8 +301,7 @@ void record_field(struct record *record, const struct field *field, const struct
         record->seen |= 1U << label;
 }
 
-/* Notes what the record cannot do without. Returns which of the stream's columns that leaves open.
- */
+/* Notes a flaw if a field that the record needs is missing, and names the column left empty. */
 static struct span check_fields(struct record *record)
 {
     const bool moves_message = record_is_put(record) || record->op == OP_GET;
@@ -366,33 +330,33 @@ static struct span check_fields(struct record *record)
     return NO_SPAN;
 }
 
-static void add_data(struct record *record, struct intake *intake, bool without_data)
+static void add_data(struct record *record, struct row_maker *maker, bool without_data)
 {
     struct hexdump *data = &record->data;
 
     if (record_is_put(record) && !data->has_lines) {
         if (without_data)
-            attrs_add_escaped(&intake->attrs, ATTR_NODATA, SPAN("yes"));
+            attrs_add_escaped(&maker->attrs, ATTR_NODATA, SPAN("yes"));
         else
             flaw_note(&record->flaw, "the record's data is missing", record->line);
     }
     if (!data->has_lines || (record->type && record->type->is_secret))
         return;
     hexdump_finish(data, record->line);
-    row_set_bytes(&intake->row, COL_BODY, buf_span(&data->bytes));
+    row_set_bytes(&maker->row, COL_BODY, buf_span(&data->bytes));
     if (data->flaw.what && record_is_put(record)) {
         flaw_note(&record->flaw, data->flaw.what, data->flaw.line);
-        attrs_add_number(&intake->attrs, ATTR_INTACT, data->intact);
+        attrs_add_number(&maker->attrs, ATTR_INTACT, data->intact);
     } else if (data->flaw.what) {
-        attrs_add_bytes(&intake->attrs, ATTR_WARNING, span_of(data->flaw.what));
+        attrs_add_bytes(&maker->attrs, ATTR_WARNING, span_of(data->flaw.what));
     }
 }
 
-static void add_attrs(struct record *record, struct buf *attrs)
+static void add_attrs(struct record *record, struct span name, struct buf *attrs)
 {
     if (record->prev)
         attrs_add_number(attrs, ATTR_PREV, record->prev);
-    if (record->queue.len)
+    if (name.len)
         attrs_add_escaped(attrs, ATTR_QID, span_from(buf_span(&record->qid), strlen("qid:")));
     if (record->op == OP_OTHER || record->op == OP_CHECKPOINT || record->op == OP_PURGE)
         attrs_add_bytes(attrs, ATTR_TYPE, record->type_name);
@@ -405,29 +369,33 @@ static void add_attrs(struct record *record, struct buf *attrs)
     }
 }
 
-void record_send(struct record *record, struct intake *intake, const char *file, bool without_data)
+void record_send(struct record *record, struct row_maker *maker, const char *file,
+                 bool without_data)
 {
     const uint64_t pos = record->is_header ? 0 : record->pos;
-    struct row *row = intake_start(intake, record->is_header ? OP_HEADER : record->op, pos,
-                                   SPAN(RAW_RECORD), NO_SPAN);
+    struct row *row = row_maker_start(maker, record->is_header ? OP_HEADER : record->op, pos,
+                                      SPAN(RAW_RECORD), NO_SPAN);
+    const struct span name =
+        catalogue_name(&maker->catalogue, buf_span(&record->qid), buf_span(&record->queue),
+                       &(struct place){file, record->line, 0});
     struct lsn_text lsn;
     struct moment_text time;
     struct number_text slot;
 
-    add_attrs(record, &intake->attrs);
+    add_attrs(record, name, &maker->attrs);
     if (!record->is_header) {
-        intake->last_pos = pos;
-        intake->last_size = record->size;
-        attrs_add_escaped(&intake->attrs, ATTR_UNREAD, check_fields(record));
-        add_data(record, intake, without_data);
+        maker->last_pos = pos;
+        maker->last_size = record->size;
+        attrs_add_escaped(&maker->attrs, ATTR_UNREAD, check_fields(record));
+        add_data(record, maker, without_data);
     }
     if (record->has_lsn)
         row->col[COL_LSN] = lsn_format(&lsn, pos);
     row->col[COL_TIME] = moment_format(&time, record->time);
-    row_set_name(row, COL_QUEUE, buf_span(record->queue.len ? &record->queue : &record->qid));
+    row_set_name(row, COL_QUEUE, name.len ? name : buf_span(&record->qid));
     if (record_has(record, LABEL_SLOT))
         row->col[COL_SLOT] = number_format(&slot, record->slot);
     if (record->xid.state == XID_WHOLE)
         row->col[COL_XID] = buf_span(&record->xid.text);
-    intake_send(intake, file, record->flaw);
+    row_maker_send(maker, file, record->flaw);
 }

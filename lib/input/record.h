@@ -5,15 +5,8 @@
 #ifndef MQLOG_INPUT_RECORD_H
 #define MQLOG_INPUT_RECORD_H
 
-#include "base/map.h"
 #include "input/fields.h"
 #include "input/hexdump.h"
-
-struct record_type {
-    const char *word, *other_word; /* what the name holds */
-    enum op op;
-    bool is_secret; /* it can hold passwords */
-};
 
 /* A transaction id in the stream's form, which for XA is gathered from several lines. */
 struct xid_reader {
@@ -29,18 +22,20 @@ struct xid_reader {
     } state;
 };
 
-/* All zeros is ready for use, for one record after another. */
+/* Set `vocabulary` and zero the rest. It then serves for one record after another. */
 struct record {
+    const struct vocabulary *vocabulary;
     bool is_header; /* the log file header, which is read like a record */
     bool has_lsn;
     uint64_t pos, line;
-    unsigned seen;                  /* a bit for each label whose value was understood */
-    const struct record_type *type; /* NULL if it is not known */
+    unsigned seen;                /* a bit for each label whose value was understood */
+    const struct dump_term *type; /* NULL if it is not known */
     enum op op;
     struct span type_name;
     struct map types_met; /* by the field's text */
-    struct buf queue, qid, kept;
-    struct buf zone; /* the last one understood, with its offset */
+    struct buf queue, qid;
+    struct buf kept; /* the log.* keys, ready for attrs */
+    struct buf zone; /* the last time zone understood; `zone_ahead` is its offset */
     int64_t zone_ahead;
     moment time;
     uint64_t prev, slot, size;
@@ -55,7 +50,7 @@ struct record {
 };
 
 void record_start(struct record *record, uint64_t line);
-void record_field(struct record *record, const struct field *field, const struct place *place);
+void record_field(struct record *record, const struct dump_field *field, const struct place *place);
 
 static inline bool record_has(const struct record *record, enum label label)
 {
@@ -68,7 +63,8 @@ static inline bool record_is_put(const struct record *record)
 }
 
 /* `without_data` says that a put with no hex lines is what dmpmqlog -d prints, not damage. */
-void record_send(struct record *record, struct intake *intake, const char *file, bool without_data);
+void record_send(struct record *record, struct row_maker *maker, const char *file,
+                 bool without_data);
 void record_free(struct record *record);
 
 #endif

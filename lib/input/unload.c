@@ -1,4 +1,4 @@
-#include "input/unload.h"
+#include "input/readers.h"
 
 #include "base/hex.h"
 #include "input/hexdump.h"
@@ -6,7 +6,7 @@
 enum { USUAL_WIDTH = 25 };
 
 struct unload {
-    struct intake *intake;
+    struct row_maker *maker;
     struct source *source;
     struct buf qmgr, queue; /* from the latest comments */
     bool in_message, has_data;
@@ -25,7 +25,10 @@ static void note_flaw(struct unload *unload, const char *what)
     flaw_note(&unload->message.flaw, what, unload->source->place.line);
 }
 
-/* Only a written descriptor that has lost its first lines has just the last fields, all of them. */
+/*
+ * A file written by hand may give any few attributes. But an unbroken run of them that reaches the
+ * last field, and lacks the first ones, is a full descriptor whose first lines were cut off.
+ */
 static bool lacks_its_start(uint32_t attributes)
 {
     const uint32_t lowest = attributes & (0 - attributes), past = attributes + lowest;
@@ -53,7 +56,7 @@ static void end_message(struct unload *unload)
     message->qmgr = buf_span(&unload->message_qmgr);
     message->queue = buf_span(&unload->message_queue);
     message->body = buf_span(&unload->body);
-    intake_send_message(unload->intake, unload->source->place.file, message);
+    row_maker_send_message(unload->maker, unload->source->place.file, message);
     unload->in_message = false;
     unload->messages++;
 }
@@ -243,7 +246,7 @@ static bool is_prose(const struct unload *unload, struct span line)
     }
 }
 
-/* The letter of a line that has the shape of the file's own; otherwise 0. */
+/* The letter that says what kind of line this is, or 0 if it is no line of an unload file. */
 static char kind_letter(const struct unload *unload, struct span line)
 {
     const bool is_between = !unload->in_message || (unload->has_data && unload->after_empty_line);
@@ -283,7 +286,7 @@ static void read_line(struct unload *unload, struct span line)
         read_stray(unload, line);
         return;
     }
-    /* Between the data and the next message, with no empty line before it, it was data. */
+    /* A stray line that no empty line parts from the data is taken for damaged data. */
     if (unload->stray_line && !unload->after_empty_line)
         flaw_note(&unload->message.flaw, "a line inside the message is not understood",
                   unload->stray_line);
@@ -315,13 +318,12 @@ static void check_ending(struct unload *unload)
                    "no empty line follows the last message, so it may be cut short");
 }
 
-void unload_read(struct intake *intake, struct source *source)
+void unload_read(struct row_maker *maker, struct source *source)
 {
-    struct unload unload = {.intake = intake, .source = source};
+    struct unload unload = {.maker = maker, .source = source};
 
     source->line_limit = 2 * MESSAGE_LIMIT + KIB;
-    for (struct span line;
-         source_line(source, &line) && !intake_yields(source, line, INPUT_UNLOAD);) {
+    for (struct span line; text_line(source, INPUT_UNLOAD, &line);) {
         line = span_skip_blanks(line);
         if (line.len)
             read_line(&unload, line);

@@ -1,21 +1,13 @@
 #include "recovery/evidence.h"
 
 #include "base/unicode.h"
-
-#include "input/kind.h"
+#include "input/text.h"
 #include "recovery/csq.h"
 #include "recovery/linear.h"
 #include "recovery/mqsc.h"
 #include "recovery/structures.h"
 
 #define CLOCK_TOLERANCE MINUTE
-
-/* What a file seems to be, in case nothing in it is recognised. */
-struct impression {
-    char first_line[61];
-    uint64_t first_line_number;
-    const char *advice;
-};
 
 void evidence_start(struct evidence *evidence)
 {
@@ -48,37 +40,26 @@ static const char *advice_for(struct span line)
                  "give job logs, error logs or DISPLAY output";
 }
 
-static void form_impression(struct impression *impression, struct span line, uint64_t number)
-{
-    line = span_trim(line);
-    if (line.len && !impression->first_line_number) {
-        span_store(impression->first_line, sizeof impression->first_line, line);
-        impression->first_line_number = number;
-    }
-    if (line.len && !impression->advice)
-        impression->advice = advice_for(line);
-}
-
 /* An empty file is no failure by itself, since a new queue manager's AMQERR02.LOG is one. */
-static void report_unrecognised(const struct impression *impression, const char *file)
+static void report_unrecognised(const struct stray_line *first, const char *advice,
+                                const char *file)
 {
-    struct place place = {.file = file};
+    const struct place place = {.file = file};
 
-    if (!impression->first_line_number) {
+    if (!first->place.line)
         warning(&place, "the input is empty: check the command that made it");
-    } else if (impression->advice) {
-        failure(&place, "%s", impression->advice);
-    } else {
-        place.line = impression->first_line_number;
-        failure(&place, "this is no job log, error log or DISPLAY output; it starts: %s",
-                impression->first_line);
-    }
+    else if (advice)
+        failure(&place, "%s", advice);
+    else
+        failure(&first->place, "this is no job log, error log or DISPLAY output; it starts: %s",
+                first->text);
 }
 
 void evidence_read(struct evidence *evidence, struct source *source)
 {
     struct mqsc mqsc = {.qmgrs = &evidence->qmgrs};
-    struct impression impression = {0};
+    struct stray_line first = {0};
+    const char *advice = NULL; /* in case nothing is recognised */
     struct buf copy = {0};
     struct errorlog errorlog;
     struct joblog joblog;
@@ -89,8 +70,10 @@ void evidence_read(struct evidence *evidence, struct source *source)
         line = with_plain_blanks(&copy, line);
         const struct log_line parsed = log_line_parse(line);
 
-        if (!joblog.has_messages && !errorlog.has_messages)
-            form_impression(&impression, line, source->place.line);
+        if (!joblog.has_messages && !errorlog.has_messages && !advice) {
+            stray_note(&first, source, line);
+            advice = advice_for(span_trim(line));
+        }
         joblog_take(&joblog, &parsed, &source->place, source->unterminated);
         if (!parsed.id.len && parsed.form != LINE_TAGGED) {
             errorlog_take(&errorlog, line, &source->place);
@@ -104,7 +87,7 @@ void evidence_read(struct evidence *evidence, struct source *source)
     if (joblog.has_messages)
         history_end_file(&evidence->history, &joblog.calendar);
     else if (!errorlog.has_messages && !mqsc.has_displays)
-        report_unrecognised(&impression, source->place.file);
+        report_unrecognised(&first, advice, source->place.file);
 }
 
 /* Times without a date can be compared only within one file. */

@@ -1,5 +1,5 @@
 /* dmpmqlog text, through every stage. */
-#include "input/dump.h"
+#include "input/readers.h"
 #include "support/stages.h"
 #include "target.h"
 

@@ -1,10 +1,10 @@
 /* An amqsbcg listing, through every stage. */
-#include "input/listing.h"
+#include "input/readers.h"
 #include "support/stages.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    stages_run_reader(listing_read, span_at(data, size));
+    stages_run_reader(amqsbcg_read, span_at(data, size));
     return 0;
 }

@@ -1,5 +1,5 @@
 /* A queue file, through every stage. */
-#include "input/queuefile.h"
+#include "input/readers.h"
 #include "support/stages.h"
 #include "target.h"
 

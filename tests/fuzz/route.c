@@ -8,9 +8,8 @@
 #include "fuzz/target.h"
 #include "route/dspmqrte.h"
 #include "route/graph.h"
-#include "route/listing.h"
+#include "route/hop_table.h"
 #include "route/messages.h"
-#include "route/sniff.h"
 #include "stream/escape.h"
 
 static void read_as_text(struct routes *routes, struct span input)
@@ -18,8 +17,7 @@ static void read_as_text(struct routes *routes, struct span input)
     struct source source;
 
     source_open_memory(&source, "input", input);
-    if (route_input_sniff(&source) == INPUT_ROUTE_TEXT)
-        dspmqrte_read(routes, &source);
+    dspmqrte_read(routes, &source);
     source_close(&source);
 }
 

@@ -1,5 +1,5 @@
 /* An unload file, through every stage. */
-#include "input/unload.h"
+#include "input/readers.h"
 #include "support/stages.h"
 #include "target.h"
 

@@ -188,13 +188,13 @@ static void finish_all(void)
 
 void stages_run_reader(reader_function *read, struct span input)
 {
-    struct intake intake = {.out = open_all(true)};
+    struct row_maker maker = {.out = open_all(true)};
     struct source source;
 
     source_open_memory(&source, "input", input);
-    read(&intake, &source);
+    read(&maker, &source);
     source_close(&source);
-    intake_free(&intake);
+    row_maker_free(&maker);
     finish_all();
 }
 

@@ -5,9 +5,9 @@
 #ifndef MQLOG_TESTS_SUPPORT_STAGES_H
 #define MQLOG_TESTS_SUPPORT_STAGES_H
 
-#include "input/intake.h"
+#include "input/row_maker.h"
 
-typedef void reader_function(struct intake *intake, struct source *source);
+typedef void reader_function(struct row_maker *maker, struct source *source);
 
 /* Gives the bytes to one reader of mqlog-records, and its rows to every later stage. */
 void stages_run_reader(reader_function *read, struct span input);

@@ -9,7 +9,7 @@
 
 #include "base/map.h"
 #include "decode/decoder.h"
-#include "input/reader.h"
+#include "input/readers.h"
 #include "stream/escape.h"
 
 static struct map sound_rows;
@@ -59,7 +59,7 @@ static void decode(void *context, struct row *row)
 static void read_all(struct span bytes)
 {
     struct buf body = {0};
-    struct intake intake = {.out = {decode, &body}};
+    struct row_maker maker = {.out = {decode, &body}};
     struct layout layout;
     struct source source;
 
@@ -67,10 +67,10 @@ static void read_all(struct span bytes)
     layout_reset(&layout);
     decoder_open(&decoder, (struct row_consumer){judge, NULL}, &layout, ORDER_UNKNOWN, false);
     source_open_memory(&source, "input", bytes);
-    reader_read(&intake, &source);
+    any_input_read(&maker, &source);
     decoder_finish(&decoder);
     source_close(&source);
-    intake_free(&intake);
+    row_maker_free(&maker);
     buf_free(&body);
 }
 

@@ -1,10 +1,9 @@
-#include "input/listing.h"
+#include "input/readers.h"
 
 #include "input/hexdump.h"
-#include "input/kind.h"
 
-struct listing {
-    struct intake *intake;
+struct amqsbcg {
+    struct row_maker *maker;
     struct source *source;
     struct buf queue;
     enum { BETWEEN, IN_DESCRIPTOR, IN_PROPERTIES, IN_DATA } state;
@@ -16,12 +15,12 @@ struct listing {
     uint64_t messages;
 };
 
-static void note_flaw(struct listing *listing, const char *what)
+static void note_flaw(struct amqsbcg *listing, const char *what)
 {
     flaw_note(&listing->message.flaw, what, listing->source->place.line);
 }
 
-static void end_message(struct listing *listing)
+static void end_message(struct amqsbcg *listing)
 {
     const uint32_t required = ((uint32_t)1 << VERSION_1_FIELDS) - 1;
     struct plain_message *message = &listing->message;
@@ -36,12 +35,12 @@ static void end_message(struct listing *listing)
     flaw_note(&message->flaw, listing->data.flaw.what, listing->data.flaw.line);
     message->queue = buf_span(&listing->queue);
     message->body = buf_span(&listing->data.bytes);
-    intake_send_message(listing->intake, listing->source->place.file, message);
+    row_maker_send_message(listing->maker, listing->source->place.file, message);
     listing->state = BETWEEN;
     listing->messages++;
 }
 
-static void begin_message(struct listing *listing)
+static void begin_message(struct amqsbcg *listing)
 {
     end_message(listing);
     listing->state = IN_DESCRIPTOR;
@@ -70,7 +69,7 @@ static bool take_value(struct span *line, size_t size, struct span *value)
     return len != NOT_FOUND;
 }
 
-static void read_value(struct listing *listing, const struct descriptor_field *field,
+static void read_value(struct amqsbcg *listing, const struct descriptor_field *field,
                        struct span *line)
 {
     const bool is_text =
@@ -95,7 +94,7 @@ static const struct descriptor_field *field_named(struct span name)
     return NULL;
 }
 
-static void read_descriptor_line(struct listing *listing, struct span line)
+static void read_descriptor_line(struct amqsbcg *listing, struct span line)
 {
     if (listing->awaited)
         read_value(listing, listing->awaited, &line);
@@ -115,7 +114,7 @@ static void read_descriptor_line(struct listing *listing, struct span line)
 }
 
 /* "198 bytes", or "174 of 174 bytes". */
-static void read_length(struct listing *listing, struct span text)
+static void read_length(struct amqsbcg *listing, struct span text)
 {
     uint64_t shown, whole;
 
@@ -130,7 +129,7 @@ static void read_length(struct listing *listing, struct span text)
     listing->state = IN_DATA;
 }
 
-static void read_line(struct listing *listing, struct span whole)
+static void read_line(struct amqsbcg *listing, struct span whole)
 {
     struct span line = span_trim(whole);
 
@@ -169,13 +168,12 @@ static void read_line(struct listing *listing, struct span whole)
     }
 }
 
-void listing_read(struct intake *intake, struct source *source)
+void amqsbcg_read(struct row_maker *maker, struct source *source)
 {
-    struct listing listing = {.intake = intake, .source = source, .data.has_quoted_gutters = true};
+    struct amqsbcg listing = {.maker = maker, .source = source, .data.has_quoted_gutters = true};
     const struct place file = {.file = source->place.file};
 
-    for (struct span line;
-         source_line(source, &line) && !intake_yields(source, line, INPUT_LISTING);)
+    for (struct span line; text_line(source, INPUT_LISTING, &line);)
         read_line(&listing, line);
     end_message(&listing);
     if (listing.messages == 0)

@@ -1,4 +1,4 @@
-#include "route/listing.h"
+#include "route/hop_table.h"
 
 #include "route/hops.h"
 

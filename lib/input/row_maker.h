@@ -1,17 +1,20 @@
 /*
- * What the readers of mqlog-records share: where rows go, and what carries on from one file to
- * the next. Set `out` and `qmgr`, and zero the rest.
+ * Makes and sends the rows of every reader, and holds what carries on from one file to the next.
+ * Set `out`, and zero the rest.
  */
-#ifndef MQLOG_INPUT_INTAKE_H
-#define MQLOG_INPUT_INTAKE_H
+#ifndef MQLOG_INPUT_ROW_MAKER_H
+#define MQLOG_INPUT_ROW_MAKER_H
 
-#include "base/source.h"
-#include "input/kind.h"
+#include "input/catalogue.h"
+#include "input/text.h"
+#include "input/vocabulary.h"
 #include "mq/descriptor.h"
 
-struct intake {
+struct row_maker {
     struct row_consumer out;
     struct span qmgr; /* the name to put on every row, if the user gave one */
+    struct catalogue catalogue;
+    struct vocabulary vocabulary;
 
     uint64_t messages;            /* MSG rows so far */
     uint64_t last_pos, last_size; /* of the last log record */
@@ -33,12 +36,12 @@ static inline void flaw_note(struct flaw *flaw, const char *what, uint64_t line)
         *flaw = (struct flaw){what, line};
 }
 
-/* Starts `intake->row`, and `intake->attrs` with `raw` and `qmgr`. */
-struct row *intake_start(struct intake *intake, enum op op, uint64_t pos, struct span raw,
-                         struct span qmgr);
+/* Starts `maker->row`, and `maker->attrs` with `raw` and `qmgr`. */
+struct row *row_maker_start(struct row_maker *maker, enum op op, uint64_t pos, struct span raw,
+                            struct span qmgr);
 
 /* Sends the row. A flaw is reported, and goes into error=. */
-void intake_send(struct intake *intake, const char *file, struct flaw flaw);
+void row_maker_send(struct row_maker *maker, const char *file, struct flaw flaw);
 
 /* A message from an unload file or a listing. */
 struct plain_message {
@@ -48,11 +51,8 @@ struct plain_message {
     struct flaw flaw;
 };
 
-void intake_send_message(struct intake *intake, const char *file,
-                         const struct plain_message *message);
-/* Whether the line opens a file of another kind, joined to this one. If so, it is given back. */
-bool intake_yields(struct source *source, struct span line, enum input_kind own);
-
-void intake_free(struct intake *intake);
+void row_maker_send_message(struct row_maker *maker, const char *file,
+                            const struct plain_message *message);
+void row_maker_free(struct row_maker *maker);
 
 #endif

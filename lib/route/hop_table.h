@@ -1,6 +1,6 @@
 /* The table of hops: a row for each operation, with a note on what a reader should know of it. */
-#ifndef MQLOG_ROUTE_LISTING_H
-#define MQLOG_ROUTE_LISTING_H
+#ifndef MQLOG_ROUTE_HOP_TABLE_H
+#define MQLOG_ROUTE_HOP_TABLE_H
 
 #include "route/routes.h"
 #include "stream/table.h"

@@ -1,0 +1,50 @@
+#include "input/readers.h"
+
+static void (*const readers[INPUT_KINDS])(struct row_maker *, struct source *) = {
+    [INPUT_DUMP] = dump_read,
+    [INPUT_UNLOAD] = unload_read,
+    [INPUT_LISTING] = amqsbcg_read,
+    [INPUT_QUEUE_FILE] = queuefile_read,
+};
+
+/* Only NULs that come in a run count: one alone can be in the text beside a hex line. */
+static bool is_binary(struct span bytes)
+{
+    return span_find(bytes, SPAN("\0\0\0\0")) != NOT_FOUND && !span_has(bytes, "LOG RECORD") &&
+           !span_has(bytes, ":  00 00");
+}
+
+void any_input_read(struct row_maker *maker, struct source *source)
+{
+    const struct place file = {.file = source->place.file};
+    const struct span start = span_first(source_peek(source, KIND_START_SIZE), 4 * KIB);
+    enum input_kind kind = kind_of_start(start);
+
+    if (kind == INPUT_UNKNOWN && is_binary(start)) {
+        failure(&file, "this is binary, and no queue file. If it is a log extent, dump it first: "
+                       "dmpmqlog -m QMGR | mqlog-records; see mqlog(7)");
+        return;
+    }
+    do {
+        struct stray_line stray = {0};
+
+        kind = text_find_kind(source, NULL, &stray);
+        maker->told_of_skipping = stray.place.line && readers[kind];
+        if (maker->told_of_skipping)
+            warning(&stray.place, "skipped text before the first record or message, such as a "
+                                  "prompt or the rest of a record that was cut");
+        if (readers[kind])
+            readers[kind](maker, source);
+        else if (kind != INPUT_UNKNOWN)
+            failure(&source->place, "%s", kind_advice(kind));
+        else if (stray.place.line)
+            failure(&stray.place,
+                    "this is no dmpmqlog dump, unload file, amqsbcg listing or queue file; the "
+                    "first line that is not understood is \"%s\"",
+                    stray.text);
+        else
+            failure(&file,
+                    "the input is empty: see what the command that made it printed on "
+                    "standard error, and run it again, as in: dmpmqlog -m QMGR -b > dump.txt");
+    } while (readers[kind] && kind != INPUT_QUEUE_FILE && source_buffered(source).len);
+}

@@ -1,0 +1,20 @@
+/* The readers of mqlog-records. A text reader stops early where a file of another kind starts. */
+#ifndef MQLOG_INPUT_READERS_H
+#define MQLOG_INPUT_READERS_H
+
+#include "input/row_maker.h"
+
+/* Tells the kind of input by its content, and calls the reader for it. */
+void any_input_read(struct row_maker *maker, struct source *source);
+
+/* dmpmqlog text: one row for each log record, and one for each file header. */
+void dump_read(struct row_maker *maker, struct source *source);
+
+/* A dmpmqmsg or qload unload file, and an amqsbcg listing: one MSG row for each message. */
+void unload_read(struct row_maker *maker, struct source *source);
+void amqsbcg_read(struct row_maker *maker, struct source *source);
+
+/* A queue file: MSG rows for the live messages, then for the consumed ones that can be seen. */
+void queuefile_read(struct row_maker *maker, struct source *source);
+
+#endif

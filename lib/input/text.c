@@ -1,0 +1,69 @@
+#include "input/text.h"
+
+#include <dirent.h>
+#include <unistd.h>
+
+void stray_note(struct stray_line *stray, const struct source *source, struct span line)
+{
+    if (!stray->place.line && span_trim(line).len) {
+        stray->place = source->place;
+        span_store(stray->text, sizeof stray->text, span_trim(line));
+    }
+}
+
+/* Among its queues MQ keeps a folder for names that it had to shorten. Mostly that is empty. */
+static bool is_empty_mangled_folder(const char *path)
+{
+    DIR *folder = strstr(path, "@MANGLED") ? opendir(path) : NULL;
+    const struct dirent *entry;
+
+    if (!folder)
+        return false;
+    while ((entry = readdir(folder)) && entry->d_name[0] == '.')
+        continue;
+    closedir(folder);
+    return !entry && (span_ends(span_of(path), SPAN("@MANGLED")) ||
+                      span_ends(span_of(path), SPAN("@MANGLED/")));
+}
+
+bool input_open(struct source *source, const char *path)
+{
+    struct buf inner = {0};
+    bool found = false;
+
+    /* The file is Q on Windows. */
+    for (const char *name = "qQ"; *name && !found && strcmp(path, "-") != 0; name++) {
+        buf_printf(buf_clear(&inner), "%s/%c%c", path, *name, '\0');
+        found = access(inner.ptr, F_OK) == 0;
+    }
+    const bool opened =
+        !is_empty_mangled_folder(path) && source_open(source, found ? inner.ptr : path);
+
+    if (found)
+        source->place.file = path;
+    buf_free(&inner);
+    return opened;
+}
+
+enum input_kind text_find_kind(struct source *source, line_guesser *guess, struct stray_line *stray)
+{
+    enum input_kind kind = kind_of_start(source_peek(source, KIND_START_SIZE));
+
+    for (struct span line; kind == INPUT_UNKNOWN && source_line(source, &line);) {
+        if ((guess && (kind = guess(span_trim(line)))) || (kind = kind_of_line(line)))
+            source_unread(source);
+        else
+            stray_note(stray, source, line);
+    }
+    return kind;
+}
+
+bool text_line(struct source *source, enum input_kind own, struct span *line)
+{
+    if (!source_line(source, line))
+        return false;
+    if (!opens_other_kind(*line, own))
+        return true;
+    source_unread(source);
+    return false;
+}
