@@ -28,7 +28,7 @@ static inline struct span buf_span(const struct buf *buf)
     return span_at(buf->ptr, buf->len);
 }
 
-/* Returns the buffer, so that it can be cleared where it is passed on. */
+/* Empties the buffer and returns it, so that a call can read f(buf_clear(&buffer)). */
 static inline struct buf *buf_clear(struct buf *buf)
 {
     buf->len = 0;

@@ -38,7 +38,7 @@ static inline void write_u32(char *to, uint32_t value, enum byte_order order)
         to[order == ORDER_BIG ? 3 - i : i] = (char)(value >> 8 * i & 0xFF);
 }
 
-/* The order in which the four bytes at `at` are a number from 1 to 255, as a version is. */
+/* Tells the byte order from a 32-bit field that is known to hold 1 to 255, such as a version. */
 static inline enum byte_order order_of_small_number(struct span s, size_t at)
 {
     if (s.len < at + 4)

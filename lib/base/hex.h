@@ -7,7 +7,7 @@
 #define HEX_UPPER "0123456789ABCDEF"
 #define HEX_LOWER "0123456789abcdef"
 
-/* One more than the digit's value, so that 0 stands for every other character. */
+/* For each character: its value as a hex digit plus 1, or 0 if it is not a digit. */
 extern const uint8_t hex_digit_table[256];
 
 /* 0 to 15, or over 255 for a character that is no digit. */

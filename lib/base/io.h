@@ -7,7 +7,7 @@
 #include "base/compiler.h"
 #include "base/span.h"
 
-/* What one read(2) gives, tried again after a signal or on a descriptor that does not block. */
+/* One read(2), which is repeated after a signal, or when a non-blocking descriptor has no data. */
 ssize_t io_read(int fd, char *into, size_t size);
 
 MUST_CHECK bool io_write(int fd, struct span bytes);

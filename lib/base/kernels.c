@@ -18,7 +18,7 @@ static inline uint64_t load(const char *from)
     return word;
 }
 
-/* `high` is at most 127. */
+/* Marks the bytes that are from `low` to `high`, which is at most 127. */
 static inline uint64_t within(uint64_t word, int low, int high)
 {
     const uint64_t low_bits = word & EACH(0x7F);
@@ -36,7 +36,7 @@ static inline uint64_t equal(uint64_t word, char c)
     return nonzero(word ^ EACH((uint8_t)c)) ^ EACH(0x80);
 }
 
-/* By two characters as they lie in memory: their byte plus 256, or 0 if they are not digits. */
+/* Indexed by two characters read as a uint16_t: 256 + the byte they spell, or 0 if not hex. */
 static const uint16_t *pair_table(void)
 {
     static const char digits[] = HEX_UPPER "abcdef";

@@ -8,7 +8,7 @@
 
 #include "base/span.h"
 
-/* A kernel may scribble this far past the end of its result. */
+/* Output buffers need this many spare bytes: a kernel may write past the end of its result. */
 enum { KERNEL_SLACK = 32 };
 
 /*

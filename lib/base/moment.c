@@ -142,8 +142,7 @@ int64_t moment_take_clock(struct span *text)
     return hour * HOUR + minute * MINUTE + second * SECOND + fraction;
 }
 
-/* A log names the same second over and over, so the last one read, and the last written, are kept.
- */
+/* A log repeats the same second many times, so the last time read and written are cached. */
 enum { TO_THE_SECOND = sizeof "2024-03-01T09:00:00." - 1 };
 
 struct known_second {
@@ -204,7 +203,7 @@ bool moment_take_zone(struct span *text, int64_t *ahead)
         if (!take_digits(&rest, 2, &minutes))
             return false;
     } else if (take_separator(&rest, '.', ',')) {
-        /* No zone is 0.30 or 0.45 of an hour off, so those are minutes. */
+        /* "+5.30" and "+5.45" mean minutes: no zone is 0.30 or 0.45 of an hour from a whole one. */
         const int hundredths = (int)take_fraction(&rest, 100);
 
         minutes = hundredths == 30 || hundredths == 45 ? hundredths : hundredths * 60 / 100;

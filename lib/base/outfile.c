@@ -10,7 +10,7 @@
 
 #include "base/notice.h"
 
-/* Changed only while signals are held. */
+/* The unfinished files. A signal handler reads this, so it changes only with signals blocked. */
 static struct list unfinished;
 
 static void hold_signals(sigset_t *before)

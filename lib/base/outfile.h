@@ -25,7 +25,7 @@ void outfile_begin(struct outfile *file, const char *folder, struct span name, b
 /* Waits until what was written is on the disk. */
 void outfile_sync(struct outfile *file);
 
-/* Gives up the descriptor and the buffer, for when many files are under way, and gets them back. */
+/* Pause closes the file and frees its buffer, so that many can be under way. Resume reopens it. */
 void outfile_pause(struct outfile *file);
 void outfile_resume(struct outfile *file);
 

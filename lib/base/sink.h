@@ -15,7 +15,7 @@ enum { SINK_BLOCK = 256 * 1024 };
 void sink_flush(struct sink *sink);
 void sink_write(struct sink *sink, struct span bytes);
 
-/* Writes what is pending, if that fills a block. */
+/* Call after adding to `pending`: writes it out once it holds a whole block. */
 static inline void sink_settle(struct sink *sink)
 {
     if (sink->pending.len >= SINK_BLOCK)

@@ -71,7 +71,7 @@ static inline bool source_line(struct source *source, struct span *line)
     return true;
 }
 
-/* Gives back the line last given. */
+/* Puts the last line back, so that source_line returns it again. */
 static inline void source_unread(struct source *source)
 {
     source->at = source->line_start;

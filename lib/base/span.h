@@ -93,7 +93,7 @@ static inline uint8_t span_byte(struct span s, size_t at)
     return (uint8_t)s.ptr[at];
 }
 
-/* These three stop at the end of the span, whatever is asked for. */
+/* Parts of a span. An offset or length past its end is cut to fit. */
 static inline struct span span_first(struct span s, size_t len)
 {
     return span_at(s.ptr, smaller(len, s.len));

@@ -15,8 +15,8 @@
 
 static struct {
     const struct program *program;
-    char **arguments;    /* those still to be looked at */
-    const char *letters; /* the rest of a group such as -nH */
+    int argc;
+    char **argv;
     bool options_ended;
     char **files; /* gathered at the front of argv */
     size_t file_count, files_opened;
@@ -26,7 +26,7 @@ static struct {
     bool shows_progress;
 } cli = {.output = {.fd = STDOUT_FILENO, .name = "standard output"}};
 
-/* Whole rows that are already made are not lost. Nothing more can be done if that fails. */
+/* Writes out the complete rows that are still buffered, so that a failure does not lose them. */
 void cli_give_up(void)
 {
     struct span whole = buf_span(&cli.output.pending);
@@ -76,7 +76,9 @@ static void catch_signals(void)
 void cli_start(const struct program *program, int argc, char **argv)
 {
     cli.program = program;
-    cli.arguments = cli.files = argv + (argc > 0);
+    cli.argc = argc;
+    cli.argv = argv;
+    cli.files = argv + (argc > 0);
     diagnostics_start(program->name);
     notice_listen(on_notice);
     catch_signals();
@@ -117,59 +119,54 @@ static _Noreturn void print_and_exit(int option)
     exit(cli_finish());
 }
 
-/* Moves to the next group of option letters, setting files aside. False if there is none. */
-static bool find_letters(void)
+/*
+ * POSIX getopt stops at the first file and knows no long options, so those are taken here.
+ * True if argv[optind] is then a word for getopt.
+ */
+static bool skip_to_option(void)
 {
-    while (!cli.letters || !*cli.letters) {
-        char *argument = *cli.arguments;
+    for (; optind < cli.argc; optind++) {
+        char *word = cli.argv[optind];
 
-        if (!argument)
-            return false;
-        cli.arguments++;
-        if (cli.options_ended || argument[0] != '-' || argument[1] == '\0')
-            cli.files[cli.file_count++] = argument;
-        else if (strcmp(argument, "--") == 0)
+        if (cli.options_ended || word[0] != '-' || word[1] == '\0')
+            cli.files[cli.file_count++] = word;
+        else if (word[1] != '-')
+            return true;
+        else if (word[2] == '\0')
             cli.options_ended = true;
-        else if (strcmp(argument, "--help") == 0)
+        else if (strcmp(word, "--help") == 0)
             print_and_exit('h');
-        else if (strcmp(argument, "--version") == 0)
+        else if (strcmp(word, "--version") == 0)
             print_and_exit('V');
-        else if (argument[1] == '-')
-            cli_usage_error("unknown option %s", argument);
         else
-            cli.letters = argument + 1;
+            cli_usage_error("unknown option %s", word);
     }
-    return true;
-}
-
-static const char *take_argument(int option)
-{
-    const char *argument = *cli.letters ? cli.letters : *cli.arguments++;
-
-    if (!argument)
-        cli_usage_error("-%c needs a value", option);
-    cli.letters = NULL;
-    return argument;
+    return false;
 }
 
 int cli_option(const char **argument)
 {
-    while (find_letters()) {
-        const int option = (unsigned char)*cli.letters++;
-        const char *known = option == ':' ? NULL : strchr(cli.program->options, option);
+    char letters[128];
 
-        if (known) {
-            *argument = known[1] == ':' ? take_argument(option) : "";
+    snprintf(letters, sizeof letters, ":%sHf:hV", cli.program->options);
+    while (skip_to_option()) {
+        const int option = getopt(cli.argc, cli.argv, letters);
+        const char *own = strchr(cli.program->options, option);
+
+        if (option == ':')
+            cli_usage_error("-%c needs a value", optopt);
+        if (own) {
+            *argument = own[1] == ':' ? optarg : "";
             return option;
         }
         if (option == 'H')
             cli.style.header = true;
         else if (option == 'f')
-            cli.style.fields = take_argument(option);
+            cli.style.fields = optarg;
         else if (option == 'h' || option == 'V')
             print_and_exit(option);
         else
-            cli_usage_error("unknown option -%c", option);
+            cli_usage_error("unknown option -%c", optopt);
     }
     return 0;
 }
@@ -222,7 +219,7 @@ bool cli_next_source(struct source *source)
     return false;
 }
 
-/* Any key may be asked for, so a mistyped column can only be told by never being there. */
+/* -f accepts any attrs key, so a mistyped name shows only at the end, when no row has had it. */
 static void warn_of_absent_fields(void)
 {
     for (size_t i = 0; i < cli.table.fields.count; i++) {

@@ -9,7 +9,7 @@
 
 enum { KINDS = 128, SHOWN_PER_KIND = 5, TEXT_SIZE = 1024 };
 
-/* Notices are of one kind when they share a format. */
+/* Notices with the same printf format count as repeats of one another. */
 struct kind {
     const char *format;
     uint64_t shown[SHOWN_PER_KIND]; /* hashes of the texts printed */

@@ -18,7 +18,7 @@ struct replay_file {
     uint64_t messages;
 };
 
-struct destination {
+struct unload_target {
     struct replay_file *file;
     unsigned files;
 };
@@ -177,7 +177,7 @@ static struct replay_file *file_for(struct replay *replay, const struct row *row
     add_file_name(stem, buf_span(&replay->queue));
     if (replay->queue.len == 0)
         buf_add(stem, SPAN("unknown"));
-    struct destination *destination =
+    struct unload_target *destination =
         map_obtain(&replay->destinations, buf_span(stem), sizeof *destination);
 
     if (!destination->file || destination->file->messages == MESSAGES_PER_FILE)
@@ -249,7 +249,7 @@ static void report(const struct replay *replay)
         inform(NULL, "there is no message to reload");
 }
 
-/* No file takes its name before all are on the disk, and the script takes its name last. */
+/* Syncs all files before naming any, and names reload.sh last, so a crash leaves no partial set. */
 static void commit_files(struct replay *replay)
 {
     struct buf *script = &replay->script.sink.pending;

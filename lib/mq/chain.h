@@ -13,7 +13,7 @@ enum { DLH_SIZE = 172, DLH_REASON_AT = 8, DLH_DESTQ_AT = 12, DLH_DESTQM_AT = 60 
 enum { RFH_SIZE = 32, RFH2_SIZE = 36, RFH2_CCSID_AT = 32, EPH_PCF_AT = 32 };
 enum { CCSID_INHERIT = -2 };
 
-/* What a structure says of the bytes after it. */
+/* The Format, Encoding and CCSID with which a descriptor or header describes what follows it. */
 struct labels {
     char format[FORMAT_SIZE + 1]; /* without padding */
     int32_t encoding, ccsid;

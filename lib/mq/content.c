@@ -153,7 +153,7 @@ static void show_field(struct buf *value, const struct header *header,
     }
 }
 
-/* Adds `content->value`. An empty one still uses up its key, so that .2 means the second header. */
+/* Adds `content->value`. An empty value is counted too, so .2 always means the second header. */
 static void add_header_word(struct content *content, const struct header *header, const char *name)
 {
     buf_clear(&content->key);

@@ -181,7 +181,7 @@ void descriptor_to_row(const struct descriptor *md, struct row *row, struct desc
     memcpy(text->format, md->format, FORMAT_SIZE);
     row_set_name(row, COL_FORMAT, span_unpadded(span_at(text->format, FORMAT_SIZE)));
 
-    /* The two fields get keys only where the column cannot give them back, as in a leap second. */
+    /* PutDate and PutTime get keys only if the puttime column cannot hold them (a leap second). */
     const bool column_suffices =
         row->col[COL_PUTTIME].len && span_all(clock, is_digit) && clock.ptr[4] < '6';
 

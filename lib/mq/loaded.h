@@ -18,7 +18,7 @@ enum load_result {
     LOAD_NO_DATA  /* the dump was made without data */
 };
 
-/* Damage that the row's error= does not already tell of is reported. */
+/* Reports any damage that it finds, unless the row already has error=. */
 MUST_CHECK enum load_result loaded_read(struct loaded *message, const struct row *row);
 void loaded_free(struct loaded *message);
 

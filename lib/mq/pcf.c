@@ -5,8 +5,8 @@
 
 enum { LENGTH_AT = 4, ID_AT = 8, COMMON_SIZE = 12, HEADER_COUNT_AT = 32, GROUP_COUNT_AT = 12 };
 
-/* Where a structure keeps its fields; 0 for one that it lacks. */
-struct layout {
+/* The offsets of the fields in one type of PCF structure; 0 for a field that it lacks. */
+struct pcf_offsets {
     int32_t type;
     enum pcf_kind kind;
     uint8_t values_at;
@@ -14,7 +14,7 @@ struct layout {
     uint8_t length_at, count_at, ccsid_at, operator_at;
 };
 
-static const struct layout layouts[] = {
+static const struct pcf_offsets layouts[] = {
     {3, PCF_INTEGER, .values_at = 12, .width = 4},
     {4, PCF_STRING, .values_at = 20, .ccsid_at = 12, .length_at = 16},
     {5, PCF_INTEGER, .values_at = 16, .width = 4, .count_at = 12},
@@ -89,7 +89,7 @@ bool pcf_open_next(struct pcf_walker *walker, const struct chain *chain, size_t 
     return true;
 }
 
-static const struct layout *layout_of(int32_t type)
+static const struct pcf_offsets *layout_of(int32_t type)
 {
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
         if (layouts[i].type == type)
@@ -98,7 +98,7 @@ static const struct layout *layout_of(int32_t type)
 }
 
 static bool read_values(struct pcf_walker *walker, struct pcf_parameter *parameter,
-                        const struct layout *layout, struct span bytes)
+                        const struct pcf_offsets *layout, struct span bytes)
 {
     const enum byte_order order = walker->order;
 
@@ -113,7 +113,7 @@ static bool read_values(struct pcf_walker *walker, struct pcf_parameter *paramet
     parameter->kind = layout->kind;
     parameter->is_list = layout->count_at != 0;
     parameter->is_filter = layout->operator_at != 0;
-    /* No bytes back the count of a list of empty strings, so it must not drive a loop. */
+    /* Empty strings take no bytes, so their count cannot be checked and could be huge: use 0. */
     parameter->count = parameter->is_list && width == 0 ? 0 : count;
     parameter->width = width;
     parameter->values = span_part(bytes, layout->values_at, (size_t)count * width);
@@ -134,7 +134,7 @@ static bool read_parameter(struct pcf_walker *walker, struct pcf_parameter *para
                                         .width = bytes.len - COMMON_SIZE,
                                         .order = walker->order,
                                         .ccsid = walker->ccsid};
-    const struct layout *layout = layout_of(parameter->type);
+    const struct pcf_offsets *layout = layout_of(parameter->type);
 
     if (layout && !read_values(walker, parameter, layout, bytes))
         return false;

@@ -36,7 +36,7 @@ struct part_header {
     uint32_t next_piece, blocks;
 };
 
-/* False if the bytes do not start with one. */
+/* False if the bytes do not start with an AQPX header. */
 bool part_header_read(struct part_header *part, struct span bytes);
 
 #endif

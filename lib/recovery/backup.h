@@ -5,9 +5,9 @@
 #include "recovery/group.h"
 
 struct backup {
-    const struct event *end; /* NULL if there is no backup */
-    uint64_t first, last;    /* RBAs, or NO_ADDRESS */
-    struct log_time started; /* the end's time, if the start was not seen */
+    const struct cf_event *end; /* NULL if there is no backup */
+    uint64_t first, last;       /* RBAs, or NO_ADDRESS */
+    struct log_time started;    /* the end's time, if the start was not seen */
 };
 
 struct backup last_backup(const struct structure *structure);

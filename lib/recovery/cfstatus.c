@@ -2,7 +2,7 @@
 
 #include "recovery/keywords.h"
 
-enum field {
+enum cfstatus_field {
     TYPE,
     CFTYPE,
     STATUS,
@@ -26,7 +26,7 @@ enum { NAME_LIMIT = 12 };
 /* What is shown for one structure. */
 struct display {
     struct history *history;
-    struct event base;
+    struct cf_event base;
     struct span values[FIELD_COUNT];
     bool has_facts; /* the echo of a command has none */
     bool damaged;
@@ -34,7 +34,7 @@ struct display {
 
 static void add(const struct display *display, enum event_kind kind, struct span detail)
 {
-    struct event event = display->base;
+    struct cf_event event = display->base;
 
     event.kind = kind;
     event.detail = span_first(detail, NAME_LIMIT);
@@ -43,7 +43,7 @@ static void add(const struct display *display, enum event_kind kind, struct span
 
 static void add_users(const struct display *display, struct span names)
 {
-    struct event event = display->base;
+    struct cf_event event = display->base;
 
     event.kind = EVENT_USED;
     event.prefix = NO_SPAN;
@@ -59,7 +59,8 @@ static bool is_not_filler(char c)
     return !is_one_of(c, "0-. ");
 }
 
-static struct log_time time_of(struct display *display, enum field date, enum field clock)
+static struct log_time time_of(struct display *display, enum cfstatus_field date,
+                               enum cfstatus_field clock)
 {
     const moment when = moment_of_mq(display->values[date], display->values[clock]);
 
@@ -72,7 +73,7 @@ static struct log_time time_of(struct display *display, enum field date, enum fi
     return (struct log_time){moment_floor(when, SECOND), true};
 }
 
-static uint64_t address_of(struct display *display, enum field field)
+static uint64_t address_of(struct display *display, enum cfstatus_field field)
 {
     uint64_t address = NO_ADDRESS;
 
@@ -83,7 +84,7 @@ static uint64_t address_of(struct display *display, enum field field)
 
 static void add_backup(struct display *display)
 {
-    struct event event = display->base;
+    struct cf_event event = display->base;
 
     event.kind = EVENT_BACKUP_DISPLAYED;
     event.time = time_of(display, BKUPDATE, BKUPTIME);
@@ -99,7 +100,7 @@ static void add_backup(struct display *display)
 static void add_state(struct display *display)
 {
     const struct span status = display->values[STATUS];
-    struct event failure = display->base;
+    struct cf_event failure = display->base;
 
     if (span_is_nocase(status, "FAILED") ||
         (!status.len && span_any(display->values[FAILDATE], is_not_filler))) {
@@ -151,7 +152,7 @@ static void end_display(struct display *display)
 static void take_value(struct display *display, const struct pair *pair)
 {
     display->damaged = display->damaged || !pair->closed;
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
+    for (enum cfstatus_field field = 0; field < FIELD_COUNT; field++) {
         if (!pair->closed || !span_is_nocase(pair->key, keys[field]))
             continue;
         /* A second value is another structure's, whose name has been lost. */

@@ -17,7 +17,7 @@ struct zone {
 #define ANY_ZONE ((struct zone){-12 * HOUR, 14 * HOUR})
 
 /* When, on the listings' clock, the log that is needed starts. */
-struct window {
+struct needed_log {
     moment earliest, latest;
     moment if_same_clock; /* NO_MOMENT if the clocks cannot be the same */
 };
@@ -38,7 +38,7 @@ static const struct data_set *data_set_holding(const struct member *member, uint
 }
 
 /* A message that gives an RBA was written between the times of the data set that holds it. */
-static void narrow(struct zone *zone, const struct event *event)
+static void narrow(struct zone *zone, const struct cf_event *event)
 {
     const uint64_t rba = event->kind == EVENT_BACKUP_STARTED ? event->first : event->last;
     const struct data_set *holder = data_set_holding(event->member, rba);
@@ -69,7 +69,7 @@ static struct zone zone_near(const struct structure *structure, moment when)
         const event_list *events = &structure->users.items[i]->events;
 
         for (size_t j = 0; j < events->count; j++) {
-            const struct event *event = events->items[j];
+            const struct cf_event *event = events->items[j];
 
             if (event_is(event, kinds) && event->time.dated && event->time.when > when - DAY &&
                 event->time.when < when + DAY)
@@ -79,21 +79,22 @@ static struct zone zone_near(const struct structure *structure, moment when)
     return zone.least <= zone.most ? zone : ANY_ZONE;
 }
 
-static struct window window_of(const struct structure *structure, const struct backup *backup,
-                               int64_t given_zone)
+static struct needed_log window_of(const struct structure *structure, const struct backup *backup,
+                                   int64_t given_zone)
 {
     if (!backup->started.dated) {
         const struct data_set *holder = data_set_holding(backup->end->member, backup->first);
         const bool timed = holder && holder->start != NO_MOMENT;
 
-        return (struct window){timed ? holder->start - EXCLUDED : NO_MOMENT, INT64_MAX, NO_MOMENT};
+        return (struct needed_log){timed ? holder->start - EXCLUDED : NO_MOMENT, INT64_MAX,
+                                   NO_MOMENT};
     }
     const moment start = backup->started.when - EXCLUDED;
     const struct zone zone = given_zone == NO_MOMENT ? zone_near(structure, start)
                                                      : (struct zone){given_zone, given_zone};
 
-    return (struct window){start - zone.most, start - zone.least,
-                           zone.least <= 0 && zone.most >= 0 ? start : NO_MOMENT};
+    return (struct needed_log){start - zone.most, start - zone.least,
+                               zone.least <= 0 && zone.most >= 0 ? start : NO_MOMENT};
 }
 
 static void judge_by_rba(const struct member *member, uint64_t from, struct finding *finding)
@@ -116,7 +117,7 @@ static void judge_by_rba(const struct member *member, uint64_t from, struct find
 
 /* The log before `after` is not listed, back to `first` if that is known. */
 static void judge_gap(const struct member *member, uint64_t first, const struct data_set *after,
-                      struct window window, struct finding *finding)
+                      struct needed_log window, struct finding *finding)
 {
     const bool timed = after->start != NO_MOMENT;
 
@@ -149,7 +150,7 @@ static void judge_gap(const struct member *member, uint64_t first, const struct 
     buf_printf(hole, "-%016" PRIX64, after->first - 1);
 }
 
-static void judge_by_time(const struct member *member, struct window window,
+static void judge_by_time(const struct member *member, struct needed_log window,
                           struct finding *finding)
 {
     const struct data_set *listed = member->listed.items;
@@ -208,7 +209,7 @@ static void judge_own_log(const struct backup *backup, struct finding *finding)
 void coverage_judge(const struct structure *structure, const struct backup *backup, int64_t zone,
                     struct finding *finding)
 {
-    const struct window window = window_of(structure, backup, zone);
+    const struct needed_log window = window_of(structure, backup, zone);
 
     for (size_t i = 0; i < structure->users.count; i++) {
         const struct member *member = structure->users.items[i];

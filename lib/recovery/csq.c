@@ -98,7 +98,7 @@ static void learn_identity(struct history *history, struct span prefix, struct s
 
     if (!prefix.len || name.len != 14 || !span_take(&name, SPAN("CSQE")))
         return;
-    struct identity *identity = map_obtain(&history->identities, prefix, sizeof *identity);
+    struct member_names *identity = map_obtain(&history->identities, prefix, sizeof *identity);
     struct span qmgr = span_part(name, 4, 4);
 
     identity->group = map_intern(&history->strings, span_first(name, 4));
@@ -119,7 +119,7 @@ static void learn_data_sets(struct history *history, struct span prefix, struct 
 }
 
 /* CSQE130I names the member whose log holds the backup. */
-static void add_log_in_use(struct history *history, struct event event, struct span text)
+static void add_log_in_use(struct history *history, struct cf_event event, struct span text)
 {
     event.kind = EVENT_USED;
     event.prefix = NO_SPAN;
@@ -128,7 +128,7 @@ static void add_log_in_use(struct history *history, struct event event, struct s
         history_add(history, &event);
 }
 
-static void add_damage(struct history *history, struct event event, const char *lost)
+static void add_damage(struct history *history, struct cf_event event, const char *lost)
 {
     damage(&event.place, "%s has no readable %s: the message is cut off or altered", event.id,
            lost);
@@ -136,7 +136,7 @@ static void add_damage(struct history *history, struct event event, const char *
     history_add(history, &event);
 }
 
-static void read_details(struct history *history, struct event *event, struct span text)
+static void read_details(struct history *history, struct cf_event *event, struct span text)
 {
     struct span reason = text_after(text, "reason");
 
@@ -155,7 +155,7 @@ static void read_details(struct history *history, struct event *event, struct sp
 }
 
 /* Good news needs a whole name: PAY may be what is left of PAY2. */
-static bool name_may_be_cut(const struct console_message *message, const struct event *event)
+static bool name_may_be_cut(const struct console_message *message, const struct cf_event *event)
 {
     const struct span text = buf_span(&message->text);
 
@@ -165,7 +165,8 @@ static bool name_may_be_cut(const struct console_message *message, const struct 
 }
 
 /* The wording is recalled, and a backup's age needs no RBA. */
-static bool is_worded_without_rba(const struct console_message *message, const struct event *event)
+static bool is_worded_without_rba(const struct console_message *message,
+                                  const struct cf_event *event)
 {
     const struct span text = buf_span(&message->text);
 
@@ -178,7 +179,7 @@ static void read_message(struct history *history, const struct console_message *
                          const struct meaning *meaning)
 {
     const struct span text = buf_span(&message->text);
-    struct event event = event_of_message(message, meaning->kind);
+    struct cf_event event = event_of_message(message, meaning->kind);
     struct span rest = text;
 
     event.prefix = command_prefix(text);

@@ -78,7 +78,7 @@ static void end_message(struct errorlog *log)
             (struct log_trouble){log->amq, number, log->amq == AMQ_NO_IMAGE};
     } else if (number != NO_EXTENT) {
         qmgr_mark(qmgr, log->amq == AMQ_OLDEST_FOR_RESTART ? MARK_RESTART : MARK_MEDIA,
-                  (struct sighting){number, log->header.when});
+                  (struct extent_mention){number, log->header.when});
     } else {
         damage(&log->place, "AMQ%u names no extent: keep the line after it too", log->amq);
         qmgr->damaged_line = log->place.line;

@@ -26,13 +26,13 @@ void findings_free(finding_list *findings)
     free(findings->items);
 }
 
-static void lower(struct finding *finding, enum verdict verdict)
+static void lower(struct finding *finding, enum recovery_status verdict)
 {
     if (verdict > finding->verdict)
         finding->verdict = verdict;
 }
 
-void finding_note(struct finding *finding, enum verdict verdict, const char *format, ...)
+void finding_note(struct finding *finding, enum recovery_status verdict, const char *format, ...)
 {
     va_list args;
 

@@ -7,7 +7,7 @@
 #define FINDING_COLUMNS "qmgr kind object status last_backup age from bytes missing note"
 
 /* From best to worst. A row has the worst that applies. */
-enum verdict {
+enum recovery_status {
     VERDICT_OK,
     VERDICT_UNKNOWN,
     VERDICT_STALE,
@@ -20,7 +20,7 @@ enum verdict {
 struct finding {
     struct span qmgr, object;
     const char *kind;
-    enum verdict verdict;
+    enum recovery_status verdict;
     moment last_backup; /* or NO_MOMENT */
     int64_t age;        /* or NO_MOMENT */
     bool has_bytes;
@@ -35,7 +35,7 @@ struct finding *finding_add(finding_list *findings, const char *kind);
 void findings_free(finding_list *findings);
 
 /* Adds a clause to the note, and lowers the verdict to `verdict` unless it is worse already. */
-void finding_note(struct finding *finding, enum verdict verdict, const char *format, ...)
+void finding_note(struct finding *finding, enum recovery_status verdict, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
 /* Makes the verdict MISSING at best, and returns the buffer to name the hole in. */

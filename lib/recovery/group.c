@@ -1,6 +1,6 @@
 #include "recovery/group.h"
 
-struct builder {
+struct group_builder {
     struct group *group;
     const struct history *history;
     struct map names;    /* those that displays and listings use */
@@ -18,10 +18,10 @@ static struct span without_symbols(struct span prefix)
     return name.len ? name : prefix;
 }
 
-static void collect_names(struct builder *builder, const struct log_maps *maps)
+static void collect_names(struct group_builder *builder, const struct log_maps *maps)
 {
     const struct history *history = builder->history;
-    const struct identity *first = map_first(&history->identities);
+    const struct member_names *first = map_first(&history->identities);
 
     for (size_t i = 0; i < history->events.count; i++) {
         map_intern(&builder->names, history->events.items[i].qmgr);
@@ -32,7 +32,7 @@ static void collect_names(struct builder *builder, const struct log_maps *maps)
     MAP_EACH (name, &maps->names, const void)
         for (struct span rest = map_key(name); rest.len;)
             map_intern(&builder->names, span_take_until(&rest, '.'));
-    MAP_EACH (identity, &history->identities, const struct identity)
+    MAP_EACH (identity, &history->identities, const struct member_names)
         if (!span_equal(identity->group, first->group))
             builder->several_groups = true;
 }
@@ -49,8 +49,8 @@ static struct member *member_named(struct group *group, struct span name)
 }
 
 /* The layout of a connection name is recalled, so it counts only where something else agrees. */
-static struct span name_for_prefix(const struct builder *builder, struct span prefix,
-                                   const struct identity *identity)
+static struct span name_for_prefix(const struct group_builder *builder, struct span prefix,
+                                   const struct member_names *identity)
 {
     const struct span name = without_symbols(prefix);
 
@@ -64,13 +64,13 @@ static struct span name_for_prefix(const struct builder *builder, struct span pr
     return name;
 }
 
-static struct member *member_with_prefix(struct builder *builder, struct span prefix)
+static struct member *member_with_prefix(struct group_builder *builder, struct span prefix)
 {
     struct member **known = map_find(&builder->prefixes, prefix);
 
     if (known || map_count(&builder->prefixes) == MEMBER_LIMIT)
         return known ? *known : NULL;
-    const struct identity *identity = map_find(&builder->history->identities, prefix);
+    const struct member_names *identity = map_find(&builder->history->identities, prefix);
     struct member *member =
         member_named(builder->group, name_for_prefix(builder, prefix, identity));
 
@@ -81,7 +81,7 @@ static struct member *member_with_prefix(struct builder *builder, struct span pr
 }
 
 /* Two groups can write to one SYSLOG, and each have a structure of the same name. */
-static struct structure *structure_of(struct builder *builder, const struct event *event)
+static struct structure *structure_of(struct group_builder *builder, const struct cf_event *event)
 {
     struct map *structures = &builder->group->structures;
     const struct span group = builder->several_groups ? event->member->group : NO_SPAN;
@@ -113,7 +113,8 @@ static void raise_latest(struct member *member, uint64_t rba)
         member->latest_rba = rba;
 }
 
-static void file_event(struct group *group, struct structure *structure, const struct event *event)
+static void file_event(struct group *group, struct structure *structure,
+                       const struct cf_event *event)
 {
     const uint32_t backups = KIND(BACKUP_STARTED) | KIND(BACKUP_COMPLETED) | KIND(BACKUP_DISPLAYED);
 
@@ -132,12 +133,12 @@ static void file_event(struct group *group, struct structure *structure, const s
 }
 
 /* The administration structure is rebuilt and never backed up, so it has no row. */
-static bool is_of_application_structure(const struct event *event)
+static bool is_of_application_structure(const struct cf_event *event)
 {
     return event->structure.len && !span_is_nocase(event->structure, "CSQ_ADMIN");
 }
 
-static bool sort_event(struct builder *builder, struct event *event, moment until)
+static bool sort_event(struct group_builder *builder, struct cf_event *event, moment until)
 {
     struct structure *structure = NULL;
 
@@ -163,7 +164,7 @@ static bool sort_event(struct builder *builder, struct event *event, moment unti
 }
 
 /* By a message that names the data set, or else by the one member among its qualifiers. */
-static struct member *owner_of_data_set(const struct builder *builder, struct span name)
+static struct member *owner_of_data_set(const struct group_builder *builder, struct span name)
 {
     const struct span *prefix = map_find(&builder->history->data_sets, name);
     struct member **known = prefix ? map_find(&builder->prefixes, *prefix) : NULL;
@@ -184,7 +185,7 @@ static struct member *owner_of_data_set(const struct builder *builder, struct sp
 }
 
 /* NULL if its names point to no member, or to several. */
-static struct member *owner_of_map(const struct builder *builder, const struct log_map *map)
+static struct member *owner_of_map(const struct group_builder *builder, const struct log_map *map)
 {
     struct member *owner = NULL;
 
@@ -230,7 +231,7 @@ static int by_rba(const void *left, const void *right)
 }
 
 /* Of two whole listings only the newer counts: the older has archives that were dropped since. */
-static void give_maps(const struct builder *builder, const struct log_maps *maps)
+static void give_maps(const struct group_builder *builder, const struct log_maps *maps)
 {
     for (size_t i = 0; i < maps->all.count; i++) {
         const struct log_map *map = &maps->all.items[i];
@@ -253,7 +254,7 @@ static void give_maps(const struct builder *builder, const struct log_maps *maps
 void group_build(struct group *group, struct history *history, const struct log_maps *maps,
                  moment until)
 {
-    struct builder builder = {.group = group, .history = history};
+    struct group_builder builder = {.group = group, .history = history};
 
     *group = (struct group){0};
     collect_names(&builder, maps);

@@ -16,9 +16,9 @@ void history_free(struct history *history)
     map_free(&history->data_sets);
 }
 
-void history_add(struct history *history, const struct event *event)
+void history_add(struct history *history, const struct cf_event *event)
 {
-    struct event *copy = ARRAY_PUSH(history->events);
+    struct cf_event *copy = ARRAY_PUSH(history->events);
 
     *copy = *event;
     copy->file = history->file;
@@ -30,7 +30,7 @@ void history_add(struct history *history, const struct event *event)
 
 static int by_line(const void *left, const void *right)
 {
-    const struct event *a = left, *b = right;
+    const struct cf_event *a = left, *b = right;
 
     if (a->place.line != b->place.line)
         return ORDER_OF(a->place.line, b->place.line);
@@ -52,7 +52,8 @@ void history_end_file(struct history *history, const struct calendar *calendar)
     const size_t count = history->events.count - history->first_of_file;
 
     if (count)
-        qsort(history->events.items + history->first_of_file, count, sizeof(struct event), by_line);
+        qsort(history->events.items + history->first_of_file, count, sizeof(struct cf_event),
+              by_line);
     for (size_t i = history->first_of_file; i < history->events.count; i++) {
         struct log_time *time = &history->events.items[i].time;
 
@@ -68,27 +69,27 @@ void history_end_file(struct history *history, const struct calendar *calendar)
     history->file++;
 }
 
-struct event event_of_message(const struct console_message *message, enum event_kind kind)
+struct cf_event event_of_message(const struct console_message *message, enum event_kind kind)
 {
-    struct event event = {.kind = kind,
-                          .first = NO_ADDRESS,
-                          .last = NO_ADDRESS,
-                          .time = message->time,
-                          .place = message->place};
+    struct cf_event event = {.kind = kind,
+                             .first = NO_ADDRESS,
+                             .last = NO_ADDRESS,
+                             .time = message->time,
+                             .place = message->place};
 
     memcpy(event.id, message->id, sizeof event.id);
     return event;
 }
 
 /* A displayed backup is older than its line, by any amount. */
-static bool follows_in_file(const struct event *later, const struct event *earlier)
+static bool follows_in_file(const struct cf_event *later, const struct cf_event *earlier)
 {
     return later->file == earlier->file && later->place.line > earlier->place.line &&
            later->kind != EVENT_BACKUP_DISPLAYED;
 }
 
 /* When summer time ends, an hour of the night comes twice. */
-static bool may_be_in_repeated_hour(const struct event *later, const struct event *earlier)
+static bool may_be_in_repeated_hour(const struct cf_event *later, const struct cf_event *earlier)
 {
     const moment when = later->time.when;
 
@@ -97,7 +98,7 @@ static bool may_be_in_repeated_hour(const struct event *later, const struct even
            when - moment_midnight(when) >= HOUR && when - moment_midnight(when) < 4 * HOUR;
 }
 
-bool surely_after(const struct event *later, const struct event *earlier)
+bool surely_after(const struct cf_event *later, const struct cf_event *earlier)
 {
     if (!later || !earlier)
         return false;
@@ -106,9 +107,9 @@ bool surely_after(const struct event *later, const struct event *earlier)
     return later->time.when > earlier->time.when && !may_be_in_repeated_hour(later, earlier);
 }
 
-const struct event *latest_event(const event_list *events, uint32_t kinds)
+const struct cf_event *latest_event(const event_list *events, uint32_t kinds)
 {
-    const struct event *latest = NULL;
+    const struct cf_event *latest = NULL;
 
     for (size_t i = 0; i < events->count; i++)
         if (event_is(events->items[i], kinds) && !surely_after(latest, events->items[i]))
@@ -116,19 +117,19 @@ const struct event *latest_event(const event_list *events, uint32_t kinds)
     return latest;
 }
 
-const struct event *standing_event(const event_list *events, uint32_t kinds, uint32_t ended_by)
+const struct cf_event *standing_event(const event_list *events, uint32_t kinds, uint32_t ended_by)
 {
-    const struct event *last_by_time = NULL, *next_by_line = NULL, *standing = NULL;
+    const struct cf_event *last_by_time = NULL, *next_by_line = NULL, *standing = NULL;
 
     for (size_t i = 0; i < events->count; i++) {
-        const struct event *event = events->items[i];
+        const struct cf_event *event = events->items[i];
 
         if (event_is(event, ended_by) && event->time.dated &&
             (!last_by_time || event->time.when >= last_by_time->time.when))
             last_by_time = event;
     }
     for (size_t i = events->count; i-- > 0;) {
-        const struct event *event = events->items[i];
+        const struct cf_event *event = events->items[i];
 
         if (event_is(event, ended_by) && event->kind != EVENT_BACKUP_DISPLAYED)
             next_by_line = event;

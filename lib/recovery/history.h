@@ -43,7 +43,7 @@ enum event_kind {
 /* A set of kinds. */
 #define KIND(name) (UINT32_C(1) << EVENT_##name)
 
-struct event {
+struct cf_event {
     enum event_kind kind;
     char id[9];
     struct span structure;
@@ -58,17 +58,17 @@ struct event {
 };
 
 /* In the order of the input. */
-typedef ARRAY(const struct event *) event_list;
+typedef ARRAY(const struct cf_event *) event_list;
 
 /* What a member's connection name says of it. */
-struct identity {
+struct member_names {
     struct span group, qmgr;
 };
 
 struct history {
-    ARRAY(struct event) events;
+    ARRAY(struct cf_event) events;
     struct map strings;
-    struct map identities; /* command prefix to struct identity */
+    struct map identities; /* command prefix to struct member_names */
     struct map data_sets;  /* the name of a log data set to its owner's prefix, a struct span */
     size_t file, first_of_file;
     bool has_long_rbas;
@@ -82,26 +82,26 @@ void history_start(struct history *history);
 void history_free(struct history *history);
 
 /* Copies the event and its text. */
-void history_add(struct history *history, const struct event *event);
+void history_add(struct history *history, const struct cf_event *event);
 
 /* Call after each file, with the calendar as the file left it. */
 void history_end_file(struct history *history, const struct calendar *calendar);
 
 /* An event with the message's id, time and place. */
-struct event event_of_message(const struct console_message *message, enum event_kind kind);
+struct cf_event event_of_message(const struct console_message *message, enum event_kind kind);
 
-static inline bool event_is(const struct event *event, uint32_t kinds)
+static inline bool event_is(const struct cf_event *event, uint32_t kinds)
 {
     return (kinds >> event->kind & 1) != 0;
 }
 
 /* False where the order is not known, and where either is NULL. */
-bool surely_after(const struct event *later, const struct event *earlier);
+bool surely_after(const struct cf_event *later, const struct cf_event *earlier);
 
 /* The latest of these kinds, or NULL. Where the order is not known, that of the input decides. */
-const struct event *latest_event(const event_list *events, uint32_t kinds);
+const struct cf_event *latest_event(const event_list *events, uint32_t kinds);
 
 /* The latest of these kinds that no event of the `ended_by` kinds surely follows, or NULL. */
-const struct event *standing_event(const event_list *events, uint32_t kinds, uint32_t ended_by);
+const struct cf_event *standing_event(const event_list *events, uint32_t kinds, uint32_t ended_by);
 
 #endif

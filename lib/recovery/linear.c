@@ -30,7 +30,7 @@ static extent later_of(extent a, extent b)
 /* An error log never names the current extent, and a display may be older than the error log. */
 static struct need need_from(const struct subject *subject, extent oldest, struct finding *finding)
 {
-    const struct sighting *marks = subject->qmgr->marks;
+    const struct extent_mention *marks = subject->qmgr->marks;
     extent newest = oldest;
 
     for (enum log_mark mark = 0; mark < MARK_COUNT; mark++)

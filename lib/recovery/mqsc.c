@@ -43,7 +43,7 @@ static void add_qmstatus(struct mqsc *reader, struct qmgr *qmgr)
             damage(&reader->place, "%s is newer than CURRLOG, which cannot be", keys[mark].extent);
             qmgr->damaged_line = reader->place.line;
         }
-        qmgr_mark(qmgr, mark, (struct sighting){display->marks[mark], NO_MOMENT});
+        qmgr_mark(qmgr, mark, (struct extent_mention){display->marks[mark], NO_MOMENT});
         if (qmgr->marks[mark].number == display->marks[mark] && display->megabytes[mark])
             qmgr->megabytes[mark] = display->megabytes[mark];
     }

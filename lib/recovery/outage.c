@@ -6,8 +6,8 @@
 /* Only a structure that works can be backed up. */
 #define WORKING (KIND(RECOVERED) | KIND(HEALTHY) | KIND(BACKUP_COMPLETED))
 
-void note_event(struct finding *finding, enum verdict verdict, const char *what,
-                const struct event *event)
+void note_event(struct finding *finding, enum recovery_status verdict, const char *what,
+                const struct cf_event *event)
 {
     const bool is_message = event->id[0] && event->id[3] != 'M';
 
@@ -22,15 +22,15 @@ void outages_start(struct outages *outages, const struct group *group)
 {
     *outages = (struct outages){0};
     MAP_EACH (member, &group->members, const struct member) {
-        const struct event *reading = standing_event(&member->events, READING, RECOVERY_ENDS);
+        const struct cf_event *reading = standing_event(&member->events, READING, RECOVERY_ENDS);
 
         if (reading && !standing_event(&member->events, KIND(RECOVERING), RECOVERY_ENDS))
             ARRAY_PUSH(outages->unnamed)->latest = reading;
     }
 }
 
-static void note_time_left(struct finding *finding, const struct event *start,
-                           const struct event *progress, double still_to_done)
+static void note_time_left(struct finding *finding, const struct cf_event *start,
+                           const struct cf_event *progress, double still_to_done)
 {
     if (start->time.when == NO_MOMENT || progress->time.when == NO_MOMENT ||
         start->time.dated != progress->time.dated || progress->time.when <= start->time.when)
@@ -42,10 +42,10 @@ static void note_time_left(struct finding *finding, const struct event *start,
 
 /* The log is read backwards, from the newer LRSN to the older. `since` ended the last recovery. */
 static void note_progress(struct finding *finding, const struct member *member,
-                          const struct event *since)
+                          const struct cf_event *since)
 {
-    const struct event *start = latest_event(&member->events, KIND(READ_STARTED));
-    const struct event *progress =
+    const struct cf_event *start = latest_event(&member->events, KIND(READ_STARTED));
+    const struct cf_event *progress =
         latest_event(&member->events, KIND(READ_PROGRESS) | KIND(READ_COMPLETED));
 
     if (!progress || surely_after(start, progress) || surely_after(since, progress)) {
@@ -76,23 +76,23 @@ static void note_progress(struct finding *finding, const struct member *member,
         note_time_left(finding, start, progress, still / done);
 }
 
-static const struct event *standing_failure(const event_list *events)
+static const struct cf_event *standing_failure(const event_list *events)
 {
-    const struct event *logged = standing_event(events, KIND(FAILED) | KIND(RECOVERY_FAILED),
-                                                WORKING | KIND(BACKUP_DISPLAYED));
-    const struct event *displayed = standing_event(events, KIND(FAILURE_DISPLAYED), WORKING);
+    const struct cf_event *logged = standing_event(events, KIND(FAILED) | KIND(RECOVERY_FAILED),
+                                                   WORKING | KIND(BACKUP_DISPLAYED));
+    const struct cf_event *displayed = standing_event(events, KIND(FAILURE_DISPLAYED), WORKING);
 
     return !logged || surely_after(displayed, logged) ? displayed : logged;
 }
 
 /* Other members go on reporting the failure while one of them recovers the structure. */
-static bool outlasts(const struct event *recovery, const struct event *failure)
+static bool outlasts(const struct cf_event *recovery, const struct cf_event *failure)
 {
     return !surely_after(failure, recovery) ||
            surely_after(latest_event(&recovery->member->events, READING), failure);
 }
 
-static const struct event *claim_unnamed(struct outages *outages, const struct event *trouble)
+static const struct cf_event *claim_unnamed(struct outages *outages, const struct cf_event *trouble)
 {
     for (size_t i = 0; trouble && i < outages->unnamed.count; i++) {
         struct unnamed_recovery *unnamed = &outages->unnamed.items[i];
@@ -110,17 +110,17 @@ void outage_judge(struct outages *outages, const struct structure *structure,
 {
     const event_list *events = &structure->events;
     const uint32_t ends = WORKING | KIND(RECOVERY_FAILED) | KIND(BACKUP_DISPLAYED);
-    const struct event *failure = standing_failure(events);
-    const struct event *logged = standing_event(events, KIND(RECOVERING), ends);
-    const struct event *displayed = standing_event(events, KIND(RECOVERY_DISPLAYED), ends);
+    const struct cf_event *failure = standing_failure(events);
+    const struct cf_event *logged = standing_event(events, KIND(RECOVERING), ends);
+    const struct cf_event *displayed = standing_event(events, KIND(RECOVERY_DISPLAYED), ends);
 
     if (logged && !outlasts(logged, failure))
         logged = NULL;
     if (surely_after(failure, displayed))
         displayed = NULL;
-    const struct event *unnamed =
+    const struct cf_event *unnamed =
         logged ? NULL : claim_unnamed(outages, displayed ? displayed : failure);
-    const struct event *recovery = logged ? logged : unnamed;
+    const struct cf_event *recovery = logged ? logged : unnamed;
 
     if (recovery) {
         finding_note(finding, VERDICT_RECOVERING, "%s on %.*s",

@@ -10,7 +10,7 @@
 
 /* A recovery that is under way, of a structure that no message names. */
 struct unnamed_recovery {
-    const struct event *latest;
+    const struct cf_event *latest;
     bool placed; /* some structure's row shows it */
 };
 
@@ -27,7 +27,7 @@ void outage_judge(struct outages *outages, const struct structure *structure,
 void outages_finish(struct outages *outages, finding_list *findings);
 
 /* Adds a clause such as "backup failed (CSQE106E, reason 00C50D00)". */
-void note_event(struct finding *finding, enum verdict verdict, const char *what,
-                const struct event *event);
+void note_event(struct finding *finding, enum recovery_status verdict, const char *what,
+                const struct cf_event *event);
 
 #endif

@@ -8,7 +8,7 @@ struct qmgr *qmgr_obtain(struct map *qmgrs, struct span name)
         qmgr = map_add(qmgrs, name, sizeof *qmgr);
         qmgr->name = map_key(qmgr);
         for (size_t i = 0; i < MARK_COUNT; i++)
-            qmgr->marks[i] = (struct sighting){NO_EXTENT, NO_MOMENT};
+            qmgr->marks[i] = (struct extent_mention){NO_EXTENT, NO_MOMENT};
     }
     return qmgr;
 }
@@ -27,7 +27,7 @@ void qmgrs_free(struct map *qmgrs)
 }
 
 /* Times come first, since a queue manager that is made again starts its numbers again. */
-static bool is_newer(struct sighting a, struct sighting b)
+static bool is_newer(struct extent_mention a, struct extent_mention b)
 {
     if (a.number == NO_EXTENT || b.number == NO_EXTENT)
         return a.number != NO_EXTENT;
@@ -36,7 +36,7 @@ static bool is_newer(struct sighting a, struct sighting b)
     return extent_is_older(b.number, a.number);
 }
 
-void qmgr_mark(struct qmgr *qmgr, enum log_mark mark, struct sighting sighting)
+void qmgr_mark(struct qmgr *qmgr, enum log_mark mark, struct extent_mention sighting)
 {
     if (is_newer(sighting, qmgr->marks[mark])) {
         qmgr->marks[mark] = sighting;

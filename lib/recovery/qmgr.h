@@ -12,7 +12,7 @@
 
 enum log_mark { MARK_CURRENT, MARK_RESTART, MARK_MEDIA, MARK_COUNT };
 
-struct sighting {
+struct extent_mention {
     extent number; /* or NO_EXTENT */
     moment when;   /* UTC, or NO_MOMENT */
 };
@@ -26,7 +26,7 @@ struct log_trouble {
 
 struct qmgr {
     struct span name; /* empty for facts that do not say whose they are */
-    struct sighting marks[MARK_COUNT];
+    struct extent_mention marks[MARK_COUNT];
     uint64_t megabytes[MARK_COUNT]; /* RECSZ and MEDIASZ, or 0 */
     uint64_t extent_kilobytes;      /* or 0 */
     bool circular;
@@ -42,7 +42,7 @@ void qmgrs_free(struct map *qmgrs);
 /* Gives the facts that have no name to the one queue manager that has, if there is just one. */
 void qmgrs_settle(struct map *qmgrs);
 
-void qmgr_mark(struct qmgr *qmgr, enum log_mark mark, struct sighting sighting);
+void qmgr_mark(struct qmgr *qmgr, enum log_mark mark, struct extent_mention sighting);
 void qmgr_add_queue(struct qmgr *qmgr, struct span queue, extent needs);
 
 #endif

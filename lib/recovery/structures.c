@@ -50,9 +50,9 @@ static void measure(const struct backup *backup, struct finding *finding)
 
 static void judge_warnings(const event_list *events, struct finding *finding)
 {
-    const struct event *overdue = standing_event(events, KIND(BACKUP_OVERDUE), BACKED_UP);
-    const struct event *failed = standing_event(events, KIND(BACKUP_FAILED), BACKED_UP);
-    const struct event *doubt =
+    const struct cf_event *overdue = standing_event(events, KIND(BACKUP_OVERDUE), BACKED_UP);
+    const struct cf_event *failed = standing_event(events, KIND(BACKUP_FAILED), BACKED_UP);
+    const struct cf_event *doubt =
         standing_event(events, KIND(DOUBT), KIND(BACKUP_COMPLETED) | KIND(HEALTHY));
 
     if (overdue)
@@ -70,7 +70,7 @@ static void judge_damage(const event_list *events, const struct backup *backup,
                          struct finding *finding)
 {
     for (size_t i = events->count; i-- > 0;) {
-        const struct event *event = events->items[i];
+        const struct cf_event *event = events->items[i];
 
         if (event->kind == EVENT_DAMAGED &&
             (!surely_after(backup->end, event) || backup->end->kind == EVENT_BACKUP_DISPLAYED)) {
@@ -85,8 +85,8 @@ static void judge_damage(const event_list *events, const struct backup *backup,
 static void judge_log_errors(const struct member *member, const struct backup *backup,
                              struct finding *finding)
 {
-    const struct event *lacks = latest_event(&member->events, KIND(LOG_LACKS));
-    const struct event *unreadable = latest_event(&member->events, KIND(LOG_UNREADABLE));
+    const struct cf_event *lacks = latest_event(&member->events, KIND(LOG_LACKS));
+    const struct cf_event *unreadable = latest_event(&member->events, KIND(LOG_UNREADABLE));
     const bool by_rba = backup->first != NO_ADDRESS && member == backup->end->member;
 
     if (lacks && lacks->first != NO_ADDRESS && !surely_after(backup->end, lacks)) {

@@ -45,7 +45,7 @@ int64_t time_between(const struct operation *from, const struct operation *to)
 
 void delay_add(struct buf *out, int64_t delay)
 {
-    /* Cut first, so that nothing is shown as -0.00. */
+    /* Drop the digits past hundredths first, or a tiny negative delay would print as -0.00. */
     if (delay != NO_MOMENT)
         seconds_add(out, delay - delay % (10 * MILLISECOND), 2);
 }

@@ -36,7 +36,7 @@ struct operation {
 
 enum { NOT_COUNTED = -1 };
 
-/* Those of a TraceRoute group. */
+/* The activity counters of a TraceRoute group. */
 struct counters {
     int32_t recorded, unrecorded, discontinuities;
 };
@@ -44,8 +44,8 @@ struct counters {
 #define NO_COUNTERS ((struct counters){NOT_COUNTED, NOT_COUNTED, NOT_COUNTED})
 
 /*
- * Where an activity was read. A witness tells of each activity once: it is one reply, one
- * trace-route message, one run of dspmqrte, or all the activity reports together.
+ * Where an activity was read. A "witness" is a source that lists each activity at most once: one
+ * reply, one trace-route message, one run of dspmqrte, or all activity reports together.
  */
 struct sighting {
     uint64_t witness;

@@ -9,8 +9,8 @@ enum { NAME_LIMIT = 256 };
 
 enum field_kind { NAME, ID, COUNTER, OPERATION_TYPE, FEEDBACK, DATE, CLOCK };
 
-struct field {
-    enum group group;
+struct activity_field {
+    enum activity_group group;
     int32_t id;
     const char *label;
     enum field_kind kind;
@@ -21,7 +21,7 @@ struct field {
 #define OF_OPERATION(member) offsetof(struct operation, member)
 #define OF_TRACED(member) offsetof(struct traced, member)
 
-static const struct field fields[] = {
+static const struct activity_field fields[] = {
     {GROUP_ACTIVITY, 3024, "ApplName", NAME, OF_ACTIVITY(appl)},
     {GROUP_ACTIVITY, 3134, "ActivityDesc", NAME, OF_ACTIVITY(description)},
     {GROUP_TRACE_ROUTE, 1235, "RecordedActivities", COUNTER, OF_ACTIVITY(counters.recorded)},
@@ -51,7 +51,7 @@ static const struct field fields[] = {
     {GROUP_EMBEDDED_MQMD, 1255, "Report", NAME, OF_TRACED(report)},
 };
 
-const struct field *field_by_id(enum group group, int32_t id)
+const struct activity_field *field_by_id(enum activity_group group, int32_t id)
 {
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i].group == group && fields[i].id == id)
@@ -59,7 +59,7 @@ const struct field *field_by_id(enum group group, int32_t id)
     return NULL;
 }
 
-const struct field *field_by_label(enum group group, struct span label)
+const struct activity_field *field_by_label(enum activity_group group, struct span label)
 {
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i].group == group && span_is_nocase(label, fields[i].label))
@@ -127,7 +127,7 @@ static bool set_id(struct draft *draft, struct span *id, struct span digits)
     return id->len || span_all(digits, is_zero_digit);
 }
 
-/* As dspmqrte has it: MQFB_NOT_DELIVERED is NotDelivered. Reason codes stay as grep knows them. */
+/* Spells feedback as dspmqrte does (NotDelivered). Reason codes keep their MQRC_ names. */
 static struct span spell(struct buf *out, enum family family, int32_t value)
 {
     struct span name = span_of(constant_name(family, value));
@@ -207,8 +207,7 @@ static bool set_counter(int32_t *counter, struct span value)
 
 static bool set_time(int64_t *time, enum field_kind kind, struct span value)
 {
-    /* Anything shorter has lost digits, perhaps the leading zero that gives the rest its meaning.
-     */
+    /* A shorter date or time has lost digits, perhaps a leading zero, and would be misread. */
     const size_t least = kind == CLOCK && span_all(value, is_digit) && value.len != 6 ? 8 : 6;
 
     if (value.len < least)
@@ -222,7 +221,7 @@ static bool set_time(int64_t *time, enum field_kind kind, struct span value)
     return true;
 }
 
-static void *holder_of(struct draft *draft, enum group group)
+static void *holder_of(struct draft *draft, enum activity_group group)
 {
     switch (group) {
     case GROUP_OPERATION:
@@ -236,7 +235,7 @@ static void *holder_of(struct draft *draft, enum group group)
     }
 }
 
-void draft_set(struct draft *draft, const struct field *field, struct span value)
+void draft_set(struct draft *draft, const struct activity_field *field, struct span value)
 {
     void *holder = holder_of(draft, field->group);
     bool sound = true;
@@ -275,7 +274,7 @@ struct traced draft_traced(const struct draft *draft)
 {
     if (draft->embedded.msgid.len)
         return draft->embedded;
-    /* A transmission has a MsgId of its own, and the message's as its CorrelId. */
+    /* On a transmission queue a message gets a new MsgId, and its own becomes the CorrelId. */
     if (span_is(draft->outer.format, "MQXMIT"))
         return (struct traced){.msgid = draft->outer.correlid};
     return draft->outer;

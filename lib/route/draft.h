@@ -13,7 +13,7 @@
 #include "route/activity.h"
 
 /* The values are the ids of the PCF groups. */
-enum group {
+enum activity_group {
     GROUP_TRACE_ROUTE = 8003,
     GROUP_OPERATION = 8004,
     GROUP_ACTIVITY = 8005,
@@ -35,11 +35,11 @@ struct draft {
     struct buf scratch;
 };
 
-struct field;
+struct activity_field;
 
 /* NULL for a field that routes do not need. */
-const struct field *field_by_id(enum group group, int32_t id);
-const struct field *field_by_label(enum group group, struct span label);
+const struct activity_field *field_by_id(enum activity_group group, int32_t id);
+const struct activity_field *field_by_label(enum activity_group group, struct span label);
 
 /* `names` and `place` are the caller's to set, once. */
 void draft_start(struct draft *draft);
@@ -51,7 +51,7 @@ void draft_add_operation(struct draft *draft);
 struct operation *draft_operation(const struct draft *draft);
 
 /* A field keeps its first value. One that makes no sense gets a warning. */
-void draft_set(struct draft *draft, const struct field *field, struct span value);
+void draft_set(struct draft *draft, const struct activity_field *field, struct span value);
 
 /* An id in lower case, interned. Empty if it is all zeros, or not 48 hex digits. */
 struct span draft_id(struct draft *draft, struct span digits);
@@ -59,7 +59,7 @@ struct span draft_id(struct draft *draft, struct span digits);
 /* The descriptor of the message itself, not of its transmission, as far as it is known. */
 struct traced draft_traced(const struct draft *draft);
 
-/* Gives up the activity, whose operations are then the caller's to free. */
+/* Returns the finished activity. The caller must free its operations. */
 struct activity draft_finish(struct draft *draft);
 
 void draft_free(struct draft *draft);

@@ -25,7 +25,7 @@ struct section {
 /* A descriptor, or a group that is not known. */
 struct inner {
     bool is_open, is_descriptor;
-    enum group group; /* of a descriptor */
+    enum activity_group group; /* of a descriptor */
     struct section section;
 };
 
@@ -46,7 +46,7 @@ struct reader {
 bool dspmqrte_recognises(struct span line)
 {
     const unsigned amq = amq_number(line);
-    struct item item;
+    struct dspmqrte_item item;
 
     if (kind_of_line(line) == INPUT_ROUTE_TEXT || (amq >= AMQ_FIRST && amq <= AMQ_LAST))
         return true;
@@ -127,7 +127,7 @@ static bool looks_whole(const struct operation *last)
            (operation_object(last).len || last->feedback.len);
 }
 
-/* Ends a run at any place but dspmqrte's closing message. */
+/* Ends a run of dspmqrte whose closing message (AMQ8652) has not been seen. */
 static void break_off_run(struct reader *reader)
 {
     reader->run.is_cut = reader->run.was_announced;
@@ -224,7 +224,10 @@ static void open_inner(struct inner *inner, struct span heading, size_t indent)
                             .section.indent = indent};
 }
 
-/* Both a descriptor and an operation have a Feedback, and an application's group has anything. */
+/*
+ * Whether a label belongs to the inner group. Indentation decides where the label cannot: Feedback
+ * is in descriptors and operations, and an application's group may use any label.
+ */
 static bool is_inside(struct inner *inner, struct span label, size_t indent)
 {
     if (!inner->is_open)
@@ -266,12 +269,13 @@ static void supply_heading(struct reader *reader, struct span label, size_t inde
         start_operation(reader, indent);
 }
 
-static const struct field *find_field(struct reader *reader, struct span label, size_t indent)
+static const struct activity_field *find_field(struct reader *reader, struct span label,
+                                               size_t indent)
 {
     if (is_inside(&reader->inner, label, indent))
         return reader->inner.is_descriptor ? field_by_label(reader->inner.group, label) : NULL;
     supply_heading(reader, label, indent);
-    const struct field *field = field_by_label(GROUP_OPERATION, label);
+    const struct activity_field *field = field_by_label(GROUP_OPERATION, label);
 
     if (field)
         return !reader->has_heading || section_admits(&reader->operation, indent) ? field : NULL;
@@ -279,13 +283,13 @@ static const struct field *find_field(struct reader *reader, struct span label, 
     return field ? field : field_by_label(GROUP_TRACE_ROUTE, label);
 }
 
-static void read_item(struct reader *reader, const struct item *item, size_t indent)
+static void read_item(struct reader *reader, const struct dspmqrte_item *item, size_t indent)
 {
     if (item->is_heading) {
         read_heading(reader, item->label, indent);
         return;
     }
-    const struct field *field = find_field(reader, item->label, indent);
+    const struct activity_field *field = find_field(reader, item->label, indent);
 
     if (!field || !reader->in_activity)
         return;
@@ -308,7 +312,7 @@ static void read_line(struct reader *reader, struct span whole)
     struct span line = span_skip_blanks(whole);
     const size_t indent = whole.len - line.len;
     const unsigned amq = amq_number(line);
-    struct item item;
+    struct dspmqrte_item item;
 
     line = span_trim_end(line);
     if (amq) {

@@ -2,10 +2,10 @@
 
 #include "route/junction.h"
 
-/* So many missing activities could have taken the message round a loop, to the same junction. */
+/* With this many activities missing, the message may have left a junction and come back to it. */
 enum { ROUND_TRIP = 4 };
 
-struct builder {
+struct hop_builder {
     struct hops *hops;
     struct map exits;  /* the latest hop at each junction key */
     int32_t recorded;  /* the last counter seen */
@@ -20,7 +20,7 @@ static bool may_have_fed(const struct operation *put, const struct operation *ge
            span_equal(put->qmgr, get->qmgr);
 }
 
-static struct hop *find_handover(const struct builder *builder, const struct junction *entrance,
+static struct hop *find_handover(const struct hop_builder *builder, const struct junction *entrance,
                                  struct hop *hop)
 {
     for (size_t key = 0; key < entrance->count; key++) {
@@ -32,8 +32,8 @@ static struct hop *find_handover(const struct builder *builder, const struct jun
     return hop->from && may_have_fed(hop[-1].operation, hop->operation) ? hop - 1 : NULL;
 }
 
-/* The first activity may count as 0 or as 1, so nothing is surely missing before a 1. */
-static int32_t count_missing(struct builder *builder, const struct activity *activity)
+/* Activities skipped by the counter. It may start at 0 or 1, so none is missing before a 1. */
+static int32_t count_missing(struct hop_builder *builder, const struct activity *activity)
 {
     const int32_t recorded = activity->counters.recorded;
 
@@ -53,7 +53,7 @@ static int32_t rise(int32_t before, int32_t after)
     return before != NOT_COUNTED && after > before ? after - before : 0;
 }
 
-static void join_activity(struct builder *builder, struct hop *hop)
+static void join_activity(struct hop_builder *builder, struct hop *hop)
 {
     const struct junction entrance = junction_into(hop->activity);
     struct hop *handover = find_handover(builder, &entrance, hop);
@@ -71,7 +71,7 @@ static void join_activity(struct builder *builder, struct hop *hop)
         handover->taken_by = hop;
 }
 
-static void add_hop(struct builder *builder, const struct activity *activity,
+static void add_hop(struct hop_builder *builder, const struct activity *activity,
                     const struct operation *operation)
 {
     struct hop *hop = &builder->hops->items[builder->hops->count++];
@@ -110,7 +110,7 @@ static void count_unplaced(struct hops *hops, struct counters totals)
 void hops_build(struct hops *hops, const struct route *route)
 {
     const struct activity *activities = route->activities.items;
-    struct builder builder = {.hops = hops};
+    struct hop_builder builder = {.hops = hops};
     size_t count = 0;
 
     for (size_t i = 0; i < route->activities.count; i++)

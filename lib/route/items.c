@@ -50,9 +50,9 @@ static size_t find_end_of_bare_value(struct span text)
     return text.len;
 }
 
-bool item_take(struct span *line, struct item *item)
+bool item_take(struct span *line, struct dspmqrte_item *item)
 {
-    *item = (struct item){0};
+    *item = (struct dspmqrte_item){0};
     if (!take_label(line, &item->label))
         return false;
     const bool quoted = span_take(line, SPAN("'")) || span_take(line, SPAN("X'"));

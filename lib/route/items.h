@@ -7,14 +7,14 @@
 
 #include "base/span.h"
 
-struct item {
+struct dspmqrte_item {
     struct span label, value; /* without colon, quotes or padding */
     bool is_heading;
     bool is_cut; /* its closing quote is missing */
 };
 
 /* False if the line does not go on with a label. */
-bool item_take(struct span *line, struct item *item);
+bool item_take(struct span *line, struct dspmqrte_item *item);
 
 /* Takes the next 'name' in a sentence, whose words may have apostrophes of their own. */
 bool quoted_name_take(struct span *sentence, struct span *name);

@@ -9,7 +9,7 @@ static void add_key(struct junction *junction, enum key_kind kind, struct span o
         kind, (uintptr_t)object.ptr, (uintptr_t)qmgr.ptr, (uintptr_t)bound_for.ptr};
 }
 
-/* One cluster transmission queue serves many channels, so the destination helps to tell them. */
+/* A cluster transmission queue serves many channels, so the best key has the destination too. */
 static void add_queue(struct junction *junction, const struct operation *operation,
                       struct span queue, struct span bound_for)
 {

@@ -2,7 +2,7 @@
 
 #include "route/hops.h"
 
-/* One message's use of a channel. Any but one of `send` and `receive` may be NULL. */
+/* One message's use of a channel. Any member may be NULL, but not both `send` and `receive`. */
 struct crossing {
     const struct hop *put, *get, *send, *receive;
 };

@@ -56,7 +56,7 @@ static struct span value_of(struct buf *value, const struct pcf_parameter *param
 }
 
 /* An application's own groups may use any id, so only MQ's nesting is followed. */
-static bool belongs_in(enum group parent, int32_t id)
+static bool belongs_in(enum activity_group parent, int32_t id)
 {
     switch (id) {
     case GROUP_OPERATION:
@@ -73,17 +73,17 @@ static bool belongs_in(enum group parent, int32_t id)
     }
 }
 
-static void read_group(struct block *block, enum group group)
+static void read_group(struct block *block, enum activity_group group)
 {
     struct pcf_parameter member;
 
     if (group == GROUP_OPERATION)
         draft_add_operation(&block->draft);
     while (pcf_next(&block->walker, &member) && member.kind != PCF_GROUP_END) {
-        const struct field *field = field_by_id(group, member.id);
+        const struct activity_field *field = field_by_id(group, member.id);
 
         if (member.kind == PCF_GROUP && belongs_in(group, member.id))
-            read_group(block, (enum group)member.id);
+            read_group(block, (enum activity_group)member.id);
         else if (member.kind == PCF_GROUP)
             pcf_skip_group(&block->walker);
         else if (field)
@@ -101,7 +101,7 @@ static void read_activity(struct block *block)
         block->traced = draft_traced(draft);
     if (block->walker.problem)
         return;
-    /* It still gets a row, so that its counter leaves no hole. */
+    /* An activity with no operation gets an empty one, or its report would seem to be missing. */
     if (!draft_operation(draft))
         draft_add_operation(draft);
     *ARRAY_PUSH(block->activities) = draft_finish(draft);
@@ -163,7 +163,7 @@ static bool passes_correlid(const struct traced *traced, struct span correlid)
     return traced->format.len && span_equal(traced->correlid, correlid);
 }
 
-/* A report's CorrelId comes before the MsgId inside it, because a publication gets a new one. */
+/* Prefers a report's CorrelId to the MsgId inside it, which changes when a message is published. */
 static struct span route_id_of(const struct block *block, const struct envelope *envelope)
 {
     const struct traced *traced = &block->traced;

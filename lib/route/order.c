@@ -13,7 +13,7 @@ struct step {
     struct step *trailer; /* a step without junctions, to come straight after this one */
 };
 
-/* The steps that enter by one key, earliest first, and how many exits may still claim them. */
+/* One junction: the steps that take a message from it, earliest first, and its unpaired exits. */
 struct meeting {
     ARRAY(struct step *) entering;
     size_t next, exits_left;
@@ -96,7 +96,7 @@ static bool register_step(struct pairing *pairing, struct step *step)
     return keys > 0;
 }
 
-/* A step without junctions, such as a lone Transform, trails the one before it on its clock. */
+/* A step with no junction, such as a Transform, follows the previous step on its queue manager. */
 static void register_steps(struct pairing *pairing, struct step *steps, size_t count)
 {
     struct map latest = {0};
@@ -120,7 +120,10 @@ static void claim(struct pairing *pairing, struct step *step)
     *ARRAY_PUSH(pairing->stack) = step;
 }
 
-/* Claims the next step that takes the message, with any that only browse it. The last takes all. */
+/*
+ * Pairs an exit with the next step that takes the message from the junction, and with any before it
+ * that only browse. The last exit gets all the steps that are left.
+ */
 static bool claim_at(struct pairing *pairing, struct meeting *meeting)
 {
     bool found = false;
@@ -156,7 +159,7 @@ static void claim_followers(struct pairing *pairing, const struct activity *acti
             found = found || claim_at(pairing, meeting);
         }
     }
-    /* The first that was claimed is to be the first off the stack. */
+    /* Reverse the new entries, so that the step claimed first is popped first. */
     for (size_t low = bottom, high = pairing->stack.count; low + 1 < high; low++, high--) {
         struct step *swapped = pairing->stack.items[low];
 
@@ -200,7 +203,7 @@ static void order_by_junctions(struct step *steps, size_t count)
     for (size_t i = 0; i < count; i++)
         if (!steps[i].is_claimed && !follows_another(&pairing, &steps[i]))
             follow(&pairing, &steps[i]);
-    /* What is left goes round in a loop. */
+    /* Steps that are still unclaimed form a cycle, which has no start to follow. */
     for (size_t i = 0; i < count; i++)
         if (!steps[i].is_claimed)
             follow(&pairing, &steps[i]);
@@ -211,7 +214,7 @@ static void order_by_junctions(struct step *steps, size_t count)
     sort_steps(steps, count);
 }
 
-/* For these two, an activity without such a number stays behind the one that is now before it. */
+/* In the next two passes, an activity that lacks the number stays after its current predecessor. */
 static void order_as_stored(struct step *steps, size_t count)
 {
     int64_t place = -1;

@@ -63,9 +63,9 @@ static void absorb(struct activity *kept, const struct activity *copy)
 }
 
 /*
- * Takes `count` alike activities, moves those that are distinct to `kept`, and returns how many
- * they are. What one witness tells twice happened twice, and what two tell happened once. `kept`
- * may overlap the front of `alike`.
+ * Moves the distinct ones of `count` alike activities to `kept`, and returns their number. Two from
+ * one witness (see struct sighting) happened twice; two from different witnesses are one activity
+ * seen twice. `kept` may overlap the front of `alike`.
  */
 static size_t merge_alike(struct activity *kept, const struct activity *alike, size_t count)
 {
