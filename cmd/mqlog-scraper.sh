@@ -4,10 +4,12 @@ set -u
 
 usage() {
     cat <<EOT
-usage: mqlog-scraper [-Fn] [-b big-endian|little-endian] [-m QMGR] [-i DUMP] -o DIR
+usage: mqlog-scraper [-FHn] [-b big-endian|little-endian] [-f a,b,c] [-m QMGR] [-i DUMP] -o DIR
 Writes summary.txt and a file for each message in a dmpmqlog dump.
   -b ORDER  insist on this byte order; normally it is found
   -F        overwrite files
+  -f a,b,c  also print these columns of each row; "file" names its payload file
+  -H        also print the rows, with the column names first
   -i DUMP   the dump; by default standard input
   -m QMGR   the queue manager's name
   -n        write only summary.txt
@@ -25,10 +27,12 @@ case ${1-} in
 --version) set -- -V ;;
 esac
 
-order='' input=- folder='' qmgr='' flags=-
-while getopts b:Fhi:m:no:V option; do
+order='' input=- folder='' qmgr='' flags=- header='' columns=''
+while getopts b:Ff:Hhi:m:no:V option; do
     case $option in
     b) order=$OPTARG ;;
+    f) columns=$OPTARG ;;
+    H) header=yes ;;
     i) input=$OPTARG ;;
     m) qmgr=$OPTARG ;;
     o) folder=$OPTARG ;;
@@ -54,14 +58,18 @@ stage() {
 # shellcheck disable=SC2317
 extract() {
     IFS= read -r first || return 2
-    { printf '%s\n' "$first" && cat; } | mqlog-extract "${flags}o" "$folder"
+    { printf '%s\n' "$first" && cat; } |
+        mqlog-extract ${header:+-H} ${columns:+-f "$columns"} "${flags}o" "$folder"
 }
+
+# Descriptor 4 takes the rows, which are printed only for -H or -f.
+if [ -n "$header$columns" ]; then exec 4>&1; else exec 4>/dev/null; fi
 
 statuses=$({
     stage mqlog-records -m "$qmgr" -- "$input" |
         stage mqlog-decode ${order:+-b "$order"} |
         stage mqlog-txn |
-        stage extract >/dev/null
+        stage extract >&4
 } 3>&1)
 
 result=0

@@ -73,6 +73,15 @@ EOT
     check "$name refuses an unknown option" -s 2 -e usage '$name -Y'
 done
 
+cp "$FIXTURES/dumps/payments.txt" ./-p
+check 'options may be grouped, joined to their values, and follow files, up to --' '
+    mqlog-records ./-p -qHfop,qmgr -m -x -- -p | awk "NR == 1 || /^HEADER/" | tr "\t" " "' <<'EOT'
+op qmgr
+HEADER %2Dx
+HEADER %2Dx
+EOT
+check 'an option without its value is refused' -s 2 -e '-m needs a value' 'mqlog-records ./-p -qm'
+
 check 'uninstall leaves no file' \
     'make_here uninstall DESTDIR="$PWD/stage" PREFIX=/opt/mq >/dev/null && find stage -type f'
 
