@@ -93,6 +93,18 @@ check 'the real queue files hold 84 messages, 5 of them live, 3 with properties 
 3
 5
 EOT
+folder=$SAMPLES/qmgr-folder
+check 'the real catalogue gives an unnamed dump the stays of the named one' '
+    pipeline "$SAMPLES/dumps/real-messages.txt" | mqlog-where -f queue,msgid,fate >named 2>/dev/null &&
+    mqlog-records -c "$folder/QMQMOBJCAT" "$folder/unnamed.txt" >raw && mqlog-decode raw >decoded &&
+    mqlog-txn decoded >ops && mqlog-where -f queue,msgid,fate ops >stays 2>/dev/null && cmp stays named && count <stays' <<'EOT'
+83
+EOT
+check 'real queue files that are only a header are no error' -e 'holds no message' '
+    mqlog-records "$folder"/*.q "$SAMPLES"/queue-files/*.q >raw && mqlog-decode raw >decoded &&
+    mqlog-txn decoded >ops && mqlog-where ops >stays && count <stays' <<'EOT'
+84
+EOT
 check 'the real listing holds a JMS message' 'mqlog-records "$SAMPLES"/amqsbcg/* | mqlog-decode -f length,prop.mcd.Msd' <<'EOT'
 174 jms_text
 EOT

@@ -164,7 +164,7 @@ static void read_line(struct amqsbcg *listing, struct span whole)
         warning(
             &listing->source->place,
             "properties that are listed apart are left out: list again with amqsbcg QUEUE QMGR 3");
-        listing->message.doubt = "properties";
+        listing->message.doubts |= DOUBT_PROPERTIES;
     }
 }
 

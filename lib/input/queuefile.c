@@ -133,7 +133,7 @@ static void send(struct queuefile *file, uint64_t offset, const char *live, cons
     row_set_bytes(row, COL_BODY, buf_span(&file->image));
     if (is_block(file, offset))
         row->col[COL_SLOT] = number_format(&slot, (uint64_t)block_number(file, offset) + 1);
-    attrs_add_escaped(&maker->attrs, ATTR_LIVE, span_of(live));
+    row_set_attr(row, ATTR_LIVE, span_of(live));
     row_maker_send(maker, file->place.file, (struct flaw){problem, 0});
 }
 

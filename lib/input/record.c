@@ -330,43 +330,40 @@ static struct span check_fields(struct record *record)
     return NO_SPAN;
 }
 
-static void add_data(struct record *record, struct row_maker *maker, bool without_data)
+static void add_data(struct record *record, struct row *row, bool without_data)
 {
     struct hexdump *data = &record->data;
 
     if (record_is_put(record) && !data->has_lines) {
         if (without_data)
-            attrs_add_escaped(&maker->attrs, ATTR_NODATA, SPAN("yes"));
+            row_set_attr(row, ATTR_NODATA, SPAN("yes"));
         else
             flaw_note(&record->flaw, "the record's data is missing", record->line);
     }
     if (!data->has_lines || (record->type && record->type->is_secret))
         return;
     hexdump_finish(data, record->line);
-    row_set_bytes(&maker->row, COL_BODY, buf_span(&data->bytes));
+    row_set_bytes(row, COL_BODY, buf_span(&data->bytes));
     if (data->flaw.what && record_is_put(record)) {
         flaw_note(&record->flaw, data->flaw.what, data->flaw.line);
-        attrs_add_number(&maker->attrs, ATTR_INTACT, data->intact);
+        row_set_number(row, ATTR_INTACT, data->intact);
     } else if (data->flaw.what) {
-        attrs_add_bytes(&maker->attrs, ATTR_WARNING, span_of(data->flaw.what));
+        row_set_attr_bytes(row, ATTR_WARNING, span_of(data->flaw.what));
     }
 }
 
-static void add_attrs(struct record *record, struct span name, struct buf *attrs)
+static void add_attrs(struct record *record, struct span name, struct row *row)
 {
     if (record->prev)
-        attrs_add_number(attrs, ATTR_PREV, record->prev);
+        row_set_number(row, ATTR_PREV, record->prev);
     if (name.len)
-        attrs_add_escaped(attrs, ATTR_QID, span_from(buf_span(&record->qid), strlen("qid:")));
+        row_set_attr(row, ATTR_QID, span_from(buf_span(&record->qid), strlen("qid:")));
     if (record->op == OP_OTHER || record->op == OP_CHECKPOINT || record->op == OP_PURGE)
-        attrs_add_bytes(attrs, ATTR_TYPE, record->type_name);
+        row_set_attr_bytes(row, ATTR_TYPE, record->type_name);
     if (record->size > 64 * KIB)
-        attrs_add_number(attrs, ATTR_SIZE, record->size);
-    attrs_add_escaped(attrs, ATTR_OPEN, buf_span(&record->open));
-    if (record->kept.len) {
-        buf_add_char(attrs, ' ');
-        buf_add(attrs, buf_span(&record->kept));
-    }
+        row_set_number(row, ATTR_SIZE, record->size);
+    row_set_attr(row, ATTR_OPEN, buf_span(&record->open));
+    row_add_words(row, buf_span(&record->kept));
 }
 
 void record_send(struct record *record, struct row_maker *maker, const char *file,
@@ -382,12 +379,12 @@ void record_send(struct record *record, struct row_maker *maker, const char *fil
     struct moment_text time;
     struct number_text slot;
 
-    add_attrs(record, name, &maker->attrs);
+    add_attrs(record, name, row);
     if (!record->is_header) {
         maker->last_pos = pos;
         maker->last_size = record->size;
-        attrs_add_escaped(&maker->attrs, ATTR_UNREAD, check_fields(record));
-        add_data(record, maker, without_data);
+        row_set_attr(row, ATTR_UNREAD, check_fields(record));
+        add_data(record, row, without_data);
     }
     if (record->has_lsn)
         row->col[COL_LSN] = lsn_format(&lsn, pos);

@@ -20,7 +20,7 @@ struct row_maker {
     uint64_t last_pos, last_size; /* of the last log record */
     bool told_of_skipping;        /* text around this file's records has had its one notice */
     struct row row;
-    struct buf attrs;
+    struct buf words; /* a descriptor's keys */
     struct number_text pos_text;
 };
 
@@ -36,7 +36,7 @@ static inline void flaw_note(struct flaw *flaw, const char *what, uint64_t line)
         *flaw = (struct flaw){what, line};
 }
 
-/* Starts `maker->row`, and `maker->attrs` with `raw` and `qmgr`. */
+/* Starts `maker->row`, with the keys `raw` and `qmgr`. */
 struct row *row_maker_start(struct row_maker *maker, enum op op, uint64_t pos, struct span raw,
                             struct span qmgr);
 
@@ -47,7 +47,7 @@ void row_maker_send(struct row_maker *maker, const char *file, struct flaw flaw)
 struct plain_message {
     struct descriptor md;
     struct span qmgr, queue, body;
-    const char *doubt; /* why it may not be all that was on the queue, or NULL */
+    unsigned doubts; /* why it may not be all that was on the queue: bits of enum doubt */
     struct flaw flaw;
 };
 

@@ -37,10 +37,10 @@ static bool lacks_its_start(uint32_t attributes)
            (past == (uint32_t)1 << VERSION_1_FIELDS || past == (uint32_t)1 << DESCRIPTOR_FIELDS);
 }
 
-static void note_doubt(struct unload *unload, const char *doubt, const char *why)
+static void note_doubt(struct unload *unload, enum doubt doubt, const char *why)
 {
     warning(&unload->source->place, "%s", why);
-    unload->message.doubt = doubt;
+    unload->message.doubts |= doubt;
 }
 
 static void end_message(struct unload *unload)
@@ -158,7 +158,7 @@ static void read_hex(struct unload *unload, struct span text)
         note_flaw(unload, "an X line does not agree with the text beside it");
     if (unload->widths[1] == USUAL_WIDTH && unload->widths[0] > 0 &&
         unload->widths[0] < USUAL_WIDTH)
-        note_doubt(unload, "uneven",
+        note_doubt(unload, DOUBT_UNEVEN,
                    "a short X line stands between others, so it may have lost bytes");
     unload->widths[1] = unload->widths[0];
     unload->widths[0] = bytes.len;
@@ -195,13 +195,13 @@ static void read_text(struct unload *unload, struct span line)
     if (line.ptr[0] == 'S') {
         read_string(unload, span_from(line, 1));
     } else {
-        note_doubt(unload, "lossy",
+        note_doubt(unload, DOUBT_LOSSY,
                    "T lines are lossy, as they do not keep line ends: unload again without -dt");
         buf_add(&unload->body, span_from(line, 2));
         buf_add_char(&unload->body, '\n');
     }
     if (unload->is_squeezed && span_index(span_from(line, 2), ' ') != NOT_FOUND)
-        note_doubt(unload, "squeezed",
+        note_doubt(unload, DOUBT_SQUEEZED,
                    "the file's blanks have been squeezed, which may have changed the data in S and "
                    "T lines");
 }
@@ -238,7 +238,7 @@ static bool is_prose(const struct unload *unload, struct span line)
     case 'S':
         return rest.len && rest.ptr[0] != '"';
     case 'T':
-        return !unload->message.doubt;
+        return !unload->message.doubts;
     case 'N':
         return rest.len > 0;
     default:
@@ -311,10 +311,10 @@ static void check_ending(struct unload *unload)
         unload->stray_line || unload->message.flaw.what)
         return;
     if (unload->source->unterminated)
-        note_doubt(unload, "unterminated",
+        note_doubt(unload, DOUBT_UNTERMINATED,
                    "the file ends inside a line, so the last message may be cut short");
     else if (!ends_in_short_line)
-        note_doubt(unload, "unclosed",
+        note_doubt(unload, DOUBT_UNCLOSED,
                    "no empty line follows the last message, so it may be cut short");
 }
 

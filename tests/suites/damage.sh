@@ -47,6 +47,12 @@ EOT
 check 'so did the first put of a dump' -s 3 -e 'data is missing' 'sed "1,/LSN <0:0:1:5272>/{
 /^00[0-9]*:/d
 }" dump.txt | mqlog-records >/dev/null'
+# The first put loses its data, and more than one read's worth of empty lines follows the next record.
+dump_of 'put - Q 1 1; get - Q 1; line PAD; put - Q 2 2' |
+    awk '/^PAD/ { for (i = 0; i < 4000; i++) printf "%99s\n", ""; past = 1; next } past || !/^00[0-9]*:/' >far.txt
+check 'wherever the reading of the input pauses' -s 3 -e 'data is missing' '
+    mqlog-records far.txt >rows 2>/dev/null; ! grep nodata rows && dd bs=512 <far.txt 2>/dev/null | mqlog-records >piped
+    status=$?; cmp rows piped && exit $status'
 check 'a header whose length lies' -s 3 -e 'of its 740 stored bytes' 'damaged "/^00032/s/ 64 00 00 00 \\(.*\\)  .*/ 24 01 00 00 \\1/"' <<'EOT'
 PUT 01 -
 GET 01 -

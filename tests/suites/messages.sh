@@ -137,3 +137,21 @@ uneven
 squeezed
 EOT
 check 'queue files cannot be joined' -s 2 -e 'one by one' '{ make-queuefile && make-queuefile; } | mqlog-records >/dev/null'
+
+mkdir -p 'queues/PAY!IN' queues/WINDOWS queues/@MANGLED
+make-queuefile >'queues/PAY!IN/q'
+make-queuefile big unused >queues/WINDOWS/Q
+make-queuefile unused >queues/ALIAS
+check 'queues/* has folders, and files that are only a header' -e 'ALIAS: the queue file holds no message' \
+    'mqlog-records -f queue,live queues/*' <<'EOT'
+PAY.IN yes
+PAY.IN yes
+PAY.IN no
+EOT
+check 'a folder that lost its queue file is not passed over' -s 2 -e 'is a directory' 'mkdir LOST && mqlog-records LOST'
+check 'nor are queues with mangled names' -s 2 -e 'is a directory' 'cp queues/ALIAS queues/@MANGLED && mqlog-records queues/@MANGLED'
+check 'a header that points to messages is cut short' -s 2 -e 'cut short' 'dd bs=1712 count=1 <"queues/PAY!IN/q" 2>/dev/null | mqlog-records'
+check 'so is part of a header' -s 2 -e 'cut short' 'dd bs=1700 count=1 <queues/ALIAS 2>/dev/null | mqlog-records'
+check 'a message keeps every doubt' -e lossy -e 'cut short' 'printf "N\nT one" | messages doubt' <<'EOT'
+lossy,unterminated
+EOT

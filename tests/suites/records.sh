@@ -47,6 +47,49 @@ check 'a queue without a name is known by its Qid' \
 qid:998.1
 EOT
 
+for words in 'Not Known' 'Nicht bekannt' 'Nieznana kolejka' 'Неизвестно' '<unknown>' ''; do
+    check "\"$words\" is no queue name" '
+        dump_of "style names=no; get - Q 1" | sed "s/Not known/$words/" | mqlog-records -f queue,qid | sed 1d' <<'EOT'
+qid:998.1 -
+EOT
+done
+
+# catalogue ORDER ENTRY...: each entry is a type letter and a name, and has the Qid 998.1.
+catalogue() {
+    case $1 in
+    big) one='\0000\0000\0000\0001' hash='\0000\0000\0003\0346' ;;
+    *) one='\0001\0000\0000\0000' hash='\0346\0003\0000\0000' ;;
+    esac
+    shift
+    printf 'AOIX%b%1016s' "$one" ''
+    for entry; do
+        printf '%-52s%b%64s' "$entry" "$one$hash$one" ''
+    done
+}
+dump_of 'style names=no; get - Q 1' >unnamed.txt
+for order in little big; do
+    check "a $order-endian catalogue names a queue, but not after another kind of object" '
+        catalogue $order PPROCESS QPAY.IN CCHANNEL >objcat && mqlog-records -c objcat -f queue,qid unnamed.txt | sed 1d' <<'EOT'
+PAY.IN 998.1
+EOT
+done
+check 'a Qid that the catalogue lacks stays unnamed' -e 'has no name for qid:999.1' \
+    'dump_of "style names=no; get - R 1" | mqlog-records -c objcat -f queue | sed 1d' <<'EOT'
+qid:999.1
+EOT
+check 'so does one with two names' -e 'or has two' \
+    'catalogue big QA QB QA >twice && mqlog-records -c twice -f queue unnamed.txt | sed 1d' <<'EOT'
+qid:998.1
+EOT
+check 'the catalogue overrules one word for "not known"' -e 'calls qid:998.1 Inconnu' \
+    'sed "s/Not known/Inconnu/" unnamed.txt | mqlog-records -c objcat -f queue | sed 1d' <<'EOT'
+PAY.IN
+EOT
+check 'a cut catalogue is refused' -s 2 -e 'cut short' \
+    'dd if=objcat of=cut bs=1300 count=1 2>/dev/null && mqlog-records -c cut unnamed.txt'
+check 'so is another file in its place' -s 2 -e 'no object catalogue' 'mqlog-records -c unnamed.txt unnamed.txt'
+check 'a catalogue is no input by itself' -s 2 -e 'mqlog-records -c' 'mqlog-records objcat'
+
 check 'an unknown type or field is reported, and leaves the status 0' \
     -e 'unknown record type "AQM Novelty"' -e 'unknown field "Colour"' -e '1 more like' \
     'dump_of "other AQM Novelty; start 1; line Colour . . : red; start 2; line Colour . . : red" | mqlog-records -f op' <<'EOT'

@@ -1,12 +1,13 @@
 /*
- * usage: make-queuefile [big] [loop | outside | overwritten]
+ * usage: make-queuefile [big] [loop | outside | overwritten | unused]
  *
  * Writes a constructed queue file for PAY.IN. Message 1 is consumed. Message 3 is live and leads to
- * message 2, which is in two pieces. The last word damages the chain, or the consumed message.
+ * message 2, which is in two pieces. The last word damages the chain, or the consumed message;
+ * "unused" writes only the header, as for a queue that never held a message.
  */
 #include "support/dumptext.h"
 
-enum { BLOCK = 512, FIRST_BLOCK = 2048, BLOCKS = 6 };
+enum { BLOCK = 512, HEADER = 1712, FIRST_BLOCK = 2048, BLOCKS = 6 };
 
 static char file[FIRST_BLOCK + BLOCKS * BLOCK];
 static struct dumptext dump;
@@ -55,6 +56,7 @@ int main(int argc, char **argv)
         dump.style.order = ORDER_BIG;
     span_copy(file, SPAN("AQQF"));
     write_u32(file + 4, 7, dump.style.order);
+    write_u32(file + 8, HEADER, dump.style.order);
     write_u32(file + 20, FIRST_BLOCK, dump.style.order);
     memset(file + 36, 0xFF, 160);
     span_copy(file + 196, SPAN("LLQA"));
@@ -63,7 +65,8 @@ int main(int argc, char **argv)
     add_message(1, 1, 100, 0); /* it runs on into block 2 */
     add_message(2, 3, 200, 6);
     add_message(3, 4, 300, 0);
-    set_link(file + 68, 4);
+    if (!span_is(harm, "unused"))
+        set_link(file + 68, 4);
     set_link(block(4) + 8, span_is(harm, "outside") ? 99 : 3);
     if (span_is(harm, "loop"))
         set_link(block(3) + 8, 4);
@@ -71,7 +74,7 @@ int main(int argc, char **argv)
         memset(block(2), 0, BLOCK);
         add_message(4, 2, 10, 0);
     }
-    sink_write(&dump.out, span_at(file, sizeof file));
+    sink_write(&dump.out, span_at(file, span_is(harm, "unused") ? HEADER : sizeof file));
     sink_close(&dump.out);
     return 0;
 }
