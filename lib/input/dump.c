@@ -2,14 +2,13 @@
 
 #include "base/lsn.h"
 #include "base/unicode.h"
-#include "input/field_cache.h"
 #include "input/record.h"
 
 struct dump {
     struct row_maker *maker;
     struct source *source;
     struct record record;
-    struct map field_cache;
+    struct map shape_cache;
     bool in_record;
     bool started, ended; /* the messages that open and close a run */
     bool has_records, has_puts_with_data, has_puts_without_data;
@@ -217,8 +216,7 @@ static void read_fields_by_shape(struct dump *dump)
 {
     const struct span text = source_buffered(dump->source);
     size_t len;
-    const struct shape *shape =
-        field_cache_find(&dump->field_cache, dump->record.vocabulary, text, &len);
+    const struct shape *shape = shape_find(&dump->shape_cache, dump->record.vocabulary, text, &len);
 
     if (!shape)
         return;
@@ -312,5 +310,5 @@ void dump_read(struct row_maker *maker, struct source *source)
     buf_free(&copy);
     buf_free(&held);
     record_free(&dump.record);
-    map_free(&dump.field_cache);
+    map_free(&dump.shape_cache);
 }

@@ -2,6 +2,7 @@
 #ifndef MQLOG_INPUT_FIELDS_H
 #define MQLOG_INPUT_FIELDS_H
 
+#include "base/map.h"
 #include "input/vocabulary.h"
 
 struct dump_field {
@@ -17,5 +18,28 @@ static inline bool line_is_decoration(struct span line)
 {
     return span_all(line, is_asterisk);
 }
+
+/*
+ * The fast path. Records of one type differ only in their digits, so a record's text with the
+ * digits masked is its shape, and all of one shape have their fields in the same places.
+ */
+enum { SHAPE_FIELDS = 16 };
+
+struct shape {
+    size_t lines;
+    size_t count; /* of the fields; 0 if the lines must be read one by one */
+    struct {
+        enum label label;
+        uint16_t at, len;
+    } fields[SHAPE_FIELDS];
+};
+
+/*
+ * `text` starts just after a LOG RECORD line. Gives the shape and the length of all that stands
+ * before the hex lines or the next record. NULL if there is no usable one. `cache` keeps the shapes
+ * met.
+ */
+const struct shape *shape_find(struct map *cache, const struct vocabulary *vocabulary,
+                               struct span text, size_t *len);
 
 #endif

@@ -66,16 +66,3 @@ void attrs_add_escaped(struct buf *out, enum attr attr, struct span value)
         buf_add(out, value);
     }
 }
-
-void attrs_add_time(struct buf *out, enum attr attr, moment when)
-{
-    struct moment_text text;
-
-    attrs_add_escaped(out, attr, moment_format(&text, when));
-}
-
-void attrs_add_number(struct buf *out, enum attr attr, uint64_t value)
-{
-    attrs_open(out, attr_keys[attr]);
-    buf_add_u64(out, value);
-}

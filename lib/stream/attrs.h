@@ -52,8 +52,5 @@ static inline void attrs_open(struct buf *out, struct span key)
 /* These three add nothing for an empty value. */
 void attrs_add_bytes(struct buf *out, enum attr attr, struct span bytes);
 void attrs_add_escaped(struct buf *out, enum attr attr, struct span value);
-void attrs_add_time(struct buf *out, enum attr attr, moment when);
-
-void attrs_add_number(struct buf *out, enum attr attr, uint64_t value);
 
 #endif
