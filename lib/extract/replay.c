@@ -249,7 +249,7 @@ static void report(const struct replay *replay)
         inform(NULL, "there is no message to reload");
 }
 
-/* Syncs all files before naming any, and names reload.sh last, so a crash leaves no partial set. */
+/* Syncs all files before naming any. reload.sh is named last, so it never lacks a file. */
 static void commit_files(struct replay *replay)
 {
     struct buf *script = &replay->script.sink.pending;
