@@ -50,7 +50,7 @@ static void read_files(struct message_reader *messages)
         if (kind == INPUT_ROUTE_TEXT)
             dspmqrte_read(messages->routes, &source);
         else if (kind != INPUT_UNKNOWN)
-            failure(&source.place, "%s, then through mqlog-decode", kind_advice(kind));
+            text_refuse_kind(&source, kind, ", then through mqlog-decode");
         else if (stray.place.line)
             failure(&stray.place,
                     "this is neither a stream of %d columns nor dspmqrte output; the first line is "

@@ -36,7 +36,7 @@ void any_input_read(struct row_maker *maker, struct source *source)
         if (readers[kind])
             readers[kind](maker, source);
         else if (kind != INPUT_UNKNOWN)
-            failure(&source->place, "%s", kind_advice(kind));
+            text_refuse_kind(source, kind, "");
         else if (stray.place.line)
             failure(&stray.place,
                     "this is no dmpmqlog dump, unload file, amqsbcg listing or queue file; the "

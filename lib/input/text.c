@@ -58,6 +58,13 @@ enum input_kind text_find_kind(struct source *source, line_guesser *guess, struc
     return kind;
 }
 
+void text_refuse_kind(const struct source *source, enum input_kind kind, const char *more)
+{
+    const uint64_t line = kind < INPUT_QUEUE_FILE ? source->place.line + 1 : 0;
+
+    failure(&(struct place){source->place.file, line, 0}, "%s%s", kind_advice(kind), more);
+}
+
 bool text_line(struct source *source, enum input_kind own, struct span *line)
 {
     if (!source_line(source, line))

@@ -24,6 +24,9 @@ typedef enum input_kind line_guesser(struct span line);
 enum input_kind text_find_kind(struct source *source, line_guesser *guess,
                                struct stray_line *stray);
 
+/* Reports a failure for the kind just found: its advice, followed by `more`. */
+void text_refuse_kind(const struct source *source, enum input_kind kind, const char *more);
+
 /* As source_line, but also false, leaving the line unread, where a file of another kind starts. */
 bool text_line(struct source *source, enum input_kind own, struct span *line);
 

@@ -49,7 +49,7 @@ static inline void attrs_open(struct buf *out, struct span key)
     buf_add_char(out, '=');
 }
 
-/* These three add nothing for an empty value. */
+/* These two add nothing for an empty value. */
 void attrs_add_bytes(struct buf *out, enum attr attr, struct span bytes);
 void attrs_add_escaped(struct buf *out, enum attr attr, struct span value);
 

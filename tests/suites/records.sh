@@ -163,7 +163,7 @@ check 'a binary log extent' -s 2 -e 'log extent' -e 'dmpmqlog -m' 'printf "\001\
 check 'an empty file' -s 2 -e 'is empty' -e dmpmqlog 'mqlog-records'
 check 'text of no known kind' -s 2 -e 'standard input:2:' -e '"Dear team%1B[2J"' 'printf "\nDear team\033[2J\nbye\n" | mqlog-records'
 check 'a dump with no record in it' -s 2 -e '"something new"' 'printf "AMQ7701: x\nsomething new\nAMQ7702: y\n" | mqlog-records'
-check 'a stream' -s 2 -e 'already a record stream' 'mqlog-records ops.tsv'
+check 'a stream' -s 2 -e 'ops.tsv:1: this is already a record stream' 'mqlog-records ops.tsv'
 check 'a missing file does not stop the others' -s 2 -e 'absent: cannot open' -e 'is a directory' \
     'mqlog-records -f op absent . site-a.txt >rows; status=$?; count <rows; exit $status' <<'EOT'
 5
