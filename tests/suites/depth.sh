@@ -62,7 +62,7 @@ check 'a queue that is not there is status 1' -s 1 -e 'no put or get' 'mqlog-dep
 check 'a filtered stream gets a warning' -e 'filter afterwards' 'grep -v GET held.tsv | mqlog-depth >/dev/null'
 
 check 'the chart keeps a name as text' '
-    stream_of "put - <script>&\"Q 1 1; wait 1; get - <script>&\"Q 1" | mqlog-depth -p >chart.svg &&
+    stream_of "put - NAME 1 1; wait 1; get - NAME 1" | sed "s/NAME/<script>\\&\"Q/" | mqlog-depth -p >chart.svg &&
     ! grep -e "<script" -e href chart.svg && grep -c "&#60;script&#62;&#38;&#34;Q" chart.svg && sed -n "1s/ .*//p;\$p" chart.svg' <<'EOT'
 1
 <svg

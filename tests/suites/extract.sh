@@ -2,7 +2,7 @@
 # mqlog-extract -o and -c, and mqlog-scraper.
 # shellcheck source=tests/lib.sh
 . "$ROOT/tests/lib.sh"
-dump_of 'start 1; put 1 A/B%3B 1 1 corr=2 props=usr.a:b; put 1 Q 2 1 body=again; commit 1' \
+dump_of 'start 1; put 1 A/B 1 1 corr=2 props=usr.a:b; put 1 Q 2 1 body=again; commit 1' \
     'put - Q 3 3; put - Q 4 3; start xa1; get xa1 Q 4' >dump.txt
 pipeline dump.txt >ops.tsv
 
@@ -18,9 +18,13 @@ t00000000000000070000_01_2.msgdata
 t00000000000000072010_03.msgdata
 message 1againmessage 3
 EOT
+check 'a semicolon in an edited stream adds no column to summary.txt' '
+    sed "s|A/B|A/B;|" ops.tsv | mqlog-extract -o edited >/dev/null 2>&1 && sed 1q edited/summary.txt | cut -d";" -f9' <<'EOT'
+1/A/B%3B
+EOT
 check 'summary.txt has the columns and padding of the scraper' \
     'short_ids <out/deep/summary.txt | sed -e "s/0\{48\}/ZEROS/g" -e "s/ \{48\}/NONE/g" -e "s/XID:0002.*01;/XID;/"' <<'EOT'
-t00000000000000070000;PUT      ;<0:0:1:4724>    ;01;2025-06-02/09:00:00:000;02;ZEROS;TranType: MQI    TranNum{High 0, Low 1};1/A/B%3B;;COMMITTED
+t00000000000000070000;PUT      ;<0:0:1:4724>    ;01;2025-06-02/09:00:00:000;02;ZEROS;TranType: MQI    TranNum{High 0, Low 1};1/A/B;;COMMITTED
 t00000000000000070000;PUT      ;<0:0:1:5501>    ;01;2025-06-02/09:00:00:000;ZEROS;ZEROS;TranType: MQI    TranNum{High 0, Low 1};2/Q;;COMMITTED
 t00000000000000070000;COMMIT   ;<0:0:1:6214>    ;NONE;                       ;NONE;NONE;TranType: MQI    TranNum{High 0, Low 1};2;0;COMMITTED
 t00000000000000072010;PUT      ;<0:0:1:6474>    ;03;2025-06-02/09:00:00:000;ZEROS;ZEROS;TranType: NULL;3/Q;;COMMITTED
