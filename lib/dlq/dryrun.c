@@ -15,7 +15,7 @@ static void set_text(struct facts *facts, enum keyword keyword, struct span fiel
         to[i] = (char)(is_ebcdic ? ebcdic_to_latin1(field.ptr[i]) : field.ptr[i]);
 }
 
-bool facts_read(struct facts *facts, const struct loaded *message)
+bool facts_read(struct facts *facts, const struct unpacked_row *message)
 {
     const struct descriptor *md = &message->md;
     const struct labels labels = descriptor_labels(md);

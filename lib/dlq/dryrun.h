@@ -3,7 +3,7 @@
 #define MQLOG_DLQ_DRYRUN_H
 
 #include "dlq/rules.h"
-#include "mq/loaded.h"
+#include "mq/unpacked_row.h"
 
 /* What the patterns are compared with. Text is in the local character set, and still padded. */
 struct facts {
@@ -12,7 +12,7 @@ struct facts {
 };
 
 /* False if the message has no valid MQDLH, so that no rule applies. */
-bool facts_read(struct facts *facts, const struct loaded *message);
+bool facts_read(struct facts *facts, const struct unpacked_row *message);
 
 /* The first rule from `from` on that matches, or NULL. */
 const struct rule *rules_match(const struct rules *rules, const struct rule *from,

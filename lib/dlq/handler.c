@@ -36,7 +36,7 @@ static const struct rule *try_rules(struct handler *handler, struct row *row)
 /* Takes Format, Encoding and CCSID from the MQDLH, and describes what follows it anew. */
 static void remove_dlh(struct handler *handler, struct row *row, const struct header *dlh)
 {
-    struct loaded *message = &handler->message;
+    struct unpacked_row *message = &handler->message;
     const struct span body = span_from(buf_span(&message->body), DLH_SIZE);
     struct span attrs = row->col[COL_ATTRS];
     struct buf *out = buf_clear(&handler->words);
@@ -90,7 +90,7 @@ static void take_row(void *context, struct row *row)
 
     if (handler->rules || handler->unwraps) {
         /* A row that is not what it claims would lose that fault by being rewritten. */
-        if (loaded_read(&handler->message, row) == LOAD_DAMAGED && !row_has(row, ATTR_ERROR)) {
+        if (unpack_row(&handler->message, row) == UNPACK_DAMAGED && !row_has(row, ATTR_ERROR)) {
             row_set_attr_bytes(row, ATTR_ERROR,
                                SPAN("the body or descriptor does not match the row"));
         } else {
@@ -121,7 +121,7 @@ void handler_finish(struct handler *handler)
     report_dropped(handler->discarded, "that the rules would discard");
     report_dropped(handler->without_destination,
                    "with no known destination; without -x they are passed on");
-    loaded_free(&handler->message);
+    unpacked_row_free(&handler->message);
     content_free(&handler->content);
     buf_free(&handler->words);
     buf_free(&handler->queue);

@@ -11,7 +11,7 @@ struct handler {
     const struct rules *rules; /* NULL for none */
     bool unwraps;
 
-    struct loaded message;
+    struct unpacked_row message;
     struct content content;
     struct buf words, queue, qmgr;
     struct descriptor_text descriptor_text;

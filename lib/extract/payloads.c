@@ -43,13 +43,13 @@ static bool prepare(struct payloads *payloads, const struct row *row, struct spa
         payloads->copies++;
         return false;
     }
-    const enum load_result result = loaded_read(&payloads->message, row);
+    const enum unpack_result result = unpack_row(&payloads->message, row);
 
-    if (result == LOAD_NO_DATA) {
+    if (result == UNPACK_NO_DATA) {
         payloads->without_data += row_is_message(row);
         return false;
     }
-    *is_whole = result == LOAD_WHOLE;
+    *is_whole = result == UNPACK_WHOLE;
     *bytes = buf_span(&payloads->message.body);
     if (!payloads->without_headers && !payloads->as_utf8)
         return true;
@@ -154,7 +154,7 @@ void payloads_finish(struct payloads *payloads)
     if (payloads->without_data)
         inform(NULL, "left out %" PRIu64 " put%s without data: dump again without -d",
                payloads->without_data, plural(payloads->without_data));
-    loaded_free(&payloads->message);
+    unpacked_row_free(&payloads->message);
     buf_free(&payloads->text);
     buf_free(&payloads->name);
     outfile_free(&payloads->file);

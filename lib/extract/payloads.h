@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "base/outfile.h"
-#include "mq/loaded.h"
+#include "mq/unpacked_row.h"
 
 /* Set the options, and zero the rest. */
 struct payloads {
@@ -13,7 +13,7 @@ struct payloads {
     bool without_headers, as_utf8, is_for_terminal;
     bool takes_all; /* compaction copies too, and in a stream of bytes damaged messages */
 
-    struct loaded message;
+    struct unpacked_row message;
     struct buf text, name;
     struct outfile file, summary;
     struct map uses; /* of each file name */

@@ -65,13 +65,13 @@ static bool has_transmission_header(const struct chain *chain)
 
 static enum skip reason_never_to_write(struct replay *replay, const struct row *row)
 {
-    const enum load_result result = loaded_read(&replay->message, row);
+    const enum unpack_result result = unpack_row(&replay->message, row);
 
     unescape_into(&replay->queue, row->col[COL_QUEUE]);
     unescape_into(&replay->qmgr,
                   row_attr(row, row_has(row, ATTR_DESTQM) ? ATTR_DESTQM : ATTR_QMGR));
-    if (result != LOAD_WHOLE)
-        return result == LOAD_DAMAGED ? SKIP_DAMAGED : SKIP_NO_DATA;
+    if (result != UNPACK_WHOLE)
+        return result == UNPACK_DAMAGED ? SKIP_DAMAGED : SKIP_NO_DATA;
     if (queue_is_unnamed(buf_span(&replay->queue)))
         return SKIP_UNNAMED;
     return can_be_name(&replay->queue) && can_be_name(&replay->qmgr) ? SKIP_NONE : SKIP_BAD_NAME;
@@ -286,7 +286,7 @@ void replay_finish(struct replay *replay)
     }
     free(replay->files.items);
     outfile_free(&replay->script);
-    loaded_free(&replay->message);
+    unpacked_row_free(&replay->message);
     rfh2_builder_free(&replay->rfh2);
     buf_free(&replay->queue);
     buf_free(&replay->qmgr);

@@ -35,7 +35,7 @@ struct replay {
     struct span local_qmgr; /* empty if the user gave none */
     bool replace, takes_all;
 
-    struct loaded message;
+    struct unpacked_row message;
     struct rfh2_builder rfh2;
     struct buf queue, qmgr, stem, subfolder;
     struct map destinations, msgids;

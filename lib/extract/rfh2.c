@@ -123,7 +123,7 @@ static void add_front_header(struct buf *front, const struct header *header,
     }
 }
 
-bool rfh2_insert(struct rfh2_builder *builder, struct loaded *message, struct span *rest)
+bool rfh2_insert(struct rfh2_builder *builder, struct unpacked_row *message, struct span *rest)
 {
     const struct chain *chain = &message->chain;
     struct buf *front = buf_clear(&builder->front);

@@ -2,8 +2,8 @@
 #ifndef MQLOG_EXTRACT_RFH2_H
 #define MQLOG_EXTRACT_RFH2_H
 
-#include "mq/loaded.h"
 #include "mq/properties.h"
+#include "mq/unpacked_row.h"
 
 /* All zeros is ready for use. */
 struct rfh2_builder {
@@ -19,7 +19,7 @@ struct rfh2_builder {
  * The message becomes `builder->front` followed by `*rest`, and its descriptor is changed to suit.
  * False if any property had to be left out.
  */
-bool rfh2_insert(struct rfh2_builder *builder, struct loaded *message, struct span *rest);
+bool rfh2_insert(struct rfh2_builder *builder, struct unpacked_row *message, struct span *rest);
 void rfh2_builder_free(struct rfh2_builder *builder);
 
 #endif

@@ -27,7 +27,7 @@ struct evidence {
     struct history history;
     struct map qmgrs;
     struct inventory inventory;
-    struct group group;
+    struct sharing_group group;
     finding_list findings;
 };
 

@@ -1,7 +1,7 @@
 #include "recovery/group.h"
 
 struct group_builder {
-    struct group *group;
+    struct sharing_group *group;
     const struct history *history;
     struct map names;    /* those that displays and listings use */
     struct map prefixes; /* to a struct member pointer */
@@ -37,7 +37,7 @@ static void collect_names(struct group_builder *builder, const struct log_maps *
             builder->several_groups = true;
 }
 
-static struct member *member_named(struct group *group, struct span name)
+static struct member *member_named(struct sharing_group *group, struct span name)
 {
     struct member *member = map_find(&group->members, name);
 
@@ -113,7 +113,7 @@ static void raise_latest(struct member *member, uint64_t rba)
         member->latest_rba = rba;
 }
 
-static void file_event(struct group *group, struct structure *structure,
+static void file_event(struct sharing_group *group, struct structure *structure,
                        const struct cf_event *event)
 {
     const uint32_t backups = KIND(BACKUP_STARTED) | KIND(BACKUP_COMPLETED) | KIND(BACKUP_DISPLAYED);
@@ -251,12 +251,12 @@ static void give_maps(const struct group_builder *builder, const struct log_maps
     }
 }
 
-void group_build(struct group *group, struct history *history, const struct log_maps *maps,
+void group_build(struct sharing_group *group, struct history *history, const struct log_maps *maps,
                  moment until)
 {
     struct group_builder builder = {.group = group, .history = history};
 
-    *group = (struct group){0};
+    *group = (struct sharing_group){0};
     collect_names(&builder, maps);
     for (size_t i = 0; i < history->events.count && !group->overflowed; i++) {
         group->overflowed = !sort_event(&builder, &history->events.items[i], until);
@@ -271,7 +271,7 @@ void group_build(struct group *group, struct history *history, const struct log_
     map_free(&builder.claimed);
 }
 
-void group_free(struct group *group)
+void group_free(struct sharing_group *group)
 {
     MAP_EACH (member, &group->members, struct member) {
         free(member->events.items);

@@ -30,7 +30,7 @@ struct structure {
     size_t later_events;          /* left out, as after the time asked for */
 };
 
-struct group {
+struct sharing_group {
     struct map members;    /* by name */
     struct map structures; /* by name, and by group where the input has several */
     event_list nameless_damage;
@@ -39,8 +39,8 @@ struct group {
 };
 
 /* Leaves out messages after `until`. The history and the maps must outlive the group. */
-void group_build(struct group *group, struct history *history, const struct log_maps *maps,
+void group_build(struct sharing_group *group, struct history *history, const struct log_maps *maps,
                  moment until);
-void group_free(struct group *group);
+void group_free(struct sharing_group *group);
 
 #endif

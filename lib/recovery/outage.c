@@ -18,7 +18,7 @@ void note_event(struct finding *finding, enum recovery_status verdict, const cha
                  SPAN_ARG(event->detail));
 }
 
-void outages_start(struct outages *outages, const struct group *group)
+void outages_start(struct outages *outages, const struct sharing_group *group)
 {
     *outages = (struct outages){0};
     MAP_EACH (member, &group->members, const struct member) {

@@ -19,7 +19,7 @@ struct outages {
 };
 
 /* Call outages_start, outage_judge for each structure, then outages_finish. */
-void outages_start(struct outages *outages, const struct group *group);
+void outages_start(struct outages *outages, const struct sharing_group *group);
 void outage_judge(struct outages *outages, const struct structure *structure,
                   struct finding *finding);
 

@@ -131,7 +131,7 @@ static struct span qmgr_of(const struct structure *structure, const struct backu
     return structure->events.count ? structure->events.items[0]->member->name : NO_SPAN;
 }
 
-static void judge(const struct group *group, const struct structure *structure,
+static void judge(const struct sharing_group *group, const struct structure *structure,
                   const struct criteria *criteria, struct finding *finding)
 {
     const struct backup backup = last_backup(structure);
@@ -156,7 +156,7 @@ static void judge(const struct group *group, const struct structure *structure,
         finding_note(finding, VERDICT_UNKNOWN, "not all of the input was read");
 }
 
-void structures_judge(const struct group *group, const struct criteria *criteria,
+void structures_judge(const struct sharing_group *group, const struct criteria *criteria,
                       finding_list *findings)
 {
     struct outages outages;

@@ -13,7 +13,7 @@ struct criteria {
     bool has_inventory;
 };
 
-void structures_judge(const struct group *group, const struct criteria *criteria,
+void structures_judge(const struct sharing_group *group, const struct criteria *criteria,
                       finding_list *findings);
 
 #endif

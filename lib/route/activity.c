@@ -1,17 +1,17 @@
 #include "route/activity.h"
 
-bool operation_is_remote_put(const struct operation *operation)
+bool operation_is_remote_put(const struct route_operation *operation)
 {
     return operation_is_put(operation) && operation->remote_qmgr.len &&
            !span_equal(operation->remote_qmgr, operation->qmgr);
 }
 
-struct span operation_local_queue(const struct operation *operation)
+struct span operation_local_queue(const struct route_operation *operation)
 {
     return operation->resolved_queue.len ? operation->resolved_queue : operation->queue;
 }
 
-struct span operation_object(const struct operation *operation)
+struct span operation_object(const struct route_operation *operation)
 {
     const bool on_channel =
         operation->kind == OPERATION_SEND || operation->kind == OPERATION_RECEIVE;
@@ -25,14 +25,14 @@ struct span operation_object(const struct operation *operation)
     return NO_SPAN;
 }
 
-moment operation_time(const struct operation *operation)
+moment operation_time(const struct route_operation *operation)
 {
     if (operation->date == NO_MOMENT || operation->clock == NO_MOMENT)
         return NO_MOMENT;
     return operation->date + operation->clock;
 }
 
-int64_t time_between(const struct operation *from, const struct operation *to)
+int64_t time_between(const struct route_operation *from, const struct route_operation *to)
 {
     if (from->clock == NO_MOMENT || to->clock == NO_MOMENT)
         return NO_MOMENT;
@@ -50,7 +50,8 @@ void delay_add(struct buf *out, int64_t delay)
         seconds_add(out, delay - delay % (10 * MILLISECOND), 2);
 }
 
-const struct operation *activity_find(const struct activity *activity, enum operation_kind kind)
+const struct route_operation *activity_find(const struct activity *activity,
+                                            enum operation_kind kind)
 {
     for (size_t i = 0; i < activity->operations.count; i++)
         if (activity->operations.items[i].kind == kind)
@@ -58,7 +59,7 @@ const struct operation *activity_find(const struct activity *activity, enum oper
     return NULL;
 }
 
-static int compare_operations(const struct operation *a, const struct operation *b)
+static int compare_operations(const struct route_operation *a, const struct route_operation *b)
 {
     const struct span names[][2] = {
         {a->qmgr, b->qmgr},

@@ -25,7 +25,7 @@ enum operation_kind {
     OPERATION_DISCARDED_PUBLISH = 12
 };
 
-struct operation {
+struct route_operation {
     enum operation_kind kind;
     moment date;                /* its midnight, or NO_MOMENT */
     int64_t clock;              /* since midnight, or NO_MOMENT */
@@ -58,7 +58,7 @@ enum { WITNESS_REPORTS = 0 };
 
 struct activity {
     struct span appl, description;
-    ARRAY(struct operation) operations; /* never empty once it is in a route */
+    ARRAY(struct route_operation) operations; /* never empty once it is in a route */
     struct counters counters;
     struct sighting seen;
     size_t stored_at; /* its place in a reply or a trace-route message, or NOT_FOUND */
@@ -66,41 +66,42 @@ struct activity {
     bool is_placed_by_time;
 };
 
-static inline bool operation_is_put(const struct operation *operation)
+static inline bool operation_is_put(const struct route_operation *operation)
 {
     return operation->kind >= OPERATION_PUT && operation->kind <= OPERATION_PUT_REPORT;
 }
 
-static inline bool operation_is_get(const struct operation *operation)
+static inline bool operation_is_get(const struct route_operation *operation)
 {
     return operation->kind == OPERATION_GET || operation->kind == OPERATION_BROWSE;
 }
 
-static inline bool operation_is_publish(const struct operation *operation)
+static inline bool operation_is_publish(const struct route_operation *operation)
 {
     return operation->kind >= OPERATION_PUBLISH;
 }
 
 /* Whether it put the message on a transmission queue. */
-bool operation_is_remote_put(const struct operation *operation);
+bool operation_is_remote_put(const struct route_operation *operation);
 
 /* The queue that really held the message. */
-struct span operation_local_queue(const struct operation *operation);
+struct span operation_local_queue(const struct route_operation *operation);
 
 /* The queue, channel, topic or subscription that it names. */
-struct span operation_object(const struct operation *operation);
+struct span operation_object(const struct route_operation *operation);
 
 /* NO_MOMENT unless it has both a date and a time. */
-moment operation_time(const struct operation *operation);
+moment operation_time(const struct route_operation *operation);
 
 /* NO_MOMENT unless both have a time. Without dates, they are taken to be under 12 hours apart. */
-int64_t time_between(const struct operation *from, const struct operation *to);
+int64_t time_between(const struct route_operation *from, const struct route_operation *to);
 
 /* Adds seconds with MQ's two decimals, or nothing for NO_MOMENT. */
 void delay_add(struct buf *out, int64_t delay);
 
 /* The first operation of a kind, or NULL. */
-const struct operation *activity_find(const struct activity *activity, enum operation_kind kind);
+const struct route_operation *activity_find(const struct activity *activity,
+                                            enum operation_kind kind);
 
 /* Orders by what was done, and when. It ignores the counters and the sighting. */
 int activity_compare(const struct activity *a, const struct activity *b);

@@ -18,7 +18,7 @@ struct activity_field {
 };
 
 #define OF_ACTIVITY(member) offsetof(struct activity, member)
-#define OF_OPERATION(member) offsetof(struct operation, member)
+#define OF_OPERATION(member) offsetof(struct route_operation, member)
 #define OF_TRACED(member) offsetof(struct traced, member)
 
 static const struct activity_field fields[] = {
@@ -77,10 +77,10 @@ void draft_start(struct draft *draft)
 void draft_add_operation(struct draft *draft)
 {
     *ARRAY_PUSH(draft->activity.operations) =
-        (struct operation){.date = NO_MOMENT, .clock = NO_MOMENT};
+        (struct route_operation){.date = NO_MOMENT, .clock = NO_MOMENT};
 }
 
-struct operation *draft_operation(const struct draft *draft)
+struct route_operation *draft_operation(const struct draft *draft)
 {
     const size_t count = draft->activity.operations.count;
 
@@ -168,7 +168,8 @@ static bool operation_number(struct buf *scratch, struct span text, int32_t *num
     return false;
 }
 
-static void set_operation_type(struct draft *draft, struct operation *operation, struct span value)
+static void set_operation_type(struct draft *draft, struct route_operation *operation,
+                               struct span value)
 {
     int32_t number;
 
@@ -288,7 +289,7 @@ struct activity draft_finish(struct draft *draft)
     draft->activity = (struct activity){0};
     if (count) {
         activity.operations.items =
-            memory_resize(activity.operations.items, count * sizeof(struct operation));
+            memory_resize(activity.operations.items, count * sizeof(struct route_operation));
         activity.operations.capacity = count;
     }
     return activity;

@@ -48,7 +48,7 @@ void draft_start(struct draft *draft);
 void draft_add_operation(struct draft *draft);
 
 /* The open operation, or NULL. */
-struct operation *draft_operation(const struct draft *draft);
+struct route_operation *draft_operation(const struct draft *draft);
 
 /* A field keeps its first value. One that makes no sense gets a warning. */
 void draft_set(struct draft *draft, const struct activity_field *field, struct span value);

@@ -40,7 +40,7 @@ struct reader {
     struct place stray; /* a line in the open activity that has no label */
     unsigned amq;       /* the message whose lines are being joined in `sentence`, or 0 */
     struct buf sentence;
-    ARRAY(struct operation) summary; /* from AMQ8666 */
+    ARRAY(struct route_operation) summary; /* from AMQ8666 */
 };
 
 bool dspmqrte_recognises(struct span line)
@@ -64,7 +64,7 @@ static void mark_damaged(struct reader *reader, const char *problem)
 
 static void end_operation(struct reader *reader)
 {
-    const struct operation *operation = draft_operation(&reader->draft);
+    const struct route_operation *operation = draft_operation(&reader->draft);
 
     if (operation && operation->name.len == 0)
         mark_damaged(reader, "an operation has no OperationType");
@@ -121,7 +121,7 @@ static void end_run(struct reader *reader)
     run_finish(&reader->run);
 }
 
-static bool looks_whole(const struct operation *last)
+static bool looks_whole(const struct route_operation *last)
 {
     return last && last->kind != OPERATION_RECEIVE &&
            (operation_object(last).len || last->feedback.len);
@@ -163,10 +163,10 @@ static void read_summary_line(struct reader *reader, struct span sentence)
         warning(&reader->source->place,
                 "AMQ8666 is not in English: its first name is taken for the queue");
     *ARRAY_PUSH(reader->summary) =
-        (struct operation){.date = NO_MOMENT,
-                           .clock = NO_MOMENT,
-                           .queue = map_intern(reader->draft.names, queue),
-                           .qmgr = map_intern(reader->draft.names, qmgr)};
+        (struct route_operation){.date = NO_MOMENT,
+                                 .clock = NO_MOMENT,
+                                 .queue = map_intern(reader->draft.names, queue),
+                                 .qmgr = map_intern(reader->draft.names, qmgr)};
 }
 
 static void end_sentence(struct reader *reader)
@@ -259,7 +259,7 @@ static void read_heading(struct reader *reader, struct span heading, size_t inde
 /* Text without headings still has the label that each activity or operation starts with. */
 static void supply_heading(struct reader *reader, struct span label, size_t indent)
 {
-    const struct operation *operation =
+    const struct route_operation *operation =
         reader->in_activity ? draft_operation(&reader->draft) : NULL;
 
     if (span_is_nocase(label, "ApplName") &&

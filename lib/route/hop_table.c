@@ -37,7 +37,7 @@ static bool follows_gap(const struct hop *hop)
 
 static void note_gap(struct buf *note, const struct hop *hop)
 {
-    const struct operation *operation = hop->operation;
+    const struct route_operation *operation = hop->operation;
 
     if (hop->missing)
         buf_printf(remark(note, ""), "missing report: %ld before this, by the counter",
@@ -57,7 +57,7 @@ static void note_delta(struct buf *note, const struct hop *hop)
 {
     if (!hop->from)
         return;
-    const struct operation *from = hop->from->operation;
+    const struct route_operation *from = hop->from->operation;
 
     if (hop->from != hop - 1)
         buf_printf(remark(note, ""), "follows hop %zu", hop->from->number);
@@ -79,7 +79,7 @@ static void note_delta(struct buf *note, const struct hop *hop)
     }
 }
 
-static void note_names(struct buf *note, const struct operation *operation)
+static void note_names(struct buf *note, const struct route_operation *operation)
 {
     const bool resolved = operation->queue.len && operation->resolved_queue.len &&
                           !span_equal(operation->queue, operation->resolved_queue);
@@ -93,7 +93,7 @@ static void note_names(struct buf *note, const struct operation *operation)
     }
 }
 
-static void note_feedback(struct buf *note, const struct operation *operation)
+static void note_feedback(struct buf *note, const struct route_operation *operation)
 {
     if (operation->kind != OPERATION_DISCARD) {
         if (operation->feedback.len)
@@ -108,7 +108,7 @@ static void note_feedback(struct buf *note, const struct operation *operation)
 
 static void note_loose_end(struct buf *note, const struct hop *hop, const struct hop *next)
 {
-    const struct operation *operation = hop->operation;
+    const struct route_operation *operation = hop->operation;
 
     /* Where the next hop tells of a gap, that is the same news. */
     if (hop->taken_by || (next && (follows_gap(next) || hop_ends_wait(next)) && next->from == hop))
@@ -152,7 +152,7 @@ static void write_note(struct buf *note, const struct route *route, const struct
 static void put_row(struct table *table, const struct route *route, const struct hop *hop,
                     struct span note)
 {
-    const struct operation *operation = hop->operation;
+    const struct route_operation *operation = hop->operation;
 
     table_cell_bytes(table, route->id);
     table_cell_number(table, (int64_t)hop->number);

@@ -10,11 +10,11 @@ struct hop_builder {
     struct map exits;  /* the latest hop at each junction key */
     int32_t recorded;  /* the last counter seen */
     int64_t uncounted; /* activities since then */
-    const struct operation *start;
+    const struct route_operation *start;
 };
 
 /* A Put to a remote queue does not always say which transmission queue it resolved to. */
-static bool may_have_fed(const struct operation *put, const struct operation *get)
+static bool may_have_fed(const struct route_operation *put, const struct route_operation *get)
 {
     return operation_is_put(put) && operation_is_get(get) && put->resolved_queue.len == 0 &&
            span_equal(put->qmgr, get->qmgr);
@@ -72,7 +72,7 @@ static void join_activity(struct hop_builder *builder, struct hop *hop)
 }
 
 static void add_hop(struct hop_builder *builder, const struct activity *activity,
-                    const struct operation *operation)
+                    const struct route_operation *operation)
 {
     struct hop *hop = &builder->hops->items[builder->hops->count++];
     const struct junction exit = junction_out_of(operation);
@@ -130,7 +130,7 @@ void hops_free(struct hops *hops)
 
 bool hop_waited_to_be_sent(const struct hop *hop)
 {
-    const struct operation *next = hop->operation + 1;
+    const struct route_operation *next = hop->operation + 1;
     const bool has_next = next < hop->activity->operations.items + hop->activity->operations.count;
 
     return operation_is_remote_put(hop->from->operation) ||

@@ -10,7 +10,7 @@
 struct hop {
     size_t number; /* from 1 */
     const struct activity *activity;
-    const struct operation *operation;
+    const struct route_operation *operation;
 
     /* The hop that handed the message over, else the one before. NULL for the first. */
     const struct hop *from;

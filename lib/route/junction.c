@@ -10,7 +10,7 @@ static void add_key(struct junction *junction, enum key_kind kind, struct span o
 }
 
 /* A cluster transmission queue serves many channels, so the best key has the destination too. */
-static void add_queue(struct junction *junction, const struct operation *operation,
+static void add_queue(struct junction *junction, const struct route_operation *operation,
                       struct span queue, struct span bound_for)
 {
     if (bound_for.len)
@@ -32,8 +32,8 @@ static void add_channel(struct junction *junction, struct span channel, struct s
 
 struct junction junction_into(const struct activity *activity)
 {
-    const struct operation *first = activity->operations.items;
-    const struct operation *send = activity_find(activity, OPERATION_SEND);
+    const struct route_operation *first = activity->operations.items;
+    const struct route_operation *send = activity_find(activity, OPERATION_SEND);
     struct junction junction = {0};
 
     if (first->kind == OPERATION_RECEIVE) {
@@ -50,7 +50,7 @@ struct junction junction_into(const struct activity *activity)
     return junction;
 }
 
-struct junction junction_out_of(const struct operation *operation)
+struct junction junction_out_of(const struct route_operation *operation)
 {
     const struct span queue = operation_local_queue(operation);
     struct junction junction = {0};

@@ -20,6 +20,6 @@ struct junction {
 };
 
 struct junction junction_into(const struct activity *activity);
-struct junction junction_out_of(const struct operation *operation);
+struct junction junction_out_of(const struct route_operation *operation);
 
 #endif

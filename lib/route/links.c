@@ -36,8 +36,8 @@ static bool sample(struct delays *delays, const struct hop *from, const struct h
 
 static void add_crossing(struct links *links, struct crossing crossing)
 {
-    const struct operation *send = crossing.send ? crossing.send->operation : NULL;
-    const struct operation *receive = crossing.receive ? crossing.receive->operation : NULL;
+    const struct route_operation *send = crossing.send ? crossing.send->operation : NULL;
+    const struct route_operation *receive = crossing.receive ? crossing.receive->operation : NULL;
     struct route_link *link =
         send ? count_use(links, true, send->qmgr, receive ? receive->qmgr : send->remote_qmgr,
                          send->channel)
@@ -65,7 +65,7 @@ static void add_send(struct links *links, const struct hop *get, const struct ho
 /* Even without the sender's report, a Put bound for here shows when the crossing began. */
 static void add_lone_receive(struct links *links, const struct hop *receive)
 {
-    const struct operation *before = receive->from ? receive->from->operation : NULL;
+    const struct route_operation *before = receive->from ? receive->from->operation : NULL;
     const bool began_there = before && operation_is_remote_put(before) && receive->missing <= 1 &&
                              !receive->from->taken_by &&
                              span_equal(before->qmgr, receive->operation->remote_qmgr);
@@ -76,7 +76,7 @@ static void add_lone_receive(struct links *links, const struct hop *receive)
 
 static void add_delivery(struct links *links, const struct hop *put)
 {
-    const struct operation *operation = put->operation;
+    const struct route_operation *operation = put->operation;
     const struct hop *get = put->taken_by;
 
     if (operation_is_remote_put(operation) || operation->topic.len ||

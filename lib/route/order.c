@@ -57,7 +57,7 @@ static void order_by_time(struct step *steps, size_t count, bool is_printed)
 {
     for (size_t i = 0; i < count; i++) {
         const struct activity *activity = &steps[i].activity;
-        const struct operation *first = activity->operations.items;
+        const struct route_operation *first = activity->operations.items;
 
         steps[i].major = is_printed ? (int64_t)activity->seen.index : first->date;
         steps[i].minor = first->clock;

@@ -22,7 +22,8 @@
     X(PUT, "put") X(DISPLACED, "displaced") X(GAP, "gap") X(PUTS, "puts") X(GETS, "gets") \
     X(ROWS, "rows") X(PARTIAL, "partial") X(LIVE, "live") X(FILE, "file") X(RULE, "rule") \
     X(ACTION, "action") X(TARGET, "target") X(TARGETQM, "targetqm") X(FALLBACK, "fallback") \
-    X(DESTQM, "destqm")
+    X(DESTQM, "destqm") X(LRECSIZE, "lrecsize") X(SLACK, "slack") X(LAST, "last") \
+    X(UNKNOWN, "unknown") X(DIGEST, "digest") X(WHY, "why") X(JOINS, "joins")
 /* clang-format on */
 
 #define AS_ENUMERATOR(name, text) ATTR_##name,

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     size_t stored = 0, carried = 0;
     struct property_reader reader = {.visit = count, .context = &stored};
     struct rfh2_builder builder = {0};
-    struct loaded message = {0};
+    struct unpacked_row message = {0};
     struct span rest;
 
     properties_read_stored(&reader, buf_set(&message.properties, span_at(data, size)));
@@ -26,6 +26,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     property_reader_free(&reader);
     rfh2_builder_free(&builder);
-    loaded_free(&message);
+    unpacked_row_free(&message);
     return 0;
 }

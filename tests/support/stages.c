@@ -41,7 +41,7 @@ static struct pipeline {
     struct chart chart;
     struct letters letters;
     struct handler handler;
-    struct loaded message;
+    struct unpacked_row message;
     struct rfh2_builder rfh2;
     bool tracker_refused, depth_refused;
 } p;
@@ -102,7 +102,7 @@ static void to_extract(struct row *row)
     struct span rest;
 
     summary_add_line(&p.out.pending, row);
-    if (row_is_message(row) && loaded_read(&p.message, row) == LOAD_WHOLE) {
+    if (row_is_message(row) && unpack_row(&p.message, row) == UNPACK_WHOLE) {
         rfh2_insert(&p.rfh2, &p.message, &rest);
         unload_write_message(&p.out, &p.message.md, buf_span(&p.rfh2.front), rest);
     }
@@ -173,7 +173,7 @@ static void finish_all(void)
     chart_free(&p.chart);
     depth_free(&p.depth);
     letters_free(&p.letters);
-    loaded_free(&p.message);
+    unpacked_row_free(&p.message);
     rfh2_builder_free(&p.rfh2);
     table_free(&p.units_table);
     table_free(&p.stays_table);

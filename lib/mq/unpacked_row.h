@@ -1,25 +1,25 @@
 /* A message taken back out of a decoded row: its descriptor, properties, body and header chain. */
-#ifndef MQLOG_MQ_LOADED_H
-#define MQLOG_MQ_LOADED_H
+#ifndef MQLOG_MQ_UNPACKED_ROW_H
+#define MQLOG_MQ_UNPACKED_ROW_H
 
 #include "mq/chain.h"
 
 /* All zeros is ready for use, for one row after another. */
-struct loaded {
+struct unpacked_row {
     struct descriptor md;
     struct buf body, properties;
     struct chain chain; /* points into `body` */
     struct buf scratch;
 };
 
-enum load_result {
-    LOAD_WHOLE,
-    LOAD_DAMAGED, /* what there is has been loaded */
-    LOAD_NO_DATA  /* the dump was made without data */
+enum unpack_result {
+    UNPACK_WHOLE,
+    UNPACK_DAMAGED, /* what there is has been unpacked */
+    UNPACK_NO_DATA  /* the dump was made without data */
 };
 
 /* Reports any damage that it finds, unless the row already has error=. */
-MUST_CHECK enum load_result loaded_read(struct loaded *message, const struct row *row);
-void loaded_free(struct loaded *message);
+MUST_CHECK enum unpack_result unpack_row(struct unpacked_row *message, const struct row *row);
+void unpacked_row_free(struct unpacked_row *message);
 
 #endif

@@ -1,8 +1,8 @@
-#include "mq/loaded.h"
+#include "mq/unpacked_row.h"
 
 #include "stream/escape.h"
 
-enum load_result loaded_read(struct loaded *message, const struct row *row)
+enum unpack_result unpack_row(struct unpacked_row *message, const struct row *row)
 {
     const struct span length = row->col[COL_LENGTH];
     bool sound = descriptor_from_row(&message->md, row, &message->scratch);
@@ -14,11 +14,11 @@ enum load_result loaded_read(struct loaded *message, const struct row *row)
     }
     chain_walk(&message->chain, buf_span(&message->body), descriptor_labels(&message->md));
     if (row_has(row, ATTR_ERROR))
-        return LOAD_DAMAGED;
+        return UNPACK_DAMAGED;
     if (row_has(row, ATTR_NODATA))
-        return LOAD_NO_DATA;
+        return UNPACK_NO_DATA;
     if (sound && span_u64_or(length, UINT64_MAX) == message->body.len)
-        return LOAD_WHOLE;
+        return UNPACK_WHOLE;
     if (!sound)
         damage(&row->place,
                "the row's body or descriptor is malformed, so the stream was cut or changed");
@@ -28,10 +28,10 @@ enum load_result loaded_read(struct loaded *message, const struct row *row)
                message->body.len
                    ? "the stream was cut or changed"
                    : "use a stream that has its bodies, made without mqlog-decode -n");
-    return LOAD_DAMAGED;
+    return UNPACK_DAMAGED;
 }
 
-void loaded_free(struct loaded *message)
+void unpacked_row_free(struct unpacked_row *message)
 {
     buf_free(&message->body);
     buf_free(&message->properties);
