@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "extract/script.h"
-#include "extract/unload_writer.h"
+#include "mq/unload_writer.h"
 #include "stream/escape.h"
 
 /* One file is one unit of work, and MAXUMSGS is usually 10,000. */

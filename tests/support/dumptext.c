@@ -6,7 +6,7 @@
 #include "base/hex.h"
 #include "mq/codepage.h"
 
-enum { RECORD_OVERHEAD = 260 };
+enum { RECORD_OVERHEAD = 260, PAGE = 4096, PAGE_OVERHEAD = 18 };
 
 uint64_t random_next(uint64_t *state)
 {
@@ -26,7 +26,7 @@ void dumptext_open(struct dumptext *dump)
     *dump = (struct dumptext){
         .out = {.fd = STDOUT_FILENO, .name = "standard output"},
         .style = {true, true, true, true, false, false, ORDER_LITTLE, GUTTER_RAW, 16, 1,
-                  "Coordinated Universal Time (UTC +0)", 0},
+                  "Coordinated Universal Time (UTC +0)", 0, false},
         .pos = 70000,
         .now = moment_of_date((struct date){2025, 6, 2}) + 9 * HOUR,
     };
@@ -181,6 +181,8 @@ uint64_t dumptext_record(struct dumptext *dump, const struct entry *entry)
     const size_t size = RECORD_OVERHEAD + entry->data.len;
 
     dump->pos += size;
+    for (uint64_t page = pos / PAGE; dump->style.has_overhead && page < dump->pos / PAGE; page++)
+        dump->pos += PAGE_OVERHEAD;
     empty_line(dump);
     dumptext_lsn_field(dump, "LOG RECORD - LSN", pos);
     dumptext_line(dump, "**********");

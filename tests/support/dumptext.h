@@ -18,6 +18,7 @@ struct style {
     size_t width, group; /* bytes in a hex line, and between blanks */
     const char *zone;
     int64_t zone_ahead;
+    bool has_overhead; /* LSNs step 18 bytes further at each boundary of a 4,096-byte page */
 };
 
 struct dumptext {

@@ -10,7 +10,7 @@
 #include "dlq/letters.h"
 #include "extract/rfh2.h"
 #include "extract/summary.h"
-#include "extract/unload_writer.h"
+#include "mq/unload_writer.h"
 #include "txn/tracker.h"
 #include "txn/units.h"
 #include "where/explain.h"

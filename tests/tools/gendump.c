@@ -13,11 +13,12 @@
 #include "support/dumptext.h"
 
 static const struct program program = {
-    "gendump", "a:b:m:n:ors:w:",
-    "gendump [-or] [-w WORKLOAD] [-s SEED] [-n MESSAGES | -m MEGABYTES] [-a FILE] [-b FILE]\n"
+    "gendump", "a:b:m:n:oprs:w:",
+    "gendump [-opr] [-w WORKLOAD] [-s SEED] [-n MESSAGES | -m MEGABYTES] [-a FILE] [-b FILE]\n"
     "  -a  write the answers: pos,op,queue,txn,outcome,msgid,length of each PUT and GET\n"
     "  -b  write the bodies, as mqlog-extract -c does\n"
     "  -o  an old, big-endian queue manager, whose records have no time\n"
+    "  -p  LSNs that step over 18 bytes at each page boundary\n"
     "  -r  CRLF line ends"};
 
 /* Chances are in percent. */
@@ -378,6 +379,7 @@ int main(int argc, char **argv)
         seed = option == 's' ? number : seed;
         message_limit = option == 'n' ? number : message_limit;
         byte_limit = option == 'm' ? number * 1000000 : byte_limit;
+        dump.style.has_overhead |= option == 'p';
         dump.style.has_crlf |= option == 'r';
         dump.style.order = option == 'o' ? ORDER_BIG : dump.style.order;
     }

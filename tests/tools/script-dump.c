@@ -88,6 +88,8 @@ static void set_style(struct span key, struct span value)
         *(span_is(key, "width") ? &style->width : &style->group) = (size_t)span_u64_or(value, 1);
     } else if (span_is(key, "order")) {
         style->order = span_is(value, "big") ? ORDER_BIG : ORDER_LITTLE;
+    } else if (span_is(key, "overhead")) {
+        style->has_overhead = span_is(value, "yes");
     } else if (span_is(key, "offsets")) {
         style->has_hex_offsets = span_is(value, "hex");
     } else if (span_is(key, "data") || span_is(key, "names")) {

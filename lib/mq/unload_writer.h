@@ -1,6 +1,6 @@
 /* Writes unload files in the one style that every dmpmqmsg loads: all attributes, and hex data. */
-#ifndef MQLOG_EXTRACT_UNLOAD_WRITER_H
-#define MQLOG_EXTRACT_UNLOAD_WRITER_H
+#ifndef MQLOG_MQ_UNLOAD_WRITER_H
+#define MQLOG_MQ_UNLOAD_WRITER_H
 
 #include "base/sink.h"
 #include "mq/descriptor.h"

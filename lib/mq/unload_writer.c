@@ -1,4 +1,4 @@
-#include "extract/unload_writer.h"
+#include "mq/unload_writer.h"
 
 #include "base/hex.h"
 
