@@ -1,6 +1,7 @@
 /* mqlog-records: dumps, unload files, listings and queue files to rows. */
 #include "cli/cli.h"
 #include "input/readers.h"
+#include "stream/backlog.h"
 
 static const struct program program = {
     "mqlog-records", "c:m:q",
@@ -10,6 +11,34 @@ static const struct program program = {
     "  -m QMGR  put this queue manager's name on the rows\n"
     "  -q       show no progress\n"
     "example: dmpmqlog -m QM1 -b | mqlog-records | mqlog-decode | mqlog-txn > ops.tsv"};
+
+/* A row with last= waits, since a failure on the next file means that the stream is not whole. */
+static struct row_consumer output;
+static struct backlog held;
+
+static void release_held(void)
+{
+    struct row row = {0};
+
+    if (backlog_is_empty(&held))
+        return;
+    backlog_pop(&held, &row);
+    if (status_now() == STATUS_FAILED)
+        row_drop(&row, ATTR_LAST);
+    row_emit(&output, &row);
+    row_free(&row);
+}
+
+static void write_row(void *unused, struct row *row)
+{
+    (void)unused;
+    if (!backlog_is_empty(&held))
+        release_held();
+    if (row_has(row, ATTR_LAST))
+        backlog_push(&held, row, NULL);
+    else
+        row_emit(&output, row);
+}
 
 static void read_catalogue(struct catalogue *catalogue, const char *path)
 {
@@ -26,7 +55,7 @@ static void read_catalogue(struct catalogue *catalogue, const char *path)
 
 int main(int argc, char **argv)
 {
-    struct row_maker maker = {0};
+    struct row_maker maker = {.out = {write_row, NULL}};
     struct source source;
     const char *argument;
     bool quiet = false;
@@ -40,7 +69,9 @@ int main(int argc, char **argv)
         else
             quiet = true;
     }
-    maker.out = table_consumer(cli_table(COLUMN_NAMES));
+    output = table_consumer(cli_table(COLUMN_NAMES));
+    backlog_open(&held, 0, 4 * MIB);
+    cli_on_pause(release_held);
     if (!quiet)
         cli_show_progress();
 

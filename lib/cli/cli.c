@@ -24,11 +24,31 @@ static struct {
     struct sink output;
     struct table table;
     bool shows_progress;
+    void (*release)(void);
 } cli = {.output = {.fd = STDOUT_FILENO, .name = "standard output"}};
+
+void cli_on_pause(void (*release)(void))
+{
+    cli.release = release;
+}
+
+/* A fault inside the call must not lead to another. */
+static void release_rows(void)
+{
+    void (*const release)(void) = cli.release;
+
+    cli.release = NULL;
+    if (release)
+        release();
+    cli.release = release;
+}
 
 /* Writes out the complete rows that are still buffered, so that a failure does not lose them. */
 void cli_give_up(void)
 {
+    status_raise(STATUS_FAILED);
+    release_rows();
+
     struct span whole = buf_span(&cli.output.pending);
 
     outfile_discard_all();
@@ -194,8 +214,17 @@ static void before_read(const struct source *source)
 {
     if (cli.shows_progress)
         progress_update(cli.files_opened, source->bytes_read);
-    if (cli.output.pending.len && io_would_wait(source->fd))
+    if ((cli.output.pending.len || cli.release) && io_would_wait(source->fd)) {
+        release_rows();
         sink_flush(&cli.output);
+    }
+}
+
+static bool is_named_pipe(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
 bool cli_next_source(struct source *source)
@@ -204,6 +233,8 @@ bool cli_next_source(struct source *source)
         const char *path = cli.file_count ? cli.files[cli.files_opened] : "-";
 
         cli.files_opened++;
+        if (cli.release && is_named_pipe(path))
+            release_rows();
         sink_flush(&cli.output); /* opening a named pipe can wait */
         if (!input_open(source, path))
             continue;
@@ -234,6 +265,7 @@ static void warn_of_absent_fields(void)
 
 int cli_finish(void)
 {
+    release_rows();
     sink_close(&cli.output);
     warn_of_absent_fields();
     table_free(&cli.table);

@@ -42,6 +42,12 @@ struct table *cli_table(const char *columns);
  */
 bool cli_next_source(struct source *source);
 
+/*
+ * For a program that keeps a row back. `release` is called whenever the input pauses, and before
+ * the program ends, also by a fault.
+ */
+void cli_on_pause(void (*release)(void));
+
 /* Shows how far the reading has come, where standard error is a terminal. */
 void cli_show_progress(void);
 

@@ -30,6 +30,10 @@ static const char *const skip_reasons[SKIP_COUNT] = {
                       "set column 5 with awk"),
     [SKIP_BAD_NAME] = "the destination cannot be an MQ name",
     [SKIP_COMPACTION] = "a compaction copy, or suspected of being one",
+    [SKIP_VERSION] = ("its header's version is not known (assumed=version): check the fields, then "
+                      "put AcceptVersion and the number in a layout file; see mqlog-layout(5)"),
+    [SKIP_LAYOUT] = ("its header's fields may not be where the layout has them (assumed=layout); "
+                     "see mqlog-layout(5)"),
     [SKIP_UNCOMMITTED] = "the put did not commit, or is not known to have",
     [SKIP_DOUBTED] = "its unload file may have been cut or changed (see doubt=)",
     [SKIP_NOT_LIVE] = "no longer on the queue (live=no)",
@@ -83,6 +87,10 @@ static enum skip reason_to_hold_back(const struct replay *replay, const struct r
 
     if (row->outcome == OUTCOME_COMPACTION || row_assumes(row, ASSUMED_COMPACTION))
         return SKIP_COMPACTION;
+    if (row_assumes(row, ASSUMED_LAYOUT))
+        return SKIP_LAYOUT;
+    if (row_assumes(row, ASSUMED_VERSION))
+        return SKIP_VERSION;
     if (row->op == OP_PUT && (row->outcome != OUTCOME_COMMITTED || row_assumes(row, ASSUMED_GAP)))
         return SKIP_UNCOMMITTED;
     if (row_doubts(row) & (DOUBT_UNTERMINATED | DOUBT_UNEVEN | DOUBT_SQUEEZED))

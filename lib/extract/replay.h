@@ -19,6 +19,8 @@ enum skip {
     SKIP_BAD_NAME,
     /* These are written with `takes_all`. */
     SKIP_COMPACTION,
+    SKIP_VERSION,
+    SKIP_LAYOUT,
     SKIP_UNCOMMITTED,
     SKIP_DOUBTED,
     SKIP_NOT_LIVE,

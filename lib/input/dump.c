@@ -10,7 +10,10 @@ struct dump {
     struct record record;
     struct map shape_cache;
     bool in_record;
-    bool started, ended; /* the messages that open and close a run */
+    bool is_open;      /* a message has opened a run, and none has closed it */
+    bool ended;        /* one has closed it since the last record began */
+    bool may_be_short; /* dmpmqlog has reported a problem in this run */
+    bool run_has_records;
     bool has_records, has_puts_with_data, has_puts_without_data;
     uint64_t refused_line;   /* where dmpmqlog said that the queue manager is running */
     struct stray_line stray; /* outside the records */
@@ -67,7 +70,15 @@ static bool lacks_data_on_purpose(struct dump *dump, bool cut_off)
     return true;
 }
 
-static void end_record(struct dump *dump, bool at_end_of_input)
+/* What follows the record, if it is the last of its run. */
+static enum sequel end_of_run(const struct dump *dump)
+{
+    if (dump->is_open || dump->may_be_short)
+        return SEQUEL_OTHER;
+    return SEQUEL_NOTHING;
+}
+
+static void end_record(struct dump *dump, bool at_end_of_input, enum sequel sequel)
 {
     struct record *record = &dump->record;
 
@@ -75,7 +86,7 @@ static void end_record(struct dump *dump, bool at_end_of_input)
         return;
     dump->in_record = false;
     if (!record->is_header) {
-        dump->has_records = true;
+        dump->has_records = dump->run_has_records = true;
         if (at_end_of_input && !record_has(record, LABEL_PREV)) {
             flaw_note(&record->flaw, "the dump ends inside this record", here(dump)->line);
             if (!record_has(record, LABEL_QID))
@@ -91,13 +102,13 @@ static void end_record(struct dump *dump, bool at_end_of_input)
                 SPAN_ARG(record->type_name));
         }
     }
-    record_send(record, dump->maker, here(dump)->file,
-                lacks_data_on_purpose(dump, at_end_of_input));
+    record_send(record, dump->maker, here(dump)->file, lacks_data_on_purpose(dump, at_end_of_input),
+                sequel);
 }
 
 static void begin_record(struct dump *dump)
 {
-    end_record(dump, false);
+    end_record(dump, false, SEQUEL_OTHER);
     record_start(&dump->record, here(dump)->line);
     dump->record.pos = dump->maker->last_pos + 1; /* until its own is read */
     dump->in_record = true;
@@ -106,7 +117,9 @@ static void begin_record(struct dump *dump)
 
 static void begin_run(struct dump *dump)
 {
-    end_record(dump, false);
+    end_record(dump, false, end_of_run(dump));
+    if (dump->run_has_records)
+        dump->may_be_short = dump->run_has_records = false;
     dump->has_puts_with_data = dump->has_puts_without_data = false;
     dump->record.data.foreign_gutters = 0;
 }
@@ -131,9 +144,10 @@ static void end_run(struct dump *dump)
     const struct hexdump *data = &record->data;
 
     dump->ended = true;
+    dump->is_open = false;
     if (record->is_header || (record_has(record, LABEL_PREV) &&
                               (!data->has_lines || data->offset + data->width >= data->claimed)))
-        end_record(dump, false);
+        end_record(dump, false, dump->may_be_short ? SEQUEL_OTHER : SEQUEL_CLOSING);
 }
 
 /* The texts come in many languages, so only the number counts. */
@@ -142,8 +156,8 @@ static void read_amq_message(struct dump *dump, unsigned number, struct span lin
     switch (number) {
     case 7701:
         begin_run(dump);
-        dump->started = true;
-        dump->ended = false;
+        dump->is_open = true;
+        dump->ended = dump->may_be_short = false;
         break;
     case 7702:
         end_run(dump);
@@ -151,6 +165,7 @@ static void read_amq_message(struct dump *dump, unsigned number, struct span lin
     case 7005:
         dump->refused_line = here(dump)->line;
         dump->ended = true;
+        dump->is_open = false;
         break;
     case 7714:
     case 7718:
@@ -160,6 +175,7 @@ static void read_amq_message(struct dump *dump, unsigned number, struct span lin
     default:
         warning(here(dump), "dmpmqlog reported a problem, so the dump may be short: %.*s",
                 SPAN_ARG(span_first(line, 200)));
+        dump->may_be_short = true;
         if (number == 7716)
             end_run(dump);
     }
@@ -285,7 +301,7 @@ static void report_ending(struct dump *dump)
     else if (!dump->has_records)
         failure(&file,
                 "the dump holds no log record: check the start (-b, -n or -s) given to dmpmqlog");
-    else if (dump->started && !dump->ended)
+    else if (dump->is_open)
         warning(&file, "the dump has no closing message (AMQ7702), so it may be cut short");
     if (dump->has_records && unknown.line && !dump->maker->told_of_skipping)
         warning(&unknown, "skipped text outside the records, such as a ticket or the rest of a "
@@ -305,7 +321,7 @@ void dump_read(struct row_maker *maker, struct source *source)
         }
         read_line(&dump, with_plain_blanks(&copy, line));
     }
-    end_record(&dump, !dump.ended);
+    end_record(&dump, !dump.ended, end_of_run(&dump));
     report_ending(&dump);
     buf_free(&copy);
     buf_free(&held);

@@ -6,7 +6,7 @@
 
 void record_start(struct record *record, uint64_t line)
 {
-    record->is_header = record->has_lsn = false;
+    record->is_header = record->has_lsn = record->is_secret = false;
     record->line = line;
     record->seen = 0;
     record->type = NULL;
@@ -67,6 +67,7 @@ static bool add_number_pair(struct buf *out, struct span text)
 /* What a LogRecdType value stands for, worked out once for each such value. */
 struct type_met {
     const struct dump_term *type;
+    bool is_secret;
     char name[96]; /* without its code, and with single blanks */
 };
 
@@ -84,6 +85,7 @@ static void look_up_type(struct type_met *met, const struct vocabulary *vocabula
         memcpy(met->name + len, word.ptr, word.len);
     }
     met->type = vocabulary_type(vocabulary, span_of(met->name));
+    met->is_secret = type_is_secret(span_of(met->name));
 }
 
 static bool read_type(struct record *record, struct span value)
@@ -98,6 +100,7 @@ static bool read_type(struct record *record, struct span value)
                      value);
     }
     record->type = met->type;
+    record->is_secret = met->is_secret;
     record->type_name = span_of(met->name);
     record->op = met->type ? met->type->op : OP_OTHER;
     return record->type_name.len > 0;
@@ -340,7 +343,7 @@ static void add_data(struct record *record, struct row *row, bool without_data)
         else
             flaw_note(&record->flaw, "the record's data is missing", record->line);
     }
-    if (!data->has_lines || (record->type && record->type->is_secret))
+    if (!data->has_lines || record->is_secret)
         return;
     hexdump_finish(data, record->line);
     row_set_bytes(row, COL_BODY, buf_span(&data->bytes));
@@ -366,8 +369,23 @@ static void add_attrs(struct record *record, struct span name, struct row *row)
     row_add_words(row, buf_span(&record->kept));
 }
 
+/* The keys from which later programs can tell that they have not seen, or understood, the whole
+ * log. */
+static void add_evidence(const struct record *record, struct row *row, enum sequel sequel)
+{
+    const bool is_whole = !record->flaw.what && record_has(record, LABEL_PREV);
+
+    row_set_number(row, ATTR_LRECSIZE, record->size);
+    if (record->vocabulary->lsn_slack)
+        row_set_number(row, ATTR_SLACK, record->vocabulary->lsn_slack);
+    if (!record->type && record_has(record, LABEL_TYPE))
+        row_set_attr(row, ATTR_UNKNOWN, SPAN("type"));
+    if (sequel == SEQUEL_CLOSING || (sequel == SEQUEL_NOTHING && is_whole))
+        row_set_attr(row, ATTR_LAST, SPAN("yes"));
+}
+
 void record_send(struct record *record, struct row_maker *maker, const char *file,
-                 bool without_data)
+                 bool without_data, enum sequel sequel)
 {
     const uint64_t pos = record->is_header ? 0 : record->pos;
     struct row *row = row_maker_start(maker, record->is_header ? OP_HEADER : record->op, pos,
@@ -385,6 +403,7 @@ void record_send(struct record *record, struct row_maker *maker, const char *fil
         maker->last_size = record->size;
         row_set_attr(row, ATTR_UNREAD, check_fields(record));
         add_data(record, row, without_data);
+        add_evidence(record, row, sequel);
     }
     if (record->has_lsn)
         row->col[COL_LSN] = lsn_format(&lsn, pos);

@@ -22,6 +22,13 @@ struct xid_reader {
     } state;
 };
 
+/* What follows a record. */
+enum sequel {
+    SEQUEL_OTHER,   /* another record, or an end that may have come too early */
+    SEQUEL_CLOSING, /* the message that closes a good run */
+    SEQUEL_NOTHING /* the end of a dump saved without that message: proper if the record is whole */
+};
+
 /* Set `vocabulary` and zero the rest. It then serves for one record after another. */
 struct record {
     const struct vocabulary *vocabulary;
@@ -30,6 +37,7 @@ struct record {
     uint64_t pos, line;
     unsigned seen;                /* a bit for each label whose value was understood */
     const struct dump_term *type; /* NULL if it is not known */
+    bool is_secret;               /* its type can hold passwords */
     enum op op;
     struct span type_name;
     struct map types_met; /* by the field's text */
@@ -64,7 +72,7 @@ static inline bool record_is_put(const struct record *record)
 
 /* `without_data` says that a put with no hex lines is what dmpmqlog -d prints, not damage. */
 void record_send(struct record *record, struct row_maker *maker, const char *file,
-                 bool without_data);
+                 bool without_data, enum sequel sequel);
 void record_free(struct record *record);
 
 #endif

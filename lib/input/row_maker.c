@@ -43,5 +43,5 @@ void row_maker_free(struct row_maker *maker)
     row_free(&maker->row);
     buf_free(&maker->words);
     map_free(&maker->catalogue.queues);
-    free(maker->vocabulary.added.items);
+    vocabulary_free(&maker->vocabulary);
 }

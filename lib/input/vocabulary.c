@@ -1,9 +1,9 @@
 #include "input/vocabulary.h"
 
-#define LABEL(name, label) SPAN_INIT(name), LABEL_##label, OP_OTHER, "", false
-#define TYPE(word, other, op, secret) SPAN_INIT(word), LABEL_UNKNOWN, OP_##op, other, secret
+#define LABEL(name, label) SPAN_INIT(name), LABEL_##label, OP_OTHER, ""
+#define TYPE(word, other, op) SPAN_INIT(word), LABEL_UNKNOWN, OP_##op, other
 
-static const struct dump_term built_in[] = {
+static const struct dump_term labels[] = {
     {LABEL("HLG Header", HLG)},
     {LABEL("Creation Time", TIME)},
     {LABEL("LogRecdType", TYPE)},
@@ -35,56 +35,128 @@ static const struct dump_term built_in[] = {
     {LABEL("Data.Locn", IGNORED)},
     {LABEL("Data", IGNORED)},
     {LABEL("SoftLogLimit", IGNORED)},
-
-    /* The first match counts: the name of an undo record also holds that of what it undoes. */
-    {TYPE("Undo", "", UNDO, false)},
-    {TYPE("CLR", "", UNDO, false)},
-    {TYPE("Compensat", "", UNDO, false)},
-    {TYPE("Put Message", "", PUT, false)},
-    {TYPE("Get Message", "", GET, false)},
-    {TYPE("Put Part", "", PUTPART, false)},
-    {TYPE("Checkpoint", "", CHECKPOINT, false)},
-    {TYPE("Transaction Table", "", TXNTABLE, false)},
-    {TYPE("Transaction Participants", "", OTHER, true)},
-    {TYPE("Transaction Prepared", "", OTHER, true)},
-    {TYPE("Transaction Forget", "", OTHER, true)},
-    {TYPE("Start", "Transaction", START, false)},
-    {TYPE("Prepare", "Transaction", PREPARE, false)},
-    {TYPE("Commit", "Transaction", COMMIT, false)},
-    {TYPE("Rollback", "Transaction", ROLLBACK, false)},
-    {TYPE("End", "Transaction", END, false)},
-    {TYPE("Purge Queue", "", PURGE, false)},
-    {TYPE("Delete Object", "", PURGE, false)},
-    {TYPE("Create Object", "", OTHER, false)},
-    {TYPE("Queue Attributes", "", OTHER, false)},
 };
 
-/* NULL after the last. */
-static const struct dump_term *term_at(const struct vocabulary *vocabulary, size_t i)
+/* These come first: the name of an undo record also holds that of what it undoes. */
+static const struct dump_term undo_types[] = {
+    {TYPE("Undo", "", UNDO)},         {TYPE("CLR", "", UNDO)},
+    {TYPE("Compensate", "", UNDO)},   {TYPE("Compensated", "", UNDO)},
+    {TYPE("Compensating", "", UNDO)}, {TYPE("Compensation", "", UNDO)},
+};
+
+static const struct dump_term types[] = {
+    {TYPE("Put Message", "", PUT)},
+    {TYPE("Get Message", "", GET)},
+    {TYPE("Put Part", "", PUTPART)},
+    {TYPE("Checkpoint", "", CHECKPOINT)},
+    {TYPE("Transaction Table", "", TXNTABLE)},
+    {TYPE("Transaction Participants", "", OTHER)},
+    {TYPE("Transaction Prepared", "", OTHER)},
+    {TYPE("Transaction Forget", "", OTHER)},
+    {TYPE("Start", "Transaction", START)},
+    {TYPE("Prepare", "Transaction", PREPARE)},
+    {TYPE("Commit", "Transaction", COMMIT)},
+    {TYPE("Rollback", "Transaction", ROLLBACK)},
+    {TYPE("End", "Transaction", END)},
+    {TYPE("Purge Queue", "", PURGE)},
+    {TYPE("Delete Object", "", PURGE)},
+    {TYPE("Create Object", "", OTHER)},
+    {TYPE("Queue Attributes", "", OTHER)},
+};
+
+static const char *const verbs[] = {"Put", "Get",   "Start",  "Prepare", "Commit", "Rollback",
+                                    "End", "Purge", "Delete", "Create",  "Forget"};
+
+static struct dump_term *added_term(const struct vocabulary *vocabulary, struct span word,
+                                    bool is_type)
 {
-    if (i < vocabulary->added.count)
-        return &vocabulary->added.items[i];
-    i -= vocabulary->added.count;
-    return i < COUNT_OF(built_in) ? &built_in[i] : NULL;
+    for (size_t i = 0; i < vocabulary->added.count; i++) {
+        struct dump_term *term = &vocabulary->added.items[i];
+
+        if ((term->label == LABEL_UNKNOWN) == is_type && span_is_nocase(word, term->word.ptr))
+            return term;
+    }
+    return NULL;
 }
 
 enum label vocabulary_label(const struct vocabulary *vocabulary, struct span name)
 {
-    const struct dump_term *term;
+    const struct dump_term *added = added_term(vocabulary, name, false);
 
-    for (size_t i = 0; (term = term_at(vocabulary, i)); i++)
-        if (term->label != LABEL_UNKNOWN && span_equal(name, term->word))
-            return term->label;
+    if (added)
+        return added->label;
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (span_equal(name, labels[i].word))
+            return labels[i].label;
     return LABEL_UNKNOWN;
+}
+
+static bool has_words(struct span name, const char *words)
+{
+    const size_t len = strlen(words);
+
+    for (size_t at = 0; at + len <= name.len; at++)
+        if ((at == 0 || !is_alnum(name.ptr[at - 1])) &&
+            (at + len == name.len || !is_alnum(name.ptr[at + len])) &&
+            span_is_nocase(span_part(name, at, len), words))
+            return true;
+    return false;
+}
+
+static bool is_named(struct span name, const struct dump_term *type)
+{
+    return has_words(name, type->word.ptr) &&
+           (!type->other_word[0] || has_words(name, type->other_word));
 }
 
 const struct dump_term *vocabulary_type(const struct vocabulary *vocabulary, struct span name)
 {
-    const struct dump_term *term;
+    const struct dump_term *found = added_term(vocabulary, name, true);
+    size_t verb_count = 0;
 
-    for (size_t i = 0; (term = term_at(vocabulary, i)); i++)
-        if (term->label == LABEL_UNKNOWN && span_find(name, term->word) != NOT_FOUND &&
-            (!term->other_word[0] || span_has(name, term->other_word)))
-            break;
-    return term;
+    if (found)
+        return found;
+    /* An undo record is of one operation. What it means to undo a transaction is not known. */
+    for (size_t i = 0; i < COUNT_OF(undo_types); i++)
+        if (is_named(name, &undo_types[i]))
+            return has_words(name, "Transaction") ? NULL : &undo_types[i];
+    for (size_t i = 0; i < COUNT_OF(verbs); i++)
+        verb_count += has_words(name, verbs[i]);
+    for (size_t i = 0; i < COUNT_OF(types) && verb_count <= 1; i++) {
+        if (!is_named(name, &types[i]))
+            continue;
+        if (found && found->op != types[i].op)
+            return NULL;
+        found = &types[i];
+    }
+    return found;
+}
+
+bool type_is_secret(struct span name)
+{
+    return has_words(name, "Transaction Participants") || has_words(name, "Transaction Prepared") ||
+           has_words(name, "Transaction Forget");
+}
+
+void vocabulary_add(struct vocabulary *vocabulary, struct dump_term term)
+{
+    struct dump_term *earlier = added_term(vocabulary, term.word, term.label == LABEL_UNKNOWN);
+    struct buf word = {0};
+
+    if (earlier) {
+        earlier->label = term.label;
+        earlier->op = term.op;
+        return;
+    }
+    buf_set(&word, term.word);
+    term.word = map_intern(&vocabulary->words, span_at(buf_string(&word), term.word.len + 1));
+    term.word.len--; /* the NUL stays behind it */
+    *ARRAY_PUSH(vocabulary->added) = term;
+    buf_free(&word);
+}
+
+void vocabulary_free(struct vocabulary *vocabulary)
+{
+    free(vocabulary->added.items);
+    map_free(&vocabulary->words);
 }

@@ -2,6 +2,7 @@
 #ifndef MQLOG_INPUT_VOCABULARY_H
 #define MQLOG_INPUT_VOCABULARY_H
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "stream/row.h"
 
@@ -28,21 +29,30 @@ enum label {
 
 /* A field's label, or a record type. */
 struct dump_term {
-    struct span word; /* the whole label, or a part of the type's name */
+    struct span
+        word; /* the whole label; an added type's whole name, or words from a built-in one's */
     enum label label; /* LABEL_UNKNOWN for a type */
     enum op op;
-    const char *other_word; /* another part that the name must hold, or "" */
-    bool is_secret;         /* records of the type can hold passwords */
+    const char *other_word; /* another word that the name must hold, or "" */
 };
 
-/* All zeros is the built-in table. Terms that are added are tried before it. */
+/* All zeros is the built-in table. Terms from a layout file are tried before it. */
 struct vocabulary {
     ARRAY(struct dump_term) added;
+    struct map words;   /* holds their text */
+    uint64_t lsn_slack; /* how much further than its size a record may move the LSN on */
 };
 
 enum label vocabulary_label(const struct vocabulary *vocabulary, struct span name);
 
-/* NULL if the type is not known. */
+/* `name` has single blanks, and no code. NULL if the type is not known, or could be one of two. */
 const struct dump_term *vocabulary_type(const struct vocabulary *vocabulary, struct span name);
+
+/* Whether records of the type can hold passwords, whatever a layout file calls it. */
+bool type_is_secret(struct span name);
+
+/* Copies the term's word. It replaces any earlier term for that word. */
+void vocabulary_add(struct vocabulary *vocabulary, struct dump_term term);
+void vocabulary_free(struct vocabulary *vocabulary);
 
 #endif

@@ -161,7 +161,14 @@ void row_set_words(struct row *row, struct span words);
 void row_add_words(struct row *row, struct span words);
 
 /* `assumed` and `doubt` are sets, here with a bit for each member. Adding keeps the others. */
-enum assumption { ASSUMED_ORDER = 1, ASSUMED_COMPACTION = 2, ASSUMED_PUTTIME = 4, ASSUMED_GAP = 8 };
+enum assumption {
+    ASSUMED_ORDER = 1,
+    ASSUMED_COMPACTION = 2,
+    ASSUMED_PUTTIME = 4,
+    ASSUMED_GAP = 8,
+    ASSUMED_VERSION = 16,
+    ASSUMED_LAYOUT = 32,
+};
 
 enum doubt {
     DOUBT_LOSSY = 1,

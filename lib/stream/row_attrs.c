@@ -3,7 +3,7 @@
 #include "stream/row.h"
 
 /* In the order of their bits. */
-#define ASSUMPTIONS "order,compaction,puttime,gap"
+#define ASSUMPTIONS "order,compaction,puttime,gap,version,layout"
 #define DOUBTS "lossy,squeezed,unclosed,uneven,unterminated,properties"
 
 static void index_value(struct row *row, enum attr attr, size_t at, size_t len)

@@ -32,7 +32,7 @@ EOT
 check '-H names the columns, and -m the queue manager' \
     'dump_of "skip 4294967296; start xa5" | mqlog-records -H -m QM1 | sed 2d' <<'EOT'
 pos lsn time op queue txn outcome msgid correlid groupid puttime format length slot xid attrs text body
-4295037296 0:1:1:4464 2025-06-02T09:00:00.000Z START - - - - - - - - - - XA:0002000500000008000000045041594D0000000500000001 raw=record qmgr=QM1 - -
+4295037296 0:1:1:4464 2025-06-02T09:00:00.000Z START - - - - - - - - - - XA:0002000500000008000000045041594D0000000500000001 raw=record qmgr=QM1 lrecsize=260 last=yes - -
 EOT
 
 check 'the file header and a transaction table keep their facts' \
