@@ -64,8 +64,9 @@ int main(int argc, char **argv)
         depth.watcher = mode == 'p' ? chart_open(&chart, &depth)
                                     : series_open(&series, &depth, table, interval);
     for (const struct row *row; (row = cli_next_row(&reader));)
-        if (!depth_add(&depth, row))
-            cli_give_up();
+        streams_add(&depth.streams, row, NO_SPAN, false);
+    if (!depth_replay(&depth))
+        cli_give_up();
     depth_finish(&depth);
 
     if (map_count(&depth.queues) == 0 || (mode == 0 && series.rows == 0)) {

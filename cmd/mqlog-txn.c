@@ -24,9 +24,8 @@ int main(int argc, char **argv)
     units.table = cli_table(lists_units ? UNITS_COLUMNS : COLUMN_NAMES);
 
     tracker_open(&tracker, lists_units ? units_consumer(&units) : table_consumer(units.table));
-    for (struct row *row; (row = cli_next_row(&reader));)
-        if (!tracker_add(&tracker, row))
-            cli_give_up();
+    for (struct row *row; (row = cli_next_row(&reader)) && tracker_add(&tracker, row);)
+        continue;
     tracker_finish(&tracker, status_now() != STATUS_FAILED);
     units_finish(&units);
     return cli_finish();

@@ -1,8 +1,8 @@
 /* mqlog-where: what happened to each message. */
 #include "cli/rows.h"
 #include "where/explain.h"
-#include "where/listing.h"
 #include "where/query.h"
+#include "where/report.h"
 
 static const struct program program = {
     "mqlog-where", "1eF:G:g:I:i:P:q:r",
@@ -67,9 +67,6 @@ int main(int argc, char **argv)
 {
     static struct row_reader reader = {.needs = STAGE_TXN};
     static struct query query;
-    static struct ledger ledger;
-    static struct explainer explainer;
-    static struct story_rows rows;
     const char *argument;
     int mode = 0;
 
@@ -83,36 +80,24 @@ int main(int argc, char **argv)
     struct table *table = mode == 'e' ? NULL : cli_table(mode == 'r' ? COLUMN_NAMES : STAY_COLUMNS);
     struct sink *out = cli_output();
 
-    ledger.details = mode == 'e' ? explained_keys : NULL;
-    story_rows_open(&rows);
-    for (const struct row *row; (row = cli_next_row(&reader));) {
-        struct stay *stay = ledger_add(&ledger, row, false);
-
-        query_see_row(&query, row, stay);
-        if (mode == 'e')
-            explainer_see_row(&explainer, &ledger, row);
-        else if (mode == 'r')
-            story_rows_add(&rows, &ledger, row,
-                           stay && query_may_choose(&query, stay) ? stay : NULL);
-    }
+    query.keeps_details = mode == 'e';
+    query.keeps_rows = mode == 'r';
+    for (const struct row *row; (row = cli_next_row(&reader));)
+        query_add_row(&query, row);
     if (reader.rows == 0 && status_now() == STATUS_FAILED)
         cli_give_up();
-    ledger_finish(&ledger);
-    ledger_warn(&ledger);
-
-    const size_t chosen = query_choose(&query, &ledger);
+    const size_t chosen = query_choose(&query);
 
     if (chosen == NOT_FOUND)
         cli_give_up();
     if (chosen == 0)
         status_raise(STATUS_NO);
     if (mode == 'e')
-        explainer_print(&explainer, &ledger, out);
+        explain_stays(&query.ledger, query.choices, out);
     else if (mode == 'r')
-        story_rows_print(&rows, &ledger, table);
+        story_rows_print(&query.ledger, query.choices, table);
     else
-        stays_print(&ledger, table);
+        stays_print(&query.ledger, query.choices, table);
     query_free(&query);
-    ledger_free(&ledger);
     return cli_finish();
 }

@@ -2,6 +2,15 @@
 
 #include "base/memory.h"
 
+/* Written out in this form, which compilers turn into one load. */
+static inline uint64_t word_at(struct span bytes, size_t at)
+{
+    const uint8_t *p = (const uint8_t *)bytes.ptr + at;
+
+    return (uint64_t)p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 | (uint64_t)p[3] << 24 |
+           (uint64_t)p[4] << 32 | (uint64_t)p[5] << 40 | (uint64_t)p[6] << 48 | (uint64_t)p[7] << 56;
+}
+
 uint64_t hash_bytes(struct span bytes)
 {
     uint64_t hash = bytes.len, word = 0;
@@ -15,24 +24,20 @@ uint64_t hash_bytes(struct span bytes)
 
     /* Four lanes let a long key's multiplications overlap. */
     if (bytes.len >= 128) {
-        uint64_t lanes[4] = {1, 2, 3, 4}, words[4];
+        uint64_t lanes[4] = {1, 2, 3, 4};
 
-        for (; at + sizeof words <= bytes.len; at += sizeof words) {
-            memcpy(words, bytes.ptr + at, sizeof words);
-            lanes[0] = hash_mix(lanes[0], words[0]);
-            lanes[1] = hash_mix(lanes[1], words[1]);
-            lanes[2] = hash_mix(lanes[2], words[2]);
-            lanes[3] = hash_mix(lanes[3], words[3]);
+        for (; at + sizeof lanes <= bytes.len; at += sizeof lanes) {
+            lanes[0] = hash_mix(lanes[0], word_at(bytes, at));
+            lanes[1] = hash_mix(lanes[1], word_at(bytes, at + 8));
+            lanes[2] = hash_mix(lanes[2], word_at(bytes, at + 16));
+            lanes[3] = hash_mix(lanes[3], word_at(bytes, at + 24));
         }
         for (size_t i = 0; i < 4; i++)
             hash = hash_mix(hash, lanes[i]);
     }
-    for (; at + sizeof word < bytes.len; at += sizeof word) {
-        memcpy(&word, bytes.ptr + at, sizeof word);
-        hash = hash_mix(hash, word);
-    }
-    memcpy(&word, bytes.ptr + bytes.len - sizeof word, sizeof word);
-    return hash_mix(hash_mix(hash, word), 0);
+    for (; at + sizeof word < bytes.len; at += sizeof word)
+        hash = hash_mix(hash, word_at(bytes, at));
+    return hash_mix(hash_mix(hash, word_at(bytes, bytes.len - sizeof word)), 0);
 }
 
 static void attach(struct hash_index *index, struct hash_node *node)

@@ -31,3 +31,18 @@ struct span lsn_format(struct lsn_text *into, uint64_t pos)
     }
     return span_at(into->text, (size_t)(to - into->text) - 1);
 }
+
+/* The overhead is inferred, so it is allowed for only once a step has shown it exactly. */
+uint64_t lsn_missing(struct lsn_steps *steps, uint64_t pos, uint64_t size, uint64_t slack,
+                     uint64_t next)
+{
+    if (next < pos || next - pos < size)
+        return pos + size - next > LSN_PAGE_OVERHEAD + slack ? LSN_OVERLAP : 0;
+    const uint64_t overhead = (next / LSN_PAGE_SIZE - pos / LSN_PAGE_SIZE) * LSN_PAGE_OVERHEAD;
+    uint64_t excess = next - pos - size;
+
+    steps->has_overhead |= overhead && excess == overhead;
+    if (steps->has_overhead)
+        excess -= excess < overhead ? excess : overhead;
+    return excess >= LSN_SMALLEST_RECORD + slack ? excess : 0;
+}

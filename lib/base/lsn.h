@@ -14,7 +14,24 @@ struct lsn_text {
 /* The text is also ended by a NUL. */
 struct span lsn_format(struct lsn_text *into, uint64_t pos);
 
-/* A jump of more than this between two records means that some of the log is missing. */
+/* Where sizes are not known, a jump of more than this means that some of the log is missing. */
 #define LSN_GAP ((uint64_t)1 << 20)
+
+/* The lrecsize of the smallest record seen, and what each page of the log adds between records. */
+enum { LSN_SMALLEST_RECORD = 212, LSN_PAGE_SIZE = 4096, LSN_PAGE_OVERHEAD = 18 };
+
+/* What has been learnt of how one log's LSNs step. All zeros is the start. */
+struct lsn_steps {
+    bool has_overhead;
+};
+
+#define LSN_OVERLAP UINT64_MAX
+
+/*
+ * For a record of `size` at `pos`, and the next at `next`: the bytes between them if a record would
+ * fit there, LSN_OVERLAP if the next starts inside it, and otherwise 0. `slack` more is let pass.
+ */
+uint64_t lsn_missing(struct lsn_steps *steps, uint64_t pos, uint64_t size, uint64_t slack,
+                     uint64_t next);
 
 #endif

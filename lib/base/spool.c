@@ -124,17 +124,38 @@ struct span spool_view(struct spool *spool, uint64_t offset, size_t len)
     return span_at(spool->joined.ptr, len);
 }
 
-void spool_set_byte(struct spool *spool, uint64_t offset, char byte)
+void spool_read(struct spool *spool, uint64_t offset, void *into, size_t len)
 {
-    const struct spool_block *block = block_at(spool, offset);
+    for (char *to = into; len;) {
+        const struct spool_block *block = block_at(spool, offset);
+        const size_t at = (size_t)(offset % BLOCK), part = smaller(len, BLOCK - at);
 
-    if (block->memory) {
-        block->memory[offset % BLOCK] = byte;
-        return;
+        if (block->memory)
+            memcpy(to, block->memory + at, part);
+        else if (!io_read_at(spool->fd, file_offset(block) + at, to, part))
+            file_fault("read");
+        to += part;
+        offset += part;
+        len -= part;
     }
-    if (!io_write_at(spool->fd, file_offset(block) + offset % BLOCK, span_at(&byte, 1)))
-        file_fault("write");
-    buf_clear(&spool->cache);
+}
+
+void spool_write(struct spool *spool, uint64_t offset, struct span bytes)
+{
+    while (bytes.len) {
+        const struct spool_block *block = block_at(spool, offset);
+        const size_t at = (size_t)(offset % BLOCK);
+        const struct span part = span_first(bytes, BLOCK - at);
+
+        if (block->memory)
+            span_copy(block->memory + at, part);
+        else if (!io_write_at(spool->fd, file_offset(block) + at, part))
+            file_fault("write");
+        if (spool->cached_block == offset / BLOCK)
+            buf_clear(&spool->cache);
+        offset += part.len;
+        bytes = span_from(bytes, part.len);
+    }
 }
 
 void spool_release(struct spool *spool, uint64_t offset)

@@ -38,7 +38,12 @@ void spool_add(struct spool *spool, struct span bytes);
 /* The view is good until the next call on the spool. */
 struct span spool_view(struct spool *spool, uint64_t offset, size_t len);
 void spool_copy(struct spool *spool, uint64_t offset, void *into, size_t len);
-void spool_set_byte(struct spool *spool, uint64_t offset, char byte);
+
+/* The same, for reading here and there: it reads no more of the file than is asked for. */
+void spool_read(struct spool *spool, uint64_t offset, void *into, size_t len);
+
+/* Changes bytes that have been added. */
+void spool_write(struct spool *spool, uint64_t offset, struct span bytes);
 
 /* Nothing before `offset` will be asked for again. */
 void spool_release(struct spool *spool, uint64_t offset);

@@ -1,7 +1,7 @@
 #include "decode/decoder.h"
 
 #include "base/lsn.h"
-#include "stream/escape.h"
+#include "stream/digest.h"
 
 /* The note on a waiting row: the piece that it stands for, or NULL if it is finished. */
 typedef struct piece *note;
@@ -17,24 +17,24 @@ void decoder_open(struct decoder *decoder, struct row_consumer out, const struct
     backlog_open(&decoder->waiting, sizeof(note), 3 * MIB);
 }
 
-/* Dropped pieces must not look like a gap in the log, so the next row says how much they covered.
- */
+/* Dropped pieces must not look like a hole in the log, so the next row says how much they covered. */
 static void count_dropped(struct decoder *decoder, uint64_t next_pos)
 {
-    if (decoder->dropped_pos == 0)
-        return;
-    const uint64_t distance = next_pos - decoder->dropped_pos;
+    const struct dropped_piece *piece = &decoder->dropped;
 
-    decoder->joined +=
-        distance <= LSN_GAP + decoder->dropped_size ? distance : decoder->dropped_size;
-    decoder->dropped_pos = 0;
+    if (piece->pos == 0)
+        return;
+    decoder->joined += lsn_missing(&decoder->steps, piece->pos, piece->size, piece->slack, next_pos)
+                           ? piece->size
+                           : next_pos - piece->pos;
+    decoder->dropped.pos = 0;
 }
 
 static void send(struct decoder *decoder, struct row *row)
 {
     if (decoder->message.without_body)
-        row->col[COL_TEXT] = row->col[COL_BODY] = NO_SPAN;
-    if ((decoder->joined || decoder->dropped_pos) && row_is_log_record(row)) {
+        row_leave_out_body(row);
+    if ((decoder->joined || decoder->dropped.pos) && row_is_log_record(row)) {
         count_dropped(decoder, row->pos);
         row_set_number(row, ATTR_JOINED, decoder->joined);
         decoder->joined = 0;
@@ -109,8 +109,10 @@ static void drain(struct decoder *decoder)
             send_group(decoder, row, piece->group);
         } else {
             count_dropped(decoder, piece->pos);
-            decoder->dropped_pos = piece->pos;
-            decoder->dropped_size = piece->len;
+            decoder->dropped =
+                row_has(row, ATTR_LRECSIZE)
+                    ? (struct dropped_piece){piece->pos, row_number(row, ATTR_LRECSIZE), row_number(row, ATTR_SLACK)}
+                    : (struct dropped_piece){piece->pos, piece->len, LSN_GAP};
         }
     }
 }

@@ -9,14 +9,19 @@
 #include "decode/pieces.h"
 #include "stream/backlog.h"
 
+struct dropped_piece {
+    uint64_t pos, size, slack;
+};
+
 struct decoder {
     struct row_consumer out;
     struct message_decoder message;
     struct pieces pieces;
     struct backlog waiting;
     struct row row;
-    uint64_t joined; /* log bytes of the pieces dropped since the last row sent */
-    uint64_t dropped_pos, dropped_size; /* the last of them, whose end is not known yet */
+    uint64_t joined;              /* log bytes of the pieces dropped since the last row sent */
+    struct dropped_piece dropped; /* the last of them, whose end is not known yet */
+    struct lsn_steps steps;
     bool told_of_no_data;
 };
 

@@ -52,7 +52,8 @@ static void record(void *context, struct queue_status *queue)
                   values[MEASURES] = {queue->curdepth, queue->uncom, age > 0 ? age : 0};
     struct point point = {.time = now};
 
-    if (now == NO_MOMENT)
+    if (now == NO_MOMENT || queue->first_why ||
+        queue_doubt(queue)) /* the line ends where the depth is not known */
         return;
     for (size_t m = 0; m < MEASURES; m++)
         point.before[m] = point.peak[m] = point.after[m] = values[m];
@@ -74,8 +75,11 @@ struct depth_watcher chart_open(struct chart *chart, struct depth *depth)
 
 void chart_finish(struct chart *chart)
 {
-    MAP_EACH (queue, &chart->depth->queues, struct queue_status)
+    MAP_EACH (queue, &chart->depth->queues, struct queue_status) {
         record(chart, queue);
+        if (!queue->chart)
+            queue->chart = memory_zeroed(1, sizeof(point_list));
+    }
 }
 
 void chart_free(struct chart *chart)

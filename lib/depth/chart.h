@@ -5,7 +5,7 @@
 #ifndef MQLOG_DEPTH_CHART_H
 #define MQLOG_DEPTH_CHART_H
 
-#include "depth/model.h"
+#include "depth/status.h"
 
 enum measure { MEASURE_CURDEPTH, MEASURE_UNCOM, MEASURE_MSGAGE, MEASURES };
 

@@ -3,6 +3,14 @@
 /* One wrong time in a log must not make years of samples. */
 enum { SAMPLES_PER_PAUSE = 1000000 };
 
+static void put_count(struct table *table, int64_t count, enum why why)
+{
+    struct buf *cell = table_cell(table);
+
+    if (why == WHY_NONE)
+        buf_add_i64(cell, count);
+}
+
 static void put_age(struct table *table, int64_t age)
 {
     struct buf *cell = table_cell(table);
@@ -14,14 +22,16 @@ static void put_age(struct table *table, int64_t age)
 static void put_row(struct series *series, const struct queue_status *queue, moment time)
 {
     struct table *table = series->table;
+    const enum why why = queue_doubt(queue);
 
     buf_add_u64(table_cell(table), series->depth->row_pos);
     table_cell_lsn(table, series->depth->pos);
     table_cell_time(table, time);
-    table_cell_escaped(table, queue_name(queue));
-    table_cell_number(table, queue->curdepth);
-    table_cell_number(table, queue->uncom);
-    put_age(table, queue_age(queue, time));
+    table_cell_escaped(table, queue->name);
+    put_count(table, queue->curdepth, why);
+    put_count(table, queue->uncom, why);
+    put_age(table, why ? -1 : queue_age(queue, time));
+    table_cell_escaped(table, why_word(why));
     table_end_row(table);
     series->rows++;
 }
@@ -76,18 +86,20 @@ void series_finish(struct series *series)
 void totals_print(const struct depth *depth, struct table *table)
 {
     MAP_EACH (queue, &depth->queues, struct queue_status) {
-        const bool has_ages = depth->now != NO_MOMENT;
+        const enum why ever = queue->first_why ? queue->first_why : depth->why;
+        const bool has_ages = depth->now != NO_MOMENT && ever == WHY_NONE;
 
-        table_cell_escaped(table, queue_name(queue));
+        table_cell_escaped(table, queue->name);
         buf_add_u64(table_cell(table), queue->puts);
         buf_add_u64(table_cell(table), queue->gets);
         buf_add_u64(table_cell(table), queue->rollbacks);
-        table_cell_number(table, queue->peak);
-        table_cell_number(table, queue->curdepth);
+        put_count(table, queue->peak, ever);
+        put_count(table, queue->curdepth, queue->why ? queue->why : depth->why);
         put_age(table, has_ages && (queue->greatest_age > 0 || queue_age(queue, depth->now) >= 0)
                            ? queue->greatest_age
                            : -1);
         table_cell_seconds(table, 0, has_ages ? queue->hidden : NO_MOMENT, 3);
+        table_cell_escaped(table, why_word(ever));
         table_end_row(table);
     }
 }

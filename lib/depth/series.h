@@ -2,11 +2,11 @@
 #ifndef MQLOG_DEPTH_SERIES_H
 #define MQLOG_DEPTH_SERIES_H
 
-#include "depth/model.h"
+#include "depth/status.h"
 #include "stream/table.h"
 
-#define SERIES_COLUMNS "pos lsn time queue curdepth uncom msgage"
-#define TOTALS_COLUMNS "queue puts gets rollbacks peak final max_age hidden_seconds"
+#define SERIES_COLUMNS "pos lsn time queue curdepth uncom msgage | why"
+#define TOTALS_COLUMNS "queue puts gets rollbacks peak final max_age hidden_seconds | why"
 
 struct series {
     const struct depth *depth;

@@ -92,9 +92,13 @@ static int y_of(int bottom, int64_t value, int64_t top_value)
     return bottom - (value > 0 && height < 2 ? 2 : height);
 }
 
-static void draw_line(const struct canvas *canvas, const point_list *points, enum measure m,
+static void draw_line(const struct canvas *canvas, const struct queue_status *queue, enum measure m,
                       int bottom, int64_t top_value)
 {
+    const point_list *points = chart_points(queue);
+
+    if (points->count == 0)
+        return;
     int y = y_of(bottom, points->items[0].before[m], top_value);
 
     buf_printf(canvas->out,
@@ -114,12 +118,15 @@ static void draw_line(const struct canvas *canvas, const point_list *points, enu
             if (levels[level] != y)
                 buf_printf(canvas->out, "V%d", y = levels[level]);
     }
-    buf_printf(canvas->out, "H%d\"/>\n", LEFT + PLOT_WIDTH);
+    buf_printf(canvas->out, "H%d\"/>\n",
+               queue->first_why ? x_of(canvas, points->items[points->count - 1].time)
+                                : LEFT + PLOT_WIDTH);
 }
 
-static void draw_strip(const struct canvas *canvas, const point_list *points, enum measure m,
-                       int top)
+static void draw_strip(const struct canvas *canvas, const struct queue_status *queue,
+                       enum measure m, int top)
 {
+    const point_list *points = chart_points(queue);
     const int64_t unit = measures[m].unit;
     const int bottom = top + STRIP_HEIGHT;
     int64_t peak = unit;
@@ -137,7 +144,7 @@ static void draw_strip(const struct canvas *canvas, const point_list *points, en
                "<g text-anchor=\"end\"><text x=\"%d\" y=\"%d\">%" PRId64
                "%s</text><text x=\"%d\" y=\"%d\">0</text></g>\n",
                LEFT - 6, top + 5, top_label, unit == SECOND ? " s" : "", LEFT - 6, bottom + 3);
-    draw_line(canvas, points, m, bottom, top_label * unit);
+    draw_line(canvas, queue, m, bottom, top_label * unit);
 }
 
 static void draw_panel(const struct canvas *canvas, const struct queue_status *queue, int top)
@@ -146,13 +153,14 @@ static void draw_panel(const struct canvas *canvas, const struct queue_status *q
 
     buf_printf(canvas->out, "<text x=\"16\" y=\"%d\" font-size=\"14\" font-weight=\"bold\">",
                top + 12);
-    add_text(canvas->out, queue_name(queue).len ? queue_name(queue) : SPAN("(no name)"));
+    add_text(canvas->out, queue->name.len ? queue->name : SPAN("(no name)"));
+    if (queue->first_why)
+        buf_add_string(canvas->out, " (drawn only for as long as it is known)");
     buf_add_string(canvas->out, "</text>\n");
     draw_time_axis(canvas, first_strip,
                    first_strip + MEASURES * (STRIP_HEIGHT + STRIP_GAP) - STRIP_GAP);
     for (enum measure m = 0; m < MEASURES; m++)
-        draw_strip(canvas, chart_points(queue), m,
-                   first_strip + (int)m * (STRIP_HEIGHT + STRIP_GAP));
+        draw_strip(canvas, queue, m, first_strip + (int)m * (STRIP_HEIGHT + STRIP_GAP));
 }
 
 static void draw_heading(const struct canvas *canvas, moment end, size_t shown, size_t queues)
@@ -185,8 +193,7 @@ static int deepest_first(const void *a, const void *b)
     const struct queue_status *x = *(const struct queue_status *const *)a,
                               *y = *(const struct queue_status *const *)b;
 
-    return x->peak != y->peak ? ORDER_OF(y->peak, x->peak)
-                              : span_compare(queue_name(x), queue_name(y));
+    return x->peak != y->peak ? ORDER_OF(y->peak, x->peak) : span_compare(x->name, y->name);
 }
 
 void svg_draw(const struct chart *chart, struct sink *out)

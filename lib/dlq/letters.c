@@ -5,8 +5,6 @@
 #include "stream/escape.h"
 #include "stream/queue_set.h"
 
-typedef const struct stay *note;
-
 bool row_has_dlh(const struct row *row)
 {
     return span_starts(row_attr(row, ATTR_HEADERS), SPAN("DLH"));
@@ -28,20 +26,12 @@ struct destination destination_of(const struct row *row)
 void letters_open(struct letters *letters, struct row_consumer out)
 {
     letters->out = out;
-    letters->ledger.needs_put_row = true;
-    backlog_open(&letters->waiting, sizeof(note), 16 * MIB);
+    letters->ledger.only_kept_puts = true;
 }
 
 static bool is_dead_letter(const struct letters *letters, const struct row *row)
 {
-    if (!row_is_message(row) || row->outcome == OUTCOME_COMPACTION)
-        return false;
-    if (row_has_dlh(row) || map_find(&letters->backout_queues, row->col[COL_QUEUE]))
-        return true;
-    if (span_is(row->col[COL_FORMAT], "MQDEAD"))
-        warning(&row->place, "a message of format MQDEAD has no valid MQDLH, and is left out: -q "
-                             "takes it by its queue");
-    return false;
+    return row_has_dlh(row) || map_find(&letters->backout_queues, row->col[COL_QUEUE]);
 }
 
 static bool is_selected(struct letters *letters, const struct row *row)
@@ -60,66 +50,80 @@ static bool is_selected(struct letters *letters, const struct row *row)
     return has_destination && has_reason;
 }
 
-/* What an earlier run found, with the whole stream before it, stands. */
-static struct span liveness(const struct row *row, const struct stay *stay)
+/* `entry` is NULL for a message from a file. What an earlier run of this program found stands. */
+static const char *liveness(struct letters *letters, const struct row *row,
+                            const struct ledger_entry *entry)
 {
-    if (stay->fate == FATE_CONSUMED || stay->fate == FATE_SENT || stay->fate == FATE_PURGED ||
-        stay->fate == FATE_PUT_ROLLEDBACK || stay->is_displaced)
-        return SPAN("no");
-    if (row_has(row, ATTR_LIVE))
-        return row_attr(row, ATTR_LIVE);
-    if (stay->fate == FATE_GET_PENDING ||
-        (stay->fate == FATE_UNKNOWN && stay->doubt != WHY_FILTERED))
-        warning(&row->place, "a dead letter may no longer be waiting, so it has live=unknown: "
-                             "mqlog-where -e says why");
-    return stay->fate == FATE_ON_QUEUE ? SPAN("yes") : SPAN("unknown");
+    const struct span said = row_attr(row, ATTR_LIVE);
+
+    if (entry && (entry->is_gone || entry->fate == FATE_CONSUMED || entry->fate == FATE_SENT ||
+                  entry->fate == FATE_PUT_ROLLEDBACK))
+        return "no";
+    if (said.len)
+        return span_is(said, "yes") ? "yes" : span_is(said, "no") ? "no" : "unknown";
+    if (!entry || entry->fate == FATE_ON_QUEUE)
+        return "yes";
+    if (entry->fate == FATE_GET_PENDING)
+        warning(&row->place, "a dead letter is held by a get that has not committed, so it has "
+                             "live=unknown");
+    letters->doubted[entry->why]++;
+    return "unknown";
 }
 
-static void send(struct letters *letters, struct row *row, const struct stay *stay)
+static void send(struct letters *letters, struct row *row, const struct ledger_entry *entry)
 {
-    const struct span live = liveness(row, stay);
+    if (!is_dead_letter(letters, row) || row->outcome == OUTCOME_COMPACTION)
+        return;
+    if (row->col[COL_MSGID].len && (row->op == OP_MSG || row->outcome == OUTCOME_COMMITTED))
+        ++*(uint64_t *)map_obtain(&letters->times_dead, row->col[COL_MSGID], sizeof(uint64_t));
+    if (!is_selected(letters, row))
+        return;
+    const struct span live = span_of(liveness(letters, row, entry));
 
-    if ((span_is(live, "no") || stay->fate == FATE_PUT_PENDING) && !letters->takes_all) {
+    if ((span_is(live, "no") || (entry && entry->fate == FATE_PUT_PENDING)) &&
+        !letters->takes_all) {
         letters->withheld++;
         return;
     }
-    if (!span_equal(live, row_attr(row, ATTR_LIVE)))
-        row_set_attr(row, ATTR_LIVE, live);
+    row_set_attr(row, ATTR_LIVE, live);
     letters->sent++;
     row_emit(&letters->out, row);
 }
 
 void letters_add(struct letters *letters, struct row *row)
 {
-    const bool is_letter = is_dead_letter(letters, row),
-               is_wanted = is_letter && is_selected(letters, row);
-    note stay = ledger_add(&letters->ledger, row, !is_wanted);
+    const bool is_unnamed = queue_is_unnamed(row->col[COL_QUEUE]);
+    const bool may_be_letter =
+        row_is_message(row) &&
+        (is_dead_letter(letters, row) || (is_unnamed && map_count(&letters->backout_queues)));
 
-    letters->saw_unnamed_queue |= queue_is_unnamed(row->col[COL_QUEUE]);
-    if (is_letter && row->col[COL_MSGID].len &&
-        (row->op == OP_MSG || row->outcome == OUTCOME_COMMITTED))
-        ++*(uint64_t *)map_obtain(&letters->times_dead, row->col[COL_MSGID], sizeof(uint64_t));
+    if (row_is_message(row) && !may_be_letter && span_is(row->col[COL_FORMAT], "MQDEAD"))
+        warning(&row->place, "a message of format MQDEAD has no valid MQDLH, and is left out: -q "
+                             "takes it by its queue");
+    letters->saw_log |= row_is_log_record(row);
     letters->needs_whole_stream |= row_is_log_record(row) && !row_has(row, ATTR_LIVE);
-    if (!is_wanted)
-        return;
-    if (row->op == OP_MSG && backlog_is_empty(&letters->waiting))
-        send(letters, row, stay);
-    else
-        backlog_push(&letters->waiting, row, &stay);
+    streams_add(&letters->ledger.streams, row, NO_SPAN, may_be_letter && letters->saw_log);
+    if (may_be_letter && !letters->saw_log)
+        send(letters, row, NULL);
 }
 
 void letters_finish(struct letters *letters)
 {
-    note stay;
+    struct ledger *ledger = &letters->ledger;
+    struct ledger_entry entry;
 
-    ledger_finish(&letters->ledger);
+    ledger_build(ledger);
     if (letters->needs_whole_stream)
-        ledger_warn(&letters->ledger);
-    while (backlog_peek(&letters->waiting, &stay)) {
-        backlog_pop(&letters->waiting, &letters->row);
-        send(letters, &letters->row, stay);
+        streams_warn(&ledger->streams, "no message is said to be still on its queue");
+    for (struct ledger_row found; ledger_next_row(ledger, &found);) {
+        if (found.index == NOT_FOUND)
+            continue;
+        ledger_load_row(ledger, &found, &letters->row);
+        ledger_read(ledger, found.index, &entry);
+        send(letters, &letters->row, entry.is_from_file ? NULL : &entry);
     }
-    queue_set_warn(&letters->backout_queues, letters->saw_unnamed_queue);
+    why_report(letters->doubted, "dead letter", "given live=unknown");
+    queue_set_warn(&letters->backout_queues, ledger_has_unnamed_queue(ledger));
 }
 
 void letters_free(struct letters *letters)
@@ -129,7 +133,6 @@ void letters_free(struct letters *letters)
     free(letters->patterns.items);
     free(letters->reasons.items);
     ledger_free(&letters->ledger);
-    backlog_free(&letters->waiting);
     row_free(&letters->row);
     buf_free(&letters->scratch);
 }

@@ -5,8 +5,7 @@
 #ifndef MQLOG_DLQ_LETTERS_H
 #define MQLOG_DLQ_LETTERS_H
 
-#include "stream/backlog.h"
-#include "where/ledger.h"
+#include "model/ledger.h"
 
 /* Where a dead letter was going. Both are escaped, and may be empty. */
 struct destination {
@@ -25,14 +24,14 @@ struct letters {
     ARRAY(struct span) patterns;
     ARRAY(int32_t) reasons;
 
-    struct row_consumer out; /* its rows are indexed */
-    struct map times_dead;   /* by MsgId, how often a put of it as a dead letter took effect */
+    struct row_consumer out;
+    struct map times_dead; /* by MsgId, how often a put of it as a dead letter took effect */
     uint64_t sent, withheld;
     struct ledger ledger;
-    struct backlog waiting;
     struct row row;
     struct buf scratch;
-    bool saw_unnamed_queue, needs_whole_stream;
+    uint64_t doubted[WHY_COUNT];
+    bool saw_log, needs_whole_stream;
 };
 
 void letters_open(struct letters *letters, struct row_consumer out);

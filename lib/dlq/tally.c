@@ -8,15 +8,15 @@
 enum { REPEATS_NAMED = 3 };
 
 /* Its key is its first cells, with tabs between them. */
-struct group {
+struct tally_row {
     uint64_t count;
     moment oldest, newest;
     struct map msgids;
 };
 
-static struct group *group_at_key(struct tally *tally)
+static struct tally_row *group_at_key(struct tally *tally)
 {
-    struct group *group = map_find(&tally->groups, buf_span(&tally->key));
+    struct tally_row *group = map_find(&tally->groups, buf_span(&tally->key));
 
     if (!group) {
         group = map_add(&tally->groups, buf_span(&tally->key), sizeof *group);
@@ -51,7 +51,7 @@ static void take_row(void *context, struct row *row)
         buf_printf(buf_clear(&tally->key), "%.*s\t%.*s\t%.*s", SPAN_ARG(destination.queue),
                    SPAN_ARG(destination.qmgr),
                    SPAN_ARG(row_has_dlh(row) ? row_attr(row, ATTR_DLH_REASON) : NO_SPAN));
-    struct group *group = group_at_key(tally);
+    struct tally_row *group = group_at_key(tally);
 
     group->count++;
     if (time != NO_MOMENT && (group->oldest == NO_MOMENT || time < group->oldest))
@@ -74,7 +74,8 @@ struct row_consumer tally_open(struct tally *tally)
     return (struct row_consumer){take_row, tally};
 }
 
-static void put_repeats(struct buf *cell, const struct group *group, const struct map *times_dead)
+static void put_repeats(struct buf *cell, const struct tally_row *group,
+                        const struct map *times_dead)
 {
     uint64_t repeats = 0;
 
@@ -94,7 +95,8 @@ static void put_repeats(struct buf *cell, const struct group *group, const struc
 
 static int largest_first(const void *a, const void *b)
 {
-    const struct group *x = *(const struct group *const *)a, *y = *(const struct group *const *)b;
+    const struct tally_row *x = *(const struct tally_row *const *)a,
+                           *y = *(const struct tally_row *const *)b;
 
     return x->count != y->count ? ORDER_OF(y->count, x->count)
                                 : span_compare(map_key(x), map_key(y));
@@ -102,14 +104,14 @@ static int largest_first(const void *a, const void *b)
 
 void tally_print(struct tally *tally, const struct map *times_dead, struct table *table)
 {
-    ARRAY(struct group *) groups = {0};
+    ARRAY(struct tally_row *) groups = {0};
 
-    MAP_EACH (group, &tally->groups, struct group)
+    MAP_EACH (group, &tally->groups, struct tally_row)
         *ARRAY_PUSH(groups) = group;
     if (!tally->rules)
         ARRAY_SORT(groups, largest_first);
     for (size_t i = 0; i < groups.count; i++) {
-        struct group *group = groups.items[i];
+        struct tally_row *group = groups.items[i];
         struct span key = map_key(group), cell = NO_SPAN;
 
         for (int column = 0; column < (tally->rules ? 2 : 3); column++)

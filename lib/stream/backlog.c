@@ -46,6 +46,20 @@ bool backlog_peek(struct backlog *backlog, void *note)
     return true;
 }
 
+static void unpack(const struct frame *frame, struct span columns, struct row *row)
+{
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        row->col[i] = span_first(columns, frame->lens[i]);
+        columns = span_from(columns, frame->lens[i]);
+    }
+    row->pos = frame->pos;
+    row->place = frame->place;
+    row->unescaped = frame->unescaped;
+    row->op = frame->op;
+    row->outcome = frame->outcome;
+    row_set_words(row, row->col[COL_ATTRS]);
+}
+
 void backlog_pop(struct backlog *backlog, struct row *row)
 {
     const uint64_t at = backlog->front + backlog->note_size;
@@ -53,17 +67,18 @@ void backlog_pop(struct backlog *backlog, struct row *row)
 
     spool_release(&backlog->spool, backlog->front);
     spool_copy(&backlog->spool, at, &frame, sizeof frame);
-    struct span columns = spool_view(&backlog->spool, at + sizeof frame, frame.total);
-
+    unpack(&frame, spool_view(&backlog->spool, at + sizeof frame, frame.total), row);
     backlog->front = at + sizeof frame + frame.total;
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        row->col[i] = span_first(columns, frame.lens[i]);
-        columns = span_from(columns, frame.lens[i]);
-    }
-    row->pos = frame.pos;
-    row->place = frame.place;
-    row->unescaped = frame.unescaped;
-    row->op = frame.op;
-    row->outcome = frame.outcome;
-    row_set_words(row, row->col[COL_ATTRS]);
+}
+
+void backlog_read(struct backlog *backlog, uint64_t offset, struct row *row)
+{
+    const uint64_t at = offset + backlog->note_size;
+    struct frame frame;
+
+    spool_read(&backlog->spool, at, &frame, sizeof frame);
+    char *columns = buf_room(buf_clear(&backlog->packed), frame.total);
+
+    spool_read(&backlog->spool, at + sizeof frame, columns, frame.total);
+    unpack(&frame, span_at(columns, frame.total), row);
 }

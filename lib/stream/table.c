@@ -8,9 +8,11 @@ static size_t column_named(const char *columns, struct span name)
 {
     struct span rest = span_of(columns);
 
-    for (size_t i = 0; rest.len; i++)
+    for (size_t i = 0; rest.len; i++) {
+        span_take(&rest, SPAN("| "));
         if (span_equal(span_take_until(&rest, ' '), name))
             return i;
+    }
     return NOT_FOUND;
 }
 
@@ -19,6 +21,8 @@ bool table_open(struct table *table, struct sink *sink, const char *columns,
 {
     struct span names = span_of(style.fields ? style.fields : columns);
 
+    if (!style.fields)
+        names = span_trim(span_take_until(&names, '|'));
     *table = (struct table){.sink = sink, .has_all_columns = !style.fields};
     do {
         const struct span name = span_trim(span_take_until(&names, style.fields ? ',' : ' '));

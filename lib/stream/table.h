@@ -23,15 +23,20 @@ struct table_field {
     bool seen;
 };
 
+enum { TABLE_COLUMNS = 32 }; /* the most that a report can have */
+
 struct table {
     struct sink *sink;
     ARRAY(struct table_field) fields;
     bool has_all_columns;
     struct buf cells;
-    size_t starts[COLUMN_COUNT + 1], count;
+    size_t starts[TABLE_COLUMNS + 1], count;
 };
 
-/* `columns` are names with spaces between. Reports a failure if -f names one that is not there. */
+/*
+ * `columns` are names with spaces between; those after a "|" are printed only when -f asks for them.
+ * Reports a failure if -f names one that is not there.
+ */
 MUST_CHECK bool table_open(struct table *table, struct sink *sink, const char *columns,
                            struct table_style style);
 void table_free(struct table *table);

@@ -1,33 +1,30 @@
 /*
- * The txn stage: follows transactions and queues through a decoded stream, and sends on each row
- * with its transaction, outcome and time, and each get with the ids of its message. On rows that
- * have been through before, it keeps what it cannot work out again.
+ * The txn stage: runs a decoded stream through the model as it comes, and sends on each row with
+ * its transaction, outcome and time, and each get with the ids of its message.
  */
 #ifndef MQLOG_TXN_TRACKER_H
 #define MQLOG_TXN_TRACKER_H
 
-#include "stream/census.h"
-#include "txn/outbox.h"
+#include "model/annotate.h"
+#include "txn/waiting.h"
 
 /* Must stay where it is once opened. */
 struct tracker {
-    struct slots slots;
-    struct transactions transactions;
-    struct outbox outbox;
-    struct log_order order;
-    struct census census;
-    uint64_t last_size; /* of the last record, where it is large */
+    struct model model;
+    struct waiting_rows waiting;
+    struct buf qmgr; /* escaped */
     uint64_t highest_pos;
-    uint64_t stream_start; /* the first record after the last TOTAL */
-    bool lost_a_record;    /* the last one could not be read */
-    bool follows_a_stream; /* the last row was a TOTAL */
+
+    /* The input may be streams that have been through before, each with its TOTAL row. */
+    uint32_t stream;
+    uint64_t rows_in_stream;
+    bool stream_has_outcomes, is_filtered;
+    enum why ending; /* what the last TOTAL said, if no record has come since */
 
     /* For the row at hand. */
-    struct row closing;
-    uint64_t distance; /* from the record before */
-    unsigned assumed;
-    struct descriptor_text ids;
-    struct number_text txn, length;
+    struct row *row;
+    const struct transaction *txn;
+    struct row_texts texts;
 };
 
 void tracker_open(struct tracker *tracker, struct row_consumer out);

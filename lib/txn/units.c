@@ -1,16 +1,13 @@
 #include "txn/units.h"
 
 #include "base/hex.h"
-#include "stream/window.h"
-#include "txn/transactions.h"
 
+/* What the table shows of a transaction, beyond what the model has. */
 struct unit {
-    uint64_t id, first_pos, last_pos, puts, gets, bytes;
-    uint64_t listed_at; /* the last transaction table that had it */
-    enum outcome outcome;
-    moment began;
-    bool has_rows, has_start, is_estimated;
-    struct buf appl, user;
+    uint64_t bytes;
+    moment began, last_time;
+    bool is_estimated;
+    struct buf putter; /* the application, a blank, and the user */
     struct map queues;
 };
 
@@ -31,37 +28,41 @@ static void put_xa_cells(struct table *table, struct span xid)
     table_cell_escaped(table, span_from(xid, 2 * (size_t)gtrid_size));
 }
 
-static const char *note_of(const struct unit *unit)
+static const char *note_of(const struct transaction *txn, const struct unit *unit)
 {
-    if (!unit->has_rows)
+    if (!txn->has_records)
         return "known only from a checkpoint";
-    if (!unit->has_start)
+    if (!txn->has_start)
         return "its start is not in the dump";
     return unit->is_estimated ? "seconds is an estimate" : "";
 }
 
 /* One that has not ended has been open, and has held the log, until the end of the dump. */
-static void list_and_remove(struct units *units, struct unit *unit, bool runs_on)
+static void list_unit(void *context, struct transaction *txn)
 {
+    const struct units *units = context;
+    const bool runs_on = outcome_is_pending(txn->outcome);
     struct table *table = units->table;
+    struct unit *unit = txn->view;
     struct number_text id;
 
-    table_cell_escaped(table, txn_format(&id, unit->id));
-    table_cell_escaped(table, outcome_names[unit->outcome]);
-    table_cell_escaped(table, map_key(unit));
-    put_xa_cells(table, map_key(unit));
-    table_cell_escaped(table, buf_span(&unit->appl));
-    table_cell_escaped(table, buf_span(&unit->user));
-    table_cell_lsn(table, unit->first_pos);
-    table_cell_lsn(table, unit->last_pos);
-    table_cell_seconds(table, unit->began,
-                       units->has_time && (runs_on || unit->outcome != OUTCOME_UNKNOWN)
-                           ? units->last_time
-                           : NO_MOMENT,
-                       3);
-    buf_add_u64(table_cell(table), (runs_on ? units->last_pos : unit->last_pos) - unit->first_pos);
-    buf_add_u64(table_cell(table), unit->puts);
-    buf_add_u64(table_cell(table), unit->gets);
+    if (!unit)
+        return;
+    struct span putter = buf_span(&unit->putter);
+
+    table_cell_escaped(table, txn_format(&id, txn->id));
+    table_cell_escaped(table, outcome_names[txn->outcome]);
+    table_cell_escaped(table, transaction_xid(txn));
+    put_xa_cells(table, transaction_xid(txn));
+    table_cell_escaped(table, span_take_until(&putter, ' '));
+    table_cell_escaped(table, putter);
+    table_cell_lsn(table, txn->first_pos);
+    table_cell_lsn(table, txn->last_pos);
+    table_cell_seconds(table, txn->outcome == OUTCOME_UNKNOWN ? NO_MOMENT : unit->began,
+                       runs_on ? units->now : unit->last_time, 3);
+    buf_add_u64(table_cell(table), (runs_on ? units->log->last_pos : txn->last_pos) - txn->first_pos);
+    buf_add_u64(table_cell(table), txn->puts);
+    buf_add_u64(table_cell(table), txn->gets);
     buf_add_u64(table_cell(table), unit->bytes);
     struct buf *cell = table_cell(table);
 
@@ -70,132 +71,78 @@ static void list_and_remove(struct units *units, struct unit *unit, bool runs_on
         if (map_next(queue))
             buf_add_char(cell, ',');
     }
-    table_cell_escaped(table, span_of(note_of(unit)));
+    table_cell_escaped(table, span_of(note_of(txn, unit)));
+    table_cell_escaped(table, why_word(txn->why));
     table_end_row(table);
 
-    buf_free(&unit->appl);
-    buf_free(&unit->user);
+    buf_free(&unit->putter);
     map_free(&unit->queues);
-    map_remove(&units->open, unit);
+    free(unit);
+    txn->view = NULL;
 }
 
-/* The table is made before it is logged, so it can list one that has just ended. */
-static void read_table(struct units *units, const struct row *row)
+static void open_unit(struct transaction *txn, moment began)
 {
-    struct span list = row_attr(row, ATTR_OPEN);
+    struct unit *unit = txn->view = memory_zeroed(1, sizeof *unit);
 
-    for (struct table_entry entry; table_entry_take(&list, &entry);) {
-        const uint64_t *ended = map_find(&units->ended, entry.xid);
-        struct unit *unit = map_find(&units->open, entry.xid);
-
-        if (ended && *ended >= entry.last_pos)
-            continue;
-        if (!unit) {
-            unit = map_add(&units->open, entry.xid, sizeof *unit);
-            *unit = (struct unit){.id = entry.first_pos,
-                                  .first_pos = entry.first_pos,
-                                  .last_pos = entry.last_pos,
-                                  .outcome = OUTCOME_INFLIGHT,
-                                  .began = NO_MOMENT};
-        }
-        unit->listed_at = row->pos;
-        if (!unit->has_rows)
-            unit->outcome = OUTCOME_INFLIGHT;
-        if (!unit->has_start && entry.first_pos && entry.first_pos < unit->first_pos)
-            unit->first_pos = entry.first_pos;
-        if (units->has_time && !unit->has_rows && unit->began == NO_MOMENT)
-            unit->began = unit->first_pos < units->first_pos ? units->first_time : units->last_time;
-    }
+    unit->began = unit->last_time = began;
 }
 
-/* One known only from a checkpoint is in doubt after a gap, and over once a table lacks it. */
-static void doubt_unlisted(struct units *units, const struct row *row)
+static void add_record(const struct units *units, const struct step *step)
 {
-    MAP_EACH (unit, &units->open, struct unit)
-        if (!unit->has_rows && unit->listed_at != row->pos)
-            unit->outcome = OUTCOME_UNKNOWN;
-}
+    const struct row_facts *facts = step->facts;
+    struct transaction *txn = step->txn;
 
-static struct unit *unit_of(struct units *units, const struct row *row)
-{
-    struct unit *unit = map_find(&units->open, row->col[COL_XID]);
+    if (!txn->view && facts->op != OP_UNDO && facts->op != OP_END && facts->op != OP_OTHER)
+        open_unit(txn, units->now);
+    struct unit *unit = txn->view;
 
-    if (unit && (unit->has_rows ? unit->id != row_txn(row) : row->op == OP_START)) {
-        unit->outcome = unit->has_rows ? unit->outcome : OUTCOME_UNKNOWN;
-        list_and_remove(units, unit, false);
-        unit = NULL;
-    }
-    if (!unit && row->op != OP_UNDO && row->op != OP_END && row->op != OP_OTHER) {
-        unit = map_add(&units->open, row->col[COL_XID], sizeof *unit);
-        unit->first_pos = row_txn(row);
-        unit->began = NO_MOMENT;
-    }
-    return unit;
-}
-
-static void add_record(struct units *units, struct unit *unit, const struct row *row)
-{
-    unit->id = row_txn(row);
-    unit->outcome = row->outcome;
-    unit->last_pos = row->pos;
-    unit->has_rows = true;
-    unit->has_start |= row->op == OP_START;
-    unit->is_estimated |= row_has(row, ATTR_UNTIL) || row_assumes(row, ASSUMED_PUTTIME);
-    if (unit->began == NO_MOMENT && units->has_time)
-        unit->began = units->last_time;
-    if (row->op == OP_PUT && unit->puts == 0) {
-        buf_set(&unit->appl, row_attr(row, ATTR_APPL));
-        buf_set(&unit->user, row_attr(row, ATTR_USER));
-    }
-    if (row->op == OP_PUT || row->op == OP_GET) {
-        *(row->op == OP_PUT ? &unit->puts : &unit->gets) += 1;
-        unit->bytes += span_u64_or(row->col[COL_LENGTH], 0);
-        map_intern(&unit->queues, row->col[COL_QUEUE]);
-    }
-    if (row->op == OP_COMMIT || row->op == OP_ROLLBACK) {
-        if (units->in_checkpoint)
-            *(uint64_t *)map_obtain(&units->ended, row->col[COL_XID], sizeof(uint64_t)) = row->pos;
-        list_and_remove(units, unit, false);
-    }
-}
-
-static void keep_time(struct units *units, const struct row *row)
-{
-    const struct window window = row_window(row);
-    const moment time = window.from != NO_MOMENT ? window.from : window.until;
-
-    if (units->first_pos == 0)
-        units->first_pos = row->pos;
-    units->last_pos = row->pos;
-    if (time == NO_MOMENT)
+    if (!unit)
         return;
-    if (!units->has_time)
+    unit->is_estimated |= facts->is_estimated || (facts->assumed & ASSUMED_PUTTIME);
+    unit->last_time = units->now;
+    if (unit->began == NO_MOMENT)
+        unit->began = units->now;
+    if (facts->op == OP_PUT && txn->puts == 1)
+        buf_set(&unit->putter, facts->note);
+    if (step->operation) {
+        const uint32_t length = step->stay ? step->stay->length : NO_BODY_LENGTH;
+
+        unit->bytes += length == NO_BODY_LENGTH ? 0 : length;
+        map_intern(&unit->queues, queue_label(step->queue));
+    }
+}
+
+static void on_step(void *context, const struct step *step)
+{
+    struct units *units = context;
+    const struct row_facts *facts = step->facts;
+    const moment time = facts->time.from != NO_MOMENT ? facts->time.from : facts->time.until;
+
+    if (facts->op == OP_MSG || facts->op == OP_INFLIGHT)
+        return;
+    if (time != NO_MOMENT)
+        units->now = time;
+    if (units->first_time == NO_MOMENT)
         units->first_time = time;
-    units->last_time = time;
-    units->has_time = true;
+    if (facts->op == OP_TXNTABLE) {
+        LIST_EACH (txn, &units->log->model.open, struct transaction, link)
+            if (!txn->view && !txn->has_records)
+                open_unit(txn, txn->first_pos < units->log->first_pos ? units->first_time : units->now);
+    } else if (step->txn && step->txn->outcome == OUTCOME_NONE) {
+        add_record(units, step);
+    }
 }
 
 static void take_row(void *context, struct row *row)
 {
     struct units *units = context;
 
-    if (!row_is_log_record(row))
-        return;
-    keep_time(units, row);
-    if (row_has(row, ATTR_GAP))
-        doubt_unlisted(units, row);
-    if (row->op == OP_CHECKPOINT) {
-        map_free(&units->ended);
-        units->in_checkpoint = span_has(row_attr(row, ATTR_TYPE), "Start");
-    } else if (row->op == OP_TXNTABLE) {
-        read_table(units, row);
-        doubt_unlisted(units, row);
-    } else if (row->col[COL_XID].len) {
-        struct unit *unit = unit_of(units, row);
-
-        if (unit)
-            add_record(units, unit, row);
-    }
+    buf_clear(&units->note);
+    if (row->op == OP_PUT)
+        buf_printf(&units->note, "%.*s %.*s", SPAN_ARG(row_attr(row, ATTR_APPL)),
+                   SPAN_ARG(row_attr(row, ATTR_USER)));
+    streams_add(&units->streams, row, buf_span(&units->note), false);
 }
 
 struct row_consumer units_consumer(struct units *units)
@@ -205,9 +152,13 @@ struct row_consumer units_consumer(struct units *units)
 
 void units_finish(struct units *units)
 {
-    for (struct unit *unit; (unit = map_first(&units->open));)
-        list_and_remove(units, unit,
-                        unit->outcome == OUTCOME_INFLIGHT || unit->outcome == OUTCOME_INDOUBT);
-    map_free(&units->open);
-    map_free(&units->ended);
+    streams_finish(&units->streams);
+    for (size_t i = 0; i < units->streams.logs.count; i++) {
+        units->log = units->streams.logs.items[i];
+        units->first_time = units->now = NO_MOMENT;
+        log_replay(&units->streams, units->log,
+                   (struct model_watcher){.step = on_step, .transaction_ends = list_unit, .context = units});
+    }
+    streams_free(&units->streams);
+    buf_free(&units->note);
 }

@@ -7,18 +7,24 @@
 
 enum { LINE_WIDTH = 78 };
 
-const enum attr explained_keys[] = {
-    ATTR_USER,       ATTR_APPL,     ATTR_EXPIRY,    ATTR_DLH_REASON, ATTR_DLH_DESTQ,
-    ATTR_DLH_DESTQM, ATTR_DLH_APPL, ATTR_XQH_DESTQ, ATTR_XQH_DESTQM, ATTR_COUNT};
+struct explainer {
+    struct ledger *ledger;
+    struct buf sentence;
+    struct sink *out;
+};
 
-void explainer_see_row(struct explainer *explainer, const struct ledger *ledger,
-                       const struct row *row)
+void explain_add_details(struct buf *note, const struct row *row)
 {
-    const uint64_t key[] = {ledger->logs.count - 1, row_txn(row)};
+    static const enum attr keys[] = {ATTR_USER,       ATTR_APPL,      ATTR_EXPIRY,
+                                     ATTR_DLH_REASON, ATTR_DLH_DESTQ, ATTR_DLH_DESTQM,
+                                     ATTR_DLH_APPL,   ATTR_XQH_DESTQ, ATTR_XQH_DESTQM};
 
-    if (row->op == OP_COMMIT || row->op == OP_ROLLBACK)
-        *(struct event *)map_obtain(&explainer->endings, KEY_OF(key), sizeof(struct event)) =
-            event_of(row);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (row_has(row, keys[i])) {
+            attrs_open(note, attr_keys[keys[i]]);
+            buf_add(note, row_attr(row, keys[i]));
+        }
+    }
 }
 
 static void PRINTF_LIKE(2, 3) say(struct explainer *explainer, const char *format, ...)
@@ -85,7 +91,7 @@ static void say_moment(struct explainer *explainer, const char *before, moment w
     say(explainer, "%s%.*s", before, SPAN_ARG(moment_format(&text, when)));
 }
 
-static void say_when(struct explainer *explainer, const struct event *event)
+static void say_when(struct explainer *explainer, const struct stay_event *event)
 {
     const struct window time = event->time;
     struct lsn_text lsn;
@@ -104,11 +110,9 @@ static void say_when(struct explainer *explainer, const struct event *event)
         say(explainer, " (LSN %s)", lsn_format(&lsn, event->pos).ptr);
 }
 
-static void say_ending(struct explainer *explainer, const struct stay *stay,
-                       const struct event *event)
+static void say_ending(struct explainer *explainer, const struct stay_event *event)
 {
-    const uint64_t key[] = {stay->log->number, event->txn};
-    const struct event *ending = map_find(&explainer->endings, KEY_OF(key));
+    const struct stay_event ending = {.pos = event->end_pos, .time = event->end_time};
     struct number_text id;
 
     if (!event->in_syncpoint && event->outcome == OUTCOME_COMMITTED) {
@@ -118,51 +122,52 @@ static void say_ending(struct explainer *explainer, const struct stay *stay,
     say(explainer, ". Its transaction %.*s ", SPAN_ARG(txn_format(&id, event->txn)));
     if (event->outcome == OUTCOME_COMMITTED || event->outcome == OUTCOME_ROLLEDBACK) {
         say(explainer, event->outcome == OUTCOME_COMMITTED ? "committed" : "rolled back");
-        if (ending)
-            say_when(explainer, ending);
+        if (ending.pos)
+            say_when(explainer, &ending);
         say(explainer, ".");
     } else if (event->outcome == OUTCOME_INDOUBT) {
         say(explainer, "was prepared, and is in doubt when the dump ends.");
     } else if (event->outcome == OUTCOME_INFLIGHT) {
         say(explainer, "is still in flight when the dump ends.");
     } else {
-        say(explainer, "has an unknown outcome, because records are missing.");
+        say(explainer, "has an unknown outcome.");
     }
 }
 
-static struct span detail(const struct stay *stay, enum attr attr)
+static struct span detail(const struct ledger_entry *stay, enum attr attr)
 {
-    return attrs_find(stay->details, attr_keys[attr]);
+    return attrs_find(stay->note, attr_keys[attr]);
 }
 
-static void explain_heading(struct explainer *explainer, const struct stay *stay)
+static void explain_heading(struct explainer *explainer, const struct ledger_entry *stay,
+                            enum via via)
 {
-    static const char *const links[][2] = {
-        {"msgid", "This is another stay of the same MsgId."},
-        {"reply", "This is a reply: its CorrelId is the MsgId of another message here."},
-        {"request", "This is a request: its MsgId is the CorrelId of another message here."},
-        {"xqh", "A transmission header links this to another message here."},
+    static const char *const links[VIA_COUNT] = {
+        [VIA_MSGID] = "This is another stay of the same MsgId.",
+        [VIA_REPLY] = "This is a reply: its CorrelId is the MsgId of another message here.",
+        [VIA_REQUEST] = "This is a request: its MsgId is the CorrelId of another message here.",
+        [VIA_XQH] = "A transmission header links this to another message here.",
     };
     char msgid[2 * ID_SIZE];
-    const struct span id = id_format(msgid, stay->msgid);
+    const struct span id = id_format(msgid, stay->ids.msgid);
 
     say(explainer, "Message %.*s", SPAN_ARG(id.len ? id : SPAN("with no known MsgId")));
     end_item(explainer, "");
     say_name(explainer, "on ",
-             stay->queue.len ? stay->queue : SPAN("a queue that the input does not name"), "");
+             queue_label(stay->queue).len ? queue_label(stay->queue)
+                                          : SPAN("a queue that the input does not name"),
+             "");
     say_name(explainer, " at ", stay->qmgr, "");
     say(explainer, ": %s", fate_names[stay->fate]);
     end_item(explainer, "");
-    for (size_t i = 0; stay->via && i < COUNT_OF(links); i++) {
-        if (strcmp(stay->via, links[i][0]) == 0) {
-            say(explainer, "%s", links[i][1]);
-            end_point(explainer);
-        }
+    if (via != VIA_NONE) {
+        say(explainer, "%s", links[via]);
+        end_point(explainer);
     }
 }
 
 /* A message that is passed on keeps its context, so this need not be who made this put. */
-static void explain_put(struct explainer *explainer, const struct stay *stay)
+static void explain_put(struct explainer *explainer, const struct ledger_entry *stay)
 {
     if (!stay->has_put_row) {
         say(explainer, "Its put is not among these rows.");
@@ -172,7 +177,7 @@ static void explain_put(struct explainer *explainer, const struct stay *stay)
         if (stay->is_from_file)
             say(explainer, ".");
         else
-            say_ending(explainer, stay, &stay->put);
+            say_ending(explainer, &stay->put);
     }
     if (detail(stay, ATTR_APPL).len || detail(stay, ATTR_USER).len) {
         say(explainer, " Its descriptor says that it was put by");
@@ -191,7 +196,7 @@ static void explain_put(struct explainer *explainer, const struct stay *stay)
     end_point(explainer);
 }
 
-static void explain_headers(struct explainer *explainer, const struct stay *stay)
+static void explain_headers(struct explainer *explainer, const struct ledger_entry *stay)
 {
     const struct span reason = detail(stay, ATTR_DLH_REASON);
 
@@ -219,36 +224,36 @@ static void explain_headers(struct explainer *explainer, const struct stay *stay
     }
 }
 
-static void explain_get(struct explainer *explainer, const struct stay *stay,
-                        const struct event *get)
+static void explain_get(struct explainer *explainer, const struct stay_event *get)
 {
     say(explainer, "It was got");
     say_when(explainer, get);
-    say_ending(explainer, stay, get);
+    say_ending(explainer, get);
     if (get->assumed & ASSUMED_GAP)
         say(explainer,
             " Part of the log is missing around this get, so it may have taken another message.");
     end_point(explainer);
 }
 
-static void explain_backouts(struct explainer *explainer, const struct stay *stay)
+static void explain_backouts(struct explainer *explainer, const struct ledger_entry *stay)
 {
-    const struct backouts *backouts = stay->backouts;
+    struct backouts backouts;
 
-    if (backouts->count <= BACKOUTS_KEPT) {
-        for (size_t i = 0; i < backouts->count; i++)
-            explain_get(explainer, stay, &backouts->first[i]);
+    ledger_read_backouts(explainer->ledger, stay, &backouts);
+    if (stay->backouts <= BACKOUTS_KEPT) {
+        for (size_t i = 0; i < stay->backouts; i++)
+            explain_get(explainer, &backouts.first[i]);
         return;
     }
-    const struct window first = backouts->first[0].time, last = backouts->last.time;
+    const struct window first = backouts.first[0].time, last = backouts.last.time;
 
-    say(explainer, "It was got and rolled back %" PRIu64 " times: first", backouts->count);
-    say_when(explainer, &backouts->first[0]);
+    say(explainer, "It was got and rolled back %" PRIu64 " times: first", stay->backouts);
+    say_when(explainer, &backouts.first[0]);
     say(explainer, ", last");
-    say_when(explainer, &backouts->last);
+    say_when(explainer, &backouts.last);
     if (window_is_exact(first) && window_is_exact(last) && last.from > first.from) {
         const double rate =
-            (double)(backouts->count - 1) * (double)SECOND / (double)(last.from - first.from);
+            (double)(stay->backouts - 1) * (double)SECOND / (double)(last.from - first.from);
 
         say(explainer,
             rate >= 1 ? ", about %.1f times a second" : ", about once every %.1f seconds",
@@ -258,19 +263,8 @@ static void explain_backouts(struct explainer *explainer, const struct stay *sta
     end_point(explainer);
 }
 
-static const char *fate_sentence(const struct stay *stay)
+static const char *fate_sentence(const struct ledger_entry *stay)
 {
-    static const char *const doubts[] = {
-        [WHY_OUTCOME] = "Where it is now is not known, because an outcome is not.",
-        [WHY_FILTERED] = ("No get of it is among these rows, but they are not the whole stream, "
-                          "so where it is now is not known."),
-        [WHY_GAP] = "Part of the log is missing after this, so where it is now is not known.",
-        [WHY_DISPLACED] =
-            "A later message took its slot, so it left the queue, but the dump does not show how.",
-        [WHY_LATER_STREAM] =
-            "A get in a later stream may have taken it, so where it is now is not known.",
-        [WHY_BROKEN_FILE] = "The input does not show whether it is still on the queue.",
-    };
     static const char *const fates[] = {
         [FATE_CONSUMED] = "So it was consumed. The log does not name the application that got it.",
         [FATE_SENT] =
@@ -284,8 +278,6 @@ static const char *fate_sentence(const struct stay *stay)
         [FATE_PURGED] = "It was removed when the queue was cleared or deleted",
     };
 
-    if (stay->fate == FATE_UNKNOWN)
-        return doubts[stay->doubt];
     if (stay->is_from_file)
         return stay->fate == FATE_ON_QUEUE
                    ? "It was on the queue when the file was made."
@@ -293,12 +285,17 @@ static const char *fate_sentence(const struct stay *stay)
     return fates[stay->fate];
 }
 
-static void explain_fate(struct explainer *explainer, const struct stay *stay)
+static void explain_fate(struct explainer *explainer, const struct ledger_entry *stay)
 {
     if (stay->was_compacted)
         say(explainer,
             "The queue manager moved it within the queue (compaction), which made no copy. ");
-    say(explainer, "%s", fate_sentence(stay));
+    if (stay->fate == FATE_UNKNOWN)
+        say(explainer, "%s is not known, because %s. What to do: %s.",
+            stay->is_gone ? "It left the queue, but how" : "Where it is now",
+            why_texts[stay->why].cause, why_texts[stay->why].remedy);
+    else
+        say(explainer, "%s", fate_sentence(stay));
     if (stay->fate == FATE_PURGED) {
         say_when(explainer, &stay->get);
         say(explainer, ".");
@@ -315,27 +312,27 @@ static void explain_fate(struct explainer *explainer, const struct stay *stay)
     end_point(explainer);
 }
 
-void explainer_print(struct explainer *explainer, const struct ledger *ledger, struct sink *out)
+void explain_stays(struct ledger *ledger, const struct choice *choices, struct sink *out)
 {
+    struct explainer *explainer = &(struct explainer){.ledger = ledger, .out = out};
+    struct ledger_entry *stay = &(struct ledger_entry){0};
     unsigned assumed = 0;
     bool is_first = true;
 
-    explainer->out = out;
-    for (size_t i = 0; i < ledger->stays.count; i++) {
-        const struct stay *stay = ledger->stays.items[i];
-
-        if (!stay->is_chosen)
+    for (size_t i = 0; i < ledger_count(ledger); i++) {
+        if (!choices[i].is_chosen)
             continue;
+        ledger_read(ledger, i, stay);
         if (!is_first)
             buf_add_char(&out->pending, '\n');
         is_first = false;
-        explain_heading(explainer, stay);
+        explain_heading(explainer, stay, (enum via)choices[i].via);
         explain_put(explainer, stay);
         explain_headers(explainer, stay);
         if (stay->backouts)
             explain_backouts(explainer, stay);
-        if (stay_has_get(stay))
-            explain_get(explainer, stay, &stay->get);
+        if (entry_has_get(stay))
+            explain_get(explainer, &stay->get);
         explain_fate(explainer, stay);
         assumed |= stay->put.assumed | stay->get.assumed;
     }
@@ -345,6 +342,5 @@ void explainer_print(struct explainer *explainer, const struct ledger *ledger, s
                        "machine's clock.");
         end_item(explainer, "");
     }
-    map_free(&explainer->endings);
     buf_free(&explainer->sentence);
 }

@@ -3,23 +3,12 @@
 #define MQLOG_WHERE_EXPLAIN_H
 
 #include "base/sink.h"
-#include "where/ledger.h"
+#include "where/links.h"
 
-/* The ledger must keep these. */
-extern const enum attr explained_keys[];
+/* Adds to a message's note the keys that its explanation needs. */
+void explain_add_details(struct buf *note, const struct row *row);
 
-/* All zeros is ready for use. */
-struct explainer {
-    struct map endings; /* of transactions, by log and id */
-    struct buf sentence;
-    struct sink *out;
-};
-
-/* Call it for every row, after ledger_add. */
-void explainer_see_row(struct explainer *explainer, const struct ledger *ledger,
-                       const struct row *row);
-
-/* Writes a paragraph for each chosen stay, and frees the explainer. */
-void explainer_print(struct explainer *explainer, const struct ledger *ledger, struct sink *out);
+/* Writes a paragraph for each chosen stay. The ledger must have kept the backouts. */
+void explain_stays(struct ledger *ledger, const struct choice *choices, struct sink *out);
 
 #endif

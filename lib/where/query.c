@@ -4,8 +4,9 @@
 
 #include "base/hex.h"
 #include "base/lsn.h"
+#include "where/explain.h"
 
-#include "where/story.h"
+#define MATCHES_TEXT "text=yes"
 
 struct wanted_id {
     bool is_found, is_a_msgid;
@@ -80,16 +81,45 @@ static bool selects(const struct query *query)
     return query->has_ids || query->search.texts.count > 0;
 }
 
-void query_see_row(struct query *query, const struct row *row, struct stay *stay)
+static bool has_wanted_id(const struct query *query, const struct row *row)
 {
-    query->saw_unnamed_queue |= queue_is_unnamed(row->col[COL_QUEUE]);
-    query->saw_chosen_queue =
-        query->saw_chosen_queue || queue_set_has(&query->queues, row->col[COL_QUEUE]);
-    if (stay && row_is_message(row) && !stay->matches_text)
-        stay->matches_text = search_matches(&query->search, row);
-    if (!stay && row->op == OP_GET && row->outcome != OUTCOME_ROLLEDBACK &&
-        queue_set_has(&query->queues, row->col[COL_QUEUE]))
-        *ARRAY_PUSH(query->strays) = row_window(row);
+    char id[ID_SIZE];
+
+    for (enum column column = COL_MSGID; column <= COL_GROUPID; column++)
+        if (id_parse(id, row->col[column]) && map_find(&query->ids, KEY_OF(id)))
+            return true;
+    return false;
+}
+
+/* False if it is already certain that the row will not be printed. */
+static bool may_be_in_story(const struct query *query, const struct row *row, bool matches_text)
+{
+    const enum op op = row->op;
+
+    if (!row_is_message(row) && op != OP_GET)
+        return op == OP_PREPARE || op == OP_COMMIT || op == OP_ROLLBACK || op == OP_INFLIGHT ||
+               op == OP_PURGE;
+    if (!queue_is_unnamed(row->col[COL_QUEUE]) &&
+        !queue_set_has(&query->queues, row->col[COL_QUEUE]))
+        return false;
+    return op == OP_GET || !query->follows_nothing ||
+           (matches_text && (!query->has_ids || has_wanted_id(query, row)));
+}
+
+/* A message's note is key=value words: whether it has the text, and the details to explain. */
+void query_add_row(struct query *query, const struct row *row)
+{
+    struct buf *note = buf_clear(&query->note);
+    const bool has_texts = query->search.texts.count > 0;
+    const bool matches_text =
+        has_texts && row_is_message(row) && search_matches(&query->search, row);
+
+    if (matches_text)
+        buf_add(note, SPAN(MATCHES_TEXT));
+    if (query->keeps_details && row_is_message(row))
+        explain_add_details(note, row);
+    streams_add(&query->ledger.streams, row, buf_span(note),
+                query->keeps_rows && may_be_in_story(query, row, matches_text || !has_texts));
 }
 
 static struct wanted_id *find_wanted(const struct query *query, const char id[ID_SIZE])
@@ -104,11 +134,11 @@ static struct wanted_id *find_wanted(const struct query *query, const char id[ID
 /* Each is a weaker match than the one before. */
 enum match { MATCH_OWN_ID, MATCH_CORRELID, MATCH_ORIGINAL, MATCH_NONE };
 
-static enum match match_of_ids(const struct query *query, const struct stay *stay)
+static enum match match_of_ids(const struct query *query, const struct ledger_entry *stay)
 {
-    struct wanted_id *msgid = find_wanted(query, stay->msgid);
-    const struct wanted_id *groupid = find_wanted(query, stay->groupid),
-                           *correlid = find_wanted(query, stay->correlid);
+    struct wanted_id *msgid = find_wanted(query, stay->ids.msgid);
+    const struct wanted_id *groupid = find_wanted(query, stay->ids.groupid),
+                           *correlid = find_wanted(query, stay->ids.correlid);
 
     if (msgid)
         msgid->is_a_msgid = true;
@@ -122,43 +152,47 @@ static enum match match_of_ids(const struct query *query, const struct stay *sta
                                                  : MATCH_NONE;
 }
 
-static enum match match_of(const struct query *query, const struct stay *stay)
+static enum match match_of(const struct query *query, const struct ledger_entry *stay)
 {
     const enum match match = query->has_ids ? match_of_ids(query, stay) : MATCH_OWN_ID;
 
-    return query->search.texts.count && !stay->matches_text ? MATCH_NONE : match;
-}
-
-bool query_may_choose(const struct query *query, const struct stay *stay)
-{
-    return queue_set_has(&query->queues, stay->queue) &&
-           (!query->follows_nothing || !stay->has_put_row || match_of(query, stay) != MATCH_NONE);
+    return query->search.texts.count && !span_starts(stay->note, SPAN(MATCHES_TEXT)) ? MATCH_NONE
+                                                                                     : match;
 }
 
 /* The best matches go first, so that the others can be reached from them and say how. */
-static void select_and_follow(const struct query *query, const struct ledger *ledger)
+static void select_and_follow(struct query *query)
 {
-    const bool follows = selects(query) && !query->follows_nothing;
-    struct story story = {0};
+    struct ledger *ledger = &query->ledger;
+    struct story_links links = {.ledger = ledger, .choices = query->choices};
+    struct ledger_entry stay;
+    bool found_any = false;
 
-    if (follows)
-        story_index(&story, ledger);
-    for (enum match match = MATCH_OWN_ID; match < MATCH_NONE; match++) {
-        for (size_t i = 0; i < ledger->stays.count; i++) {
-            struct stay *stay = ledger->stays.items[i];
-
-            if (match_of(query, stay) == match)
-                story_follow(&story, stay);
+    for (size_t i = 0; selects(query) && i < ledger_count(ledger); i++) {
+        ledger_read(ledger, i, &stay);
+        query->choices[i].match = (uint8_t)match_of(query, &stay);
+        found_any |= query->choices[i].match != MATCH_NONE;
+    }
+    /* Only now is it known which of the ids are MsgIds. */
+    for (size_t i = 0; query->follows_nothing && i < ledger_count(ledger); i++) {
+        if (query->choices[i].match == MATCH_CORRELID) {
+            ledger_read(ledger, i, &stay);
+            query->choices[i].match = (uint8_t)match_of(query, &stay);
         }
     }
-    story_free(&story);
+    if (found_any && !query->follows_nothing)
+        story_index(&links);
+    for (enum match match = MATCH_OWN_ID; match < MATCH_NONE; match++)
+        for (size_t i = 0; i < ledger_count(ledger); i++)
+            if (query->choices[i].match == match)
+                story_follow(&links, i);
+    story_free(&links);
 }
 
-static enum overlap overlap_of(const struct query *query, const struct stay *stay)
+static enum overlap overlap_of(const struct query *query, const struct ledger_entry *stay)
 {
-    if (!queue_set_has(&query->queues, stay->queue) ||
-        (query->fates && !(query->fates >> stay->fate & 1)) ||
-        (query->get.is_given && !stay_has_get(stay)))
+    if ((query->fates && !(query->fates >> stay->fate & 1)) ||
+        (query->get.is_given && !entry_has_get(stay)))
         return OVERLAP_NONE;
     const enum overlap put = period_overlap(&query->put, stay->put.time),
                        get = period_overlap(&query->get, stay->get.time);
@@ -166,32 +200,46 @@ static enum overlap overlap_of(const struct query *query, const struct stay *sta
     return put < get ? put : get;
 }
 
-static bool settle_periods(struct query *query, const struct ledger *ledger)
+static void widen(struct window *span, moment time)
 {
-    moment first = NO_MOMENT, last = NO_MOMENT;
-
-    for (size_t i = 0; i < ledger->logs.count + ledger->stays.count; i++) {
-        const struct log *log = i < ledger->logs.count ? ledger->logs.items[i] : NULL;
-        const moment from =
-            log ? log->first_time : ledger->stays.items[i - ledger->logs.count]->put.time.from;
-        const moment to = log ? log->last_time : from;
-
-        if (from != NO_MOMENT && (first == NO_MOMENT || from < first))
-            first = from;
-        if (to > last)
-            last = to;
-    }
-    return period_settle(&query->put, first, last) && period_settle(&query->get, first, last);
+    if (time != NO_MOMENT && (span->from == NO_MOMENT || time < span->from))
+        span->from = time;
+    if (time > span->until)
+        span->until = time;
 }
 
-static void report_strays(const struct query *query, bool found_any)
+static bool settle_periods(struct query *query)
 {
+    struct ledger *ledger = &query->ledger;
+    struct window span = NO_WINDOW;
+    struct ledger_entry stay;
+
+    for (size_t i = 0; i < ledger->streams.logs.count; i++) {
+        widen(&span, ledger->streams.logs.items[i]->first_time);
+        widen(&span, ledger->streams.logs.items[i]->last_time);
+    }
+    for (size_t i = 0; (query->put.is_given || query->get.is_given) && i < ledger_count(ledger);
+         i++) {
+        ledger_read(ledger, i, &stay);
+        widen(&span, stay.put.time.from);
+    }
+    return period_settle(&query->put, span.from, span.until) &&
+           period_settle(&query->get, span.from, span.until);
+}
+
+static void report_strays(const struct query *query)
+{
+    const struct ledger *ledger = &query->ledger;
     uint64_t count = 0;
 
-    if ((selects(query) && found_any) || query->put.is_given)
+    if (query->put.is_given)
         return;
-    for (size_t i = 0; i < query->strays.count; i++)
-        count += period_overlap(&query->get, query->strays.items[i]) != OVERLAP_NONE;
+    for (size_t i = 0; i < ledger->strays.count; i++) {
+        const struct stray_get *get = &ledger->strays.items[i];
+
+        count += queue_set_has(&query->queues, queue_label(get->queue)) &&
+                 period_overlap(&query->get, get->time) != OVERLAP_NONE;
+    }
     if (count)
         inform(NULL,
                "%" PRIu64 " get%s not listed, because the put is not in the dump: start the dump "
@@ -199,10 +247,21 @@ static void report_strays(const struct query *query, bool found_any)
                count, count == 1 ? " is" : "s are");
 }
 
+static bool has_chosen_queue(const struct query *query)
+{
+    const struct streams *streams = &query->ledger.streams;
+
+    for (size_t i = 0; i < streams->logs.count; i++)
+        LIST_EACH (queue, &streams->logs.items[i]->model.queues.all, struct queue, link)
+            if (queue_set_has(&query->queues, queue_label(queue)))
+                return true;
+    return false;
+}
+
 static void report_search(const struct ledger *ledger)
 {
-    for (size_t i = 0; i < ledger->logs.count; i++) {
-        const struct log *log = ledger->logs.items[i];
+    for (size_t i = 0; i < ledger->streams.logs.count; i++) {
+        const struct log *log = ledger->streams.logs.items[i];
         struct lsn_text first, last;
         struct moment_text from, to;
 
@@ -234,7 +293,7 @@ static void report_absence(const struct query *query, const struct ledger *ledge
                selected, plural(selected));
     else if (chosen == 0)
         inform(NULL, "nothing found");
-    if (chosen == 0 && !query->saw_chosen_queue && map_count(&query->queues))
+    if (chosen == 0 && map_count(&query->queues) && !has_chosen_queue(query))
         inform(NULL, "no queue named with -q is in the input; names are case-sensitive");
     if (chosen == 0 || absent)
         report_search(ledger);
@@ -245,24 +304,38 @@ static void report_absence(const struct query *query, const struct ledger *ledge
     }
 }
 
-size_t query_choose(struct query *query, struct ledger *ledger)
+size_t query_choose(struct query *query)
 {
+    struct ledger *ledger = &query->ledger;
     size_t selected = 0, chosen = 0, straddling = 0, across_gaps = 0;
+    uint64_t doubted[WHY_COUNT] = {0};
+    struct ledger_entry stay;
 
-    if (!settle_periods(query, ledger))
+    ledger->keeps_backouts = query->keeps_details;
+    ledger_build(ledger);
+    streams_warn(&ledger->streams, "no message is said to be still on its queue");
+    query->choices = memory_zeroed(ledger_count(ledger), sizeof *query->choices);
+    if (!settle_periods(query))
         return NOT_FOUND;
-    select_and_follow(query, ledger);
-    for (size_t i = 0; i < ledger->stays.count; i++) {
-        struct stay *stay = ledger->stays.items[i];
-        const enum overlap overlap = stay->is_chosen ? overlap_of(query, stay) : OVERLAP_NONE;
+    select_and_follow(query);
+    for (size_t i = 0; i < ledger_count(ledger); i++) {
+        if (!query->choices[i].is_chosen)
+            continue;
+        ledger_read(ledger, i, &stay);
+        const bool is_on_queue = queue_set_has(&query->queues, queue_label(stay.queue));
+        const enum overlap overlap = is_on_queue ? overlap_of(query, &stay) : OVERLAP_NONE;
 
-        selected += stay->is_chosen;
-        stay->is_chosen = overlap == OVERLAP_WHOLE;
-        chosen += stay->is_chosen;
+        selected++;
+        query->choices[i].is_chosen = overlap == OVERLAP_WHOLE;
+        chosen += overlap == OVERLAP_WHOLE;
         straddling += overlap == OVERLAP_PART;
-        across_gaps += stay->is_chosen && (stay->get.assumed & ASSUMED_GAP);
+        across_gaps += overlap == OVERLAP_WHOLE && (stay.get.assumed & ASSUMED_GAP) && !stay.why;
+        /* Also those that -F or -G leaves out, since their true fate may be the one asked for. */
+        doubted[stay.why] +=
+            is_on_queue && period_overlap(&query->put, stay.put.time) != OVERLAP_NONE;
     }
-    queue_set_warn(&query->queues, query->saw_unnamed_queue);
+    queue_set_warn(&query->queues, ledger_has_unnamed_queue(ledger));
+    why_report(doubted, "stay", "UNKNOWN");
     if (straddling)
         inform(NULL,
                "%zu message%s left out, because the estimated time straddles the window: widen it "
@@ -272,7 +345,7 @@ size_t query_choose(struct query *query, struct ledger *ledger)
         inform(NULL,
                "%zu get%s matched across a gap in the log, and may have taken another message",
                across_gaps, across_gaps == 1 ? " was" : "s were");
-    report_strays(query, chosen > 0);
+    report_strays(query);
     report_absence(query, ledger, selected, chosen);
     return chosen;
 }
@@ -282,5 +355,7 @@ void query_free(struct query *query)
     map_free(&query->ids);
     map_free(&query->queues);
     search_free(&query->search);
-    free(query->strays.items);
+    ledger_free(&query->ledger);
+    free(query->choices);
+    buf_free(&query->note);
 }

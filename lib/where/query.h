@@ -7,7 +7,7 @@
 
 #include "base/source.h"
 #include "stream/queue_set.h"
-#include "where/ledger.h"
+#include "where/links.h"
 #include "where/period.h"
 #include "where/search.h"
 
@@ -21,8 +21,13 @@ struct query {
     unsigned fates;    /* a bit for each; 0 for all */
     struct period put, get;
 
-    ARRAY(struct window) strays; /* the times of gets whose put is not in the dump */
-    bool saw_unnamed_queue, saw_chosen_queue;
+    /* What must be kept of the input. */
+    bool keeps_details; /* for where/explain.h */
+    bool keeps_rows;    /* for story_rows_print */
+
+    struct ledger ledger;
+    struct choice *choices; /* set by query_choose */
+    struct buf note;
 };
 
 /* Takes an id as people paste it. Each reports a failure, and returns false, for a bad value. */
@@ -30,17 +35,14 @@ MUST_CHECK bool query_add_id(struct query *query, struct span text, const struct
 MUST_CHECK bool query_add_ids(struct query *query, struct source *list);
 MUST_CHECK bool query_add_fates(struct query *query, struct span list);
 
-/* Call it for every row, with the stay that ledger_add gave. */
-void query_see_row(struct query *query, const struct row *row, struct stay *stay);
-
-/* False if it is already certain that the stay will not be chosen. */
-bool query_may_choose(const struct query *query, const struct stay *stay);
+/* Call it for every row. */
+void query_add_row(struct query *query, const struct row *row);
 
 /*
- * Sets `is_chosen` in a finished ledger, says what it could not decide or find, and returns the
+ * Builds the ledger, makes the choices, says what it could not decide or find, and returns the
  * count. NOT_FOUND after a failure.
  */
-size_t query_choose(struct query *query, struct ledger *ledger);
+size_t query_choose(struct query *query);
 void query_free(struct query *query);
 
 #endif

@@ -161,13 +161,15 @@ t00000000000000001000 INFLIGHT MQI:0.8 - - - - - 0:0:0:1000 0:0:0:2000 3.500 712
 t00000000000000072277 INFLIGHT MQI:0.2 - - - - - 0:0:1:6741 0:0:1:6741 0.000 0 0 0 0 - -
 EOT
 
-check 'records lost without a gap put the whole transaction in doubt' -e 'PrevLSN names a record' '
+check 'a transaction does not take the outcome of a later one with its TranNum' -e 'PrevLSN names a record' '
     dump_of "put - Q 9 9; start 1; put 1 Q 1 1; rollback 1; start 1; put 1 Q 1 2; commit 1" | mqlog-records | sed 5,6d |
-        mqlog-decode | mqlog-txn >rows && show "\$4 == \"PUT\"" msgid,assumed <rows && mqlog-where -f fate rows | sed 1q' <<'EOT'
-09 -
-01 gap
-02 gap
+        mqlog-decode | mqlog-txn >rows && show "\$4 == \"PUT\"" msgid,outcome <rows && mqlog-where -f fate rows' <<'EOT'
+09 COMMITTED
+01 UNKNOWN
+02 COMMITTED
 UNKNOWN
+UNKNOWN
+ON_QUEUE
 EOT
 check 'a second run invents nothing from filtered rows' '
     stream_of "put - Q 1 1; purge Q; get - Q 1; start 1; prepare 1; skip 2000000; start 2" 2>/dev/null | grep -e GET -e PUT -e MQI:0.1 |

@@ -14,8 +14,8 @@
 #include "txn/tracker.h"
 #include "txn/units.h"
 #include "where/explain.h"
-#include "where/listing.h"
 #include "where/query.h"
+#include "where/report.h"
 
 /* Stands for a pipe. */
 struct relay {
@@ -29,21 +29,19 @@ static struct pipeline {
     bool checks_text; /* a stream that was handed in may hold anything */
     struct relay relays[4];
     struct sink out;
-    struct table units_table, stays_table, totals_table;
+    struct table units_table, stays_table, rows_table, totals_table;
     struct layout layout;
     struct decoder decoder;
     struct tracker tracker;
     struct units units;
-    struct ledger ledger;
     struct query query;
-    struct explainer explainer;
     struct depth depth;
     struct chart chart;
     struct letters letters;
     struct handler handler;
     struct unpacked_row message;
     struct rfh2_builder rfh2;
-    bool tracker_refused, depth_refused;
+    bool tracker_refused;
 } p;
 
 enum { TO_DECODE, TO_TXN, TO_REPORTS, TO_EXTRACT };
@@ -113,9 +111,8 @@ static void to_reports(struct row *row)
     const struct row_consumer units = units_consumer(&p.units);
 
     row_emit(&units, row);
-    query_see_row(&p.query, row, ledger_add(&p.ledger, row, false));
-    explainer_see_row(&p.explainer, &p.ledger, row);
-    p.depth_refused = p.depth_refused || !depth_add(&p.depth, row);
+    query_add_row(&p.query, row);
+    streams_add(&p.depth.streams, row, NO_SPAN, false);
     to_extract(row);
     letters_add(&p.letters, row);
 }
@@ -134,10 +131,12 @@ static struct row_consumer open_all(bool checks_text)
 {
     const struct table_style plain = {0};
 
-    p = (struct pipeline){
-        .checks_text = checks_text, .out.fd = nowhere(), .ledger.details = explained_keys};
+    p = (struct pipeline){.checks_text = checks_text,
+                          .out.fd = nowhere(),
+                          .query = {.keeps_details = true, .keeps_rows = true}};
     require(table_open(&p.units_table, &p.out, UNITS_COLUMNS, plain) &&
             table_open(&p.stays_table, &p.out, STAY_COLUMNS, plain) &&
+            table_open(&p.rows_table, &p.out, COLUMN_NAMES, plain) &&
             table_open(&p.totals_table, &p.out, TOTALS_COLUMNS, plain));
     layout_reset(&p.layout);
     decoder_open(&p.decoder, relay_open(TO_TXN, to_txn), &p.layout, ORDER_UNKNOWN, false);
@@ -157,19 +156,20 @@ static void finish_all(void)
     decoder_finish(&p.decoder);
     tracker_finish(&p.tracker, true);
     units_finish(&p.units);
-    ledger_finish(&p.ledger);
-    query_choose(&p.query, &p.ledger);
-    stays_print(&p.ledger, &p.stays_table);
-    explainer_print(&p.explainer, &p.ledger, &p.out);
-    depth_finish(&p.depth);
-    totals_print(&p.depth, &p.totals_table);
-    chart_finish(&p.chart);
-    svg_draw(&p.chart, &p.out);
+    query_choose(&p.query);
+    stays_print(&p.query.ledger, p.query.choices, &p.stays_table);
+    story_rows_print(&p.query.ledger, p.query.choices, &p.rows_table);
+    explain_stays(&p.query.ledger, p.query.choices, &p.out);
+    if (depth_replay(&p.depth)) {
+        depth_finish(&p.depth);
+        totals_print(&p.depth, &p.totals_table);
+        chart_finish(&p.chart);
+        svg_draw(&p.chart, &p.out);
+    }
     letters_finish(&p.letters);
     handler_finish(&p.handler);
 
     query_free(&p.query);
-    ledger_free(&p.ledger);
     chart_free(&p.chart);
     depth_free(&p.depth);
     letters_free(&p.letters);
@@ -177,6 +177,7 @@ static void finish_all(void)
     rfh2_builder_free(&p.rfh2);
     table_free(&p.units_table);
     table_free(&p.stays_table);
+    table_free(&p.rows_table);
     table_free(&p.totals_table);
     buf_free(&p.out.pending);
     for (size_t i = 0; i < COUNT_OF(p.relays); i++) {

@@ -159,7 +159,8 @@ static void spool_keeps_what_waits(void)
         const size_t at = front + random_below(&state, (uint32_t)(first.len - front));
         const struct span part = span_part(buf_span(&first), at, random_below(&state, 300000));
 
-        spool_set_byte(&spool, at, first.ptr[at] = (char)i);
+        first.ptr[at] = (char)i;
+        spool_write(&spool, at, span_at(first.ptr + at, 1));
         EXPECT(span_equal(spool_view(&spool, at, part.len), part));
         if (i % 40 == 39)
             spool_release(&spool, front = at);

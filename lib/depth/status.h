@@ -2,16 +2,15 @@
  * Rebuilds each queue's status as MQ counts it: an uncommitted put is in the depth, an uncommitted
  * get is out of it, both are in `uncom`, and a message ages until its get commits.
  */
-#ifndef MQLOG_DEPTH_MODEL_H
-#define MQLOG_DEPTH_MODEL_H
+#ifndef MQLOG_DEPTH_STATUS_H
+#define MQLOG_DEPTH_STATUS_H
 
-#include "base/map.h"
-#include "base/memory.h"
-#include "stream/census.h"
+#include "model/streams.h"
 
 struct resident;
 
 struct queue_status {
+    struct span name;
     int64_t curdepth, uncom;
     uint64_t puts, gets, rollbacks;
     int64_t peak, greatest_age, hidden; /* the last is the time with depth 0 while a message aged */
@@ -20,9 +19,16 @@ struct queue_status {
 
     int64_t older, older_held;     /* messages from before the dump: free, and held by a get */
     ARRAY(struct resident *) heap; /* the oldest first */
-    uint64_t purges;
+    uint64_t purged_at;
     moment changed;
     bool is_touched;
+
+    /* Why the figures are not known. Most doubt ends when the queue is next seen to be empty. */
+    enum why why, first_why;
+    bool lasts_until_purge;
+    const struct model *model; /* with `queue`, where its latest put or get was */
+    const struct queue *queue;
+    struct unseen accounted_for;
 };
 
 /* Called before and after each change, with `depth->pos` and `depth->now` at the record. */
@@ -40,24 +46,27 @@ struct depth {
     uint64_t row_pos, pos; /* of the last row; `pos` is 0 unless that is an LSN */
     moment now;            /* the latest time so far; for an estimate, the earliest it can be */
 
-    struct map queues; /* by escaped name, in the order met */
-    struct map residents, transactions;
+    struct map queues; /* in the order met */
+    struct streams streams;
+    struct log *log;
     ARRAY(struct queue_status *) touched;
-    struct log_order order;
-    struct census census;
     bool saw_unnamed_queue;
     uint64_t estimates;
+    enum why why; /* why the input may not reach the end of the dump; set by depth_finish */
 };
 
 void depth_open(struct depth *depth);
 void depth_set_start(struct depth *depth, struct span queue, int64_t messages);
 
-/* False, with a failure reported, if the row cannot belong to this log at this point. */
-MUST_CHECK bool depth_add(struct depth *depth, const struct row *row);
+/* Give the rows to `streams` first. False, with a failure reported, unless they are of one log. */
+MUST_CHECK bool depth_replay(struct depth *depth);
 
 /* Brings the figures up to the end of the dump, and warns of what weakens them. */
 void depth_finish(struct depth *depth);
 void depth_free(struct depth *depth);
+
+/* Why the queue's figures are not known now, if they are not. */
+enum why queue_doubt(const struct queue_status *queue);
 
 /* The age of the oldest message at a time. Negative where that is not known. */
 int64_t queue_age(const struct queue_status *queue, moment at);
@@ -65,11 +74,6 @@ int64_t queue_age(const struct queue_status *queue, moment at);
 static inline bool queue_is_vacant(const struct queue_status *queue)
 {
     return queue->heap.count == 0 && queue->older == 0 && queue->older_held == 0;
-}
-
-static inline struct span queue_name(const struct queue_status *queue)
-{
-    return map_key(queue);
 }
 
 #endif

@@ -1,0 +1,345 @@
+#include "depth/status.h"
+
+#include "stream/queue_set.h"
+
+/* What is kept for a stay that began in the dump. */
+struct resident {
+    struct queue_status *queue;
+    moment arrival;
+    size_t heap_at;
+    bool is_held;
+};
+
+static void heap_place(struct queue_status *queue, struct resident *resident, size_t at)
+{
+    struct resident **heap = queue->heap.items;
+
+    for (; at > 0 && heap[(at - 1) / 2]->arrival > resident->arrival; at = (at - 1) / 2)
+        (heap[at] = heap[(at - 1) / 2])->heap_at = at;
+    for (size_t child; (child = 2 * at + 1) < queue->heap.count; at = child) {
+        child += child + 1 < queue->heap.count && heap[child + 1]->arrival < heap[child]->arrival;
+        if (heap[child]->arrival >= resident->arrival)
+            break;
+        (heap[at] = heap[child])->heap_at = at;
+    }
+    (heap[at] = resident)->heap_at = at;
+}
+
+int64_t queue_age(const struct queue_status *queue, moment at)
+{
+    if (queue_is_vacant(queue))
+        return 0;
+    if (queue->older || queue->older_held || at == NO_MOMENT ||
+        queue->heap.items[0]->arrival == NO_MOMENT)
+        return -1;
+    return at > queue->heap.items[0]->arrival ? at - queue->heap.items[0]->arrival : 0;
+}
+
+static struct queue_status *status_under(struct depth *depth, struct span key, struct span name)
+{
+    struct queue_status *queue = map_find(&depth->queues, key);
+
+    if (!queue) {
+        queue = map_add(&depth->queues, key, sizeof *queue);
+        queue->name = span_equal(key, name) ? map_key(queue) : name;
+        queue->changed = NO_MOMENT;
+    }
+    return queue;
+}
+
+/* A queue that is deleted and defined again goes on in the same row. NULL if it is not chosen. */
+static struct queue_status *status_of(struct depth *depth, struct queue *queue)
+{
+    const struct span name = queue_label(queue);
+
+    depth->saw_unnamed_queue |= queue_is_unnamed(name);
+    if (!queue->view && queue_set_has(&depth->chosen, name))
+        queue->view = status_under(
+            depth, queue->name && queue->name->is_shared ? queue->unnamed : name, name);
+    return queue->view;
+}
+
+void depth_open(struct depth *depth)
+{
+    depth->now = NO_MOMENT;
+    depth->streams.expects_one_log = true;
+}
+
+void depth_set_start(struct depth *depth, struct span queue_column, int64_t messages)
+{
+    if (queue_set_has(&depth->chosen, queue_column)) {
+        struct queue_status *queue = status_under(depth, queue_column, queue_column);
+
+        queue->has_start = true;
+        queue->curdepth = queue->older = queue->peak = messages;
+    }
+}
+
+static bool is_idle(const struct queue_status *queue)
+{
+    return queue_is_vacant(queue) && queue->uncom == 0;
+}
+
+/* Unseen log that has no room for a put cannot have changed a queue that was empty. */
+enum why queue_doubt(const struct queue_status *queue)
+{
+    if (queue->why || !queue->queue)
+        return queue->why;
+    if (model_joins_fail(queue->model, queue->queue))
+        return WHY_JOINS;
+    const struct unseen unseen = model_unseen(queue->model, queue->queue);
+
+    return unseen.puts != queue->accounted_for.puts ||
+                   (unseen.bytes != queue->accounted_for.bytes && !is_idle(queue))
+               ? model_blind_cause(queue->model, queue->queue)
+               : WHY_NONE;
+}
+
+static void set_doubt(struct queue_status *queue, enum why why, bool lasts)
+{
+    queue->why = why;
+    queue->lasts_until_purge |= why && (lasts || queue->older || queue->older_held);
+    if (queue->first_why == WHY_NONE)
+        queue->first_why = why;
+}
+
+/* Accounts for the time since the queue last changed. */
+static void catch_up(const struct depth *depth, struct queue_status *queue)
+{
+    if (queue->queue) {
+        const struct unseen unseen = model_unseen(queue->model, queue->queue);
+
+        set_doubt(queue, queue_doubt(queue), unseen.puts != queue->accounted_for.puts);
+        queue->accounted_for = unseen;
+    }
+    if (queue->greatest_age < queue_age(queue, depth->now))
+        queue->greatest_age = queue_age(queue, depth->now);
+    if (queue->curdepth == 0 && !queue_is_vacant(queue) && queue->changed != NO_MOMENT)
+        queue->hidden += depth->now - queue->changed;
+    queue->changed = depth->now;
+}
+
+static void touch(struct depth *depth, struct queue_status *queue)
+{
+    if (queue->is_touched)
+        return;
+    catch_up(depth, queue);
+    if (depth->watcher.will_change)
+        depth->watcher.will_change(depth->watcher.context, queue);
+    queue->is_touched = true;
+    *ARRAY_PUSH(depth->touched) = queue;
+}
+
+static void announce(void *context, const struct row_facts *facts)
+{
+    struct depth *depth = context;
+
+    depth->estimates += depth->touched.count && facts->is_estimated;
+    for (size_t i = 0; i < depth->touched.count; i++) {
+        struct queue_status *queue = depth->touched.items[i];
+
+        queue->is_touched = false;
+        if (is_idle(queue) && !queue->lasts_until_purge)
+            queue->why = WHY_NONE;
+        if (queue->peak < queue->curdepth)
+            queue->peak = queue->curdepth;
+        if (depth->watcher.has_changed)
+            depth->watcher.has_changed(depth->watcher.context, queue);
+    }
+    depth->touched.count = 0;
+}
+
+static void advance(void *context, const struct row_facts *facts)
+{
+    struct depth *depth = context;
+
+    if (facts->op == OP_INFLIGHT)
+        return;
+    if (facts->time.from > depth->now) {
+        if (depth->watcher.time_passes)
+            depth->watcher.time_passes(depth->watcher.context, facts->time.from);
+        depth->now = facts->time.from;
+    }
+    depth->pos = facts->op == OP_MSG ? 0 : facts->pos;
+    depth->row_pos = facts->pos;
+}
+
+static moment arrival_of(const struct row_facts *facts)
+{
+    const struct window window = facts->time;
+
+    if (facts->arrival != NO_MOMENT &&
+        (facts->op == OP_MSG || (facts->assumed & ASSUMED_COMPACTION) || window.from == NO_MOMENT))
+        return moment_floor(facts->arrival, MILLISECOND);
+    return window.from != NO_MOMENT ? window.from : window.until;
+}
+
+static void add_put(struct depth *depth, struct queue_status *queue, const struct step *step)
+{
+    const bool is_older = (step->facts->assumed & ASSUMED_COMPACTION) && queue->older > 0;
+
+    if (!is_older)
+        touch(depth, queue);
+    struct resident *resident = step->stay->view = memory_resize(NULL, sizeof *resident);
+
+    *resident = (struct resident){.queue = queue, .arrival = arrival_of(step->facts)};
+    *ARRAY_PUSH(queue->heap) = resident;
+    heap_place(queue, resident, queue->heap.count - 1);
+    queue->older -= is_older; /* the starting depth has counted it */
+    queue->curdepth += !is_older;
+    queue->puts += !is_older;
+    if (step->stay->is_unsure)
+        set_doubt(queue, step->stay->why, true);
+}
+
+/* The get of a message from before the dump is marked, if the starting depth has counted that. */
+static void add_get(struct depth *depth, struct queue_status *queue, const struct step *step)
+{
+    struct resident *resident = step->stay ? step->stay->view : NULL;
+
+    touch(depth, queue);
+    queue->gets++;
+    if (resident) {
+        queue->curdepth -= !resident->is_held;
+        resident->is_held = true;
+    } else if (queue->older > 0) {
+        step->operation->is_marked = true;
+        queue->older--;
+        queue->older_held++;
+        queue->curdepth--;
+    } else if (!queue->why) {
+        warning(&step->facts->place,
+                "%.*s had %smessages before the dump, so its depth is too low: give the starting "
+                "depth with -d QUEUE=N",
+                SPAN_ARG(queue->name), queue->has_start ? "more " : "");
+    }
+}
+
+static void on_step(void *context, const struct step *step)
+{
+    struct depth *depth = context;
+    const struct row_facts *facts = step->facts;
+    const bool moves = step->operation || (facts->op == OP_MSG && facts->live != LIVE_NO);
+    struct queue_status *queue =
+        step->queue && (moves || facts->op == OP_PURGE) ? status_of(depth, step->queue) : NULL;
+
+    if (!queue || (!moves && queue->queue && queue->queue != step->queue))
+        return;
+    if (queue->queue != step->queue && (facts->op != OP_MSG || !queue->queue)) {
+        queue->model = &depth->log->model;
+        queue->queue = step->queue;
+    }
+    if (facts->op == OP_GET) {
+        add_get(depth, queue, step);
+    } else if (moves) {
+        add_put(depth, queue, step);
+    } else {
+        touch(depth, queue);
+        queue->curdepth -= queue->older;
+        queue->older = queue->older_held = 0;
+        queue->purged_at = facts->pos;
+        queue->lasts_until_purge = false;
+    }
+    queue->uncom += step->operation && step->txn;
+}
+
+static void on_operation_end(void *context, const struct operation *operation, enum outcome outcome,
+                             const struct transaction *txn)
+{
+    struct depth *depth = context;
+    struct queue_status *queue = operation->queue ? operation->queue->view : NULL;
+    struct resident *resident = operation->stay ? operation->stay->view : NULL;
+
+    if (!queue)
+        return;
+    if (outcome == OUTCOME_UNKNOWN && (depth->log->model.now || !depth->log->model.is_filtered))
+        set_doubt(queue, txn ? txn->why : WHY_DAMAGE, false);
+    if (!depth->log->model.now) /* the figures stay as the last record left them */
+        return;
+    if (txn) {
+        touch(depth, queue);
+        queue->uncom--;
+    }
+    if (operation->is_marked && operation->pos > queue->purged_at)
+        queue->older_held--;
+    if (outcome != OUTCOME_ROLLEDBACK)
+        return;
+    queue->rollbacks++;
+    if (operation->is_marked && operation->pos > queue->purged_at) {
+        queue->older++;
+        queue->curdepth++;
+    } else if (resident && operation->is_get) {
+        queue->curdepth += resident->is_held;
+        resident->is_held = false;
+    }
+}
+
+static void on_stay_leaving(void *context, struct stay *stay)
+{
+    struct resident *resident = stay->view;
+
+    if (!resident || !((struct depth *)context)->log->model.now)
+        return;
+    struct queue_status *queue = resident->queue;
+
+    touch(context, queue);
+    struct resident *last = queue->heap.items[--queue->heap.count];
+
+    if (last != resident)
+        heap_place(queue, last, resident->heap_at);
+    queue->curdepth -= !resident->is_held;
+    free(resident);
+    stay->view = NULL;
+}
+
+bool depth_replay(struct depth *depth)
+{
+    const struct model_watcher watcher = {.before_row = advance,
+                                          .after_row = announce,
+                                          .step = on_step,
+                                          .operation_ends = on_operation_end,
+                                          .stay_leaves = on_stay_leaving,
+                                          .context = depth};
+
+    streams_finish(&depth->streams);
+    if (!streams_are_one_log(&depth->streams))
+        return false;
+    for (size_t i = 0; i < depth->streams.logs.count; i++)
+        log_replay(&depth->streams, depth->log = depth->streams.logs.items[i], watcher);
+    return true;
+}
+
+void depth_finish(struct depth *depth)
+{
+    uint64_t doubted[WHY_COUNT] = {0};
+
+    MAP_EACH (queue, &depth->queues, struct queue_status) {
+        catch_up(depth, queue);
+        doubted[queue->first_why]++;
+        if (queue->has_start && queue->puts + queue->gets + queue->purged_at == 0)
+            warning(NULL, "-d names %.*s, which has no put or get in the input",
+                    SPAN_ARG(queue->name));
+    }
+    for (size_t i = 0; i < depth->streams.logs.count; i++)
+        if (depth->streams.logs.items[i]->why && !depth->streams.logs.items[i]->model.is_filtered)
+            depth->why = depth->streams.logs.items[i]->why;
+    streams_warn(&depth->streams, "the depths at the end are not known");
+    why_report(doubted, "queue", "shown with - where the depth is not known");
+    if (depth->estimates)
+        inform(NULL, "this log does not record the time of every change: such changes are placed "
+                     "at their earliest, so ages may be too low");
+    queue_set_warn(&depth->chosen, depth->saw_unnamed_queue);
+}
+
+void depth_free(struct depth *depth)
+{
+    MAP_EACH (queue, &depth->queues, struct queue_status) {
+        for (size_t i = 0; i < queue->heap.count; i++)
+            free(queue->heap.items[i]);
+        free(queue->heap.items);
+    }
+    map_free(&depth->chosen);
+    map_free(&depth->queues);
+    free(depth->touched.items);
+    streams_free(&depth->streams);
+}

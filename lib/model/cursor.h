@@ -1,0 +1,31 @@
+/* Packs the facts of rows into a spool, and reads those of one stream back in log order. */
+#ifndef MQLOG_MODEL_CURSOR_H
+#define MQLOG_MODEL_CURSOR_H
+
+#include "model/streams.h"
+
+void facts_pack(struct buf *out, const struct row_facts *facts);
+
+/* Which of a stream's rows to read. */
+enum cursor_rows { CURSOR_RECORDS, CURSOR_MESSAGES, CURSOR_UNFINISHED };
+
+struct cursor {
+    struct row_facts facts; /* good until the next move */
+    const struct stream *stream;
+
+    struct spool *spool;
+    enum cursor_rows rows;
+    uint64_t offset, next_offset; /* of `facts`, and of what follows in the spool */
+    size_t rank;                  /* in the stream's `order` */
+    struct buf chunk;
+    uint64_t chunk_offset;
+};
+
+/* The cursor stands before the first row. */
+struct cursor cursor_open(struct spool *spool, const struct stream *stream, enum cursor_rows rows);
+
+/* False after the last row. */
+bool cursor_next(struct cursor *cursor);
+void cursor_close(struct cursor *cursor);
+
+#endif

@@ -1,0 +1,79 @@
+/* What the model needs to know of a row, as typed values. The model never looks at a row. */
+#ifndef MQLOG_MODEL_FACTS_H
+#define MQLOG_MODEL_FACTS_H
+
+#include "model/why.h"
+#include "mq/descriptor.h"
+#include "stream/window.h"
+
+#define NO_SLOT_NUMBER UINT32_MAX
+#define NO_BODY_LENGTH UINT32_MAX
+
+struct message_ids {
+    char msgid[ID_SIZE], correlid[ID_SIZE], groupid[ID_SIZE];
+};
+
+/* What an earlier run of mqlog-txn wrote on the row. model/earlier.c says when that counts. */
+struct earlier_run {
+    uint64_t txn, put_pos, puts, gets;
+    enum outcome outcome; /* OUTCOME_NONE if there was no such run */
+    enum why why;
+    bool stands; /* rows that the run saw may be missing now, so it knew better */
+};
+
+enum liveness { LIVE_NOT_SAID, LIVE_YES, LIVE_NO, LIVE_UNKNOWN };
+
+struct row_facts {
+    enum op op;
+    uint32_t stream; /* counts the streams of the input, each of which ends in a TOTAL row */
+    uint64_t pos, prev;
+    uint64_t first; /* where the record starts: before `pos` for a message in pieces */
+    struct window time;
+    bool is_estimated; /* the row has `until` */
+    bool has_own_time; /* its Creation Time */
+    unsigned assumed;
+    uint32_t slot;
+
+    /* How much of the log the row accounts for: `joined` bytes before `pos`, and `size` from it. */
+    uint64_t size, joined, slack;
+    bool is_measured; /* `size` is its lrecsize; release 1.0.0 gives only a large one */
+    bool is_last;     /* the dump ended properly with it */
+    bool has_gap_key;
+
+    bool is_damaged, is_unknown_type, lacks_slot, lacks_more; /* the last two are `unread` */
+
+    /* Of a put. A get has `ids` and `length` once it has been matched. */
+    struct message_ids ids;
+    char xqh_msgid[ID_SIZE];
+    moment put_time, arrival;
+    uint64_t digest; /* of the bytes; 0 if they are not all there */
+    uint32_t length;
+    enum liveness live;
+    bool has_xqh;
+
+    struct earlier_run earlier;
+    struct place place;
+
+    /* For the program that passed the row to model/streams.h. */
+    uint64_t kept; /* where the row itself is kept, plus one */
+    struct span note;
+
+    /* Escaped. Only MSG has `qmgr`, and `queue` is empty where the row has only the Qid. */
+    struct span qmgr, queue, qid, xid, open_transactions;
+};
+
+/* The spans point into the row, so they last only until it is changed. */
+void row_facts_read(struct row_facts *facts, const struct row *row);
+
+static inline bool outcome_is_final(enum outcome outcome)
+{
+    return outcome == OUTCOME_COMMITTED || outcome == OUTCOME_ROLLEDBACK ||
+           outcome == OUTCOME_COMPACTION;
+}
+
+static inline bool outcome_is_pending(enum outcome outcome)
+{
+    return outcome == OUTCOME_INFLIGHT || outcome == OUTCOME_INDOUBT;
+}
+
+#endif

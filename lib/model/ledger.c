@@ -1,0 +1,359 @@
+#include "model/ledger.h"
+
+/* The entry of a stay that has not ended. Its place in the spool is taken, and is filled then. */
+struct open_entry {
+    struct ledger_entry entry;
+    size_t number;
+    struct backouts *backouts;
+    struct stay_event purge;
+};
+
+static const struct stay_event no_event = {.time = {NO_MOMENT, NO_MOMENT}};
+
+static uint64_t txn_of(const struct step *step)
+{
+    return step->txn ? step->txn->id : step->facts->first;
+}
+
+static struct stay_event event_of(const struct step *step)
+{
+    return (struct stay_event){.pos = step->facts->pos,
+                               .txn = txn_of(step),
+                               .time = step->facts->time,
+                               .assumed = (uint8_t)step->facts->assumed,
+                               .in_syncpoint = step->txn != NULL};
+}
+
+/* The stay may begin with a get or a compaction copy, if its put has been filtered out. */
+static void open_entry(struct ledger *ledger, const struct step *step)
+{
+    const struct row_facts *facts = step->facts;
+    struct stay *stay = step->stay;
+    struct open_entry *open = stay->view = memory_zeroed(1, sizeof *open);
+    struct ledger_entry *entry = &open->entry;
+
+    entry->log = ledger->log;
+    entry->queue = stay->queue;
+    entry->is_from_file = facts->op == OP_MSG;
+    entry->qmgr =
+        entry->is_from_file ? map_intern(&ledger->streams.qmgrs, facts->qmgr) : ledger->log->qmgr;
+    entry->has_put_row = entry->is_from_file || facts->pos == stay->put_pos;
+    entry->put = entry->has_put_row ? event_of(step) : no_event;
+    entry->put.pos = stay->put_pos;
+    entry->get = no_event;
+    entry->is_damaged = entry->has_put_row && facts->is_damaged;
+    entry->has_xqh = facts->has_xqh;
+    memcpy(entry->xqh_msgid, facts->xqh_msgid, ID_SIZE);
+    entry->note.len = facts->note.len;
+
+    ledger->needs_sorting |= stay->put_pos < ledger->last_put_pos;
+    ledger->last_put_pos = stay->put_pos;
+    open->number = ledger->offsets.count;
+    *ARRAY_PUSH(ledger->offsets) = ledger->entries.end;
+    spool_add(&ledger->entries, KEY_OF(*entry));
+    spool_add(&ledger->entries, facts->note);
+}
+
+static struct span slot_key(struct ledger *ledger, const struct log *log, const struct queue *queue,
+                            uint32_t slot)
+{
+    buf_set(&ledger->scratch, KEY_OF(slot));
+    buf_printf(&ledger->scratch, "%.*s\t%.*s", SPAN_ARG(log->qmgr), SPAN_ARG(queue_label(queue)));
+    return buf_span(&ledger->scratch);
+}
+
+static void note_stray(struct ledger *ledger, const struct step *step)
+{
+    const struct row_facts *facts = step->facts;
+
+    if (facts->earlier.outcome == OUTCOME_ROLLEDBACK)
+        return;
+    *ARRAY_PUSH(ledger->strays) = (struct stray_get){step->queue, facts->time};
+    if (ledger->streams.logs.count > 1 && ledger->log->qmgr.len == 0)
+        *(uint64_t *)map_obtain(&ledger->stray_slots,
+                                slot_key(ledger, ledger->log, step->queue, facts->slot),
+                                sizeof facts->pos) = facts->pos;
+}
+
+static void note_row(struct ledger *ledger, const struct step *step, const struct open_entry *open)
+{
+    struct ledger_row row;
+
+    memset(&row, 0, sizeof row); /* the padding goes to the spool too */
+    row.kept = step->facts->kept;
+    row.index = open ? open->number : NOT_FOUND;
+    row.log = ledger->log;
+    row.queue = step->queue;
+    row.txn = txn_of(step);
+    row.serial = step->txn ? step->txn->serial : UINT64_MAX;
+    row.outcome = step->outcome;
+    row.is_operation = step->operation != NULL;
+    spool_add(&ledger->rows, KEY_OF(row));
+}
+
+static void on_step(void *context, const struct step *step)
+{
+    struct ledger *ledger = context;
+    const struct row_facts *facts = step->facts;
+
+    if (step->stay && !step->stay->view &&
+        (!ledger->only_kept_puts || (facts->kept && step->outcome != OUTCOME_COMPACTION)))
+        open_entry(ledger, step);
+    struct open_entry *open = step->stay ? step->stay->view : NULL;
+
+    if (facts->op == OP_GET && open) {
+        open->entry.get = event_of(step);
+        open->entry.get.assumed |= step->stay->is_unsure ? ASSUMED_GAP : 0;
+    } else if (facts->op == OP_GET && !step->stay) {
+        note_stray(ledger, step);
+    } else if (facts->op == OP_PURGE) {
+        ledger->purge = event_of(step);
+    }
+    if (facts->kept && (facts->op != OP_INFLIGHT || step->txn))
+        note_row(ledger, step, open);
+}
+
+static void add_backout(const struct ledger *ledger, struct open_entry *open)
+{
+    if (ledger->keeps_backouts) {
+        if (!open->backouts)
+            open->backouts = memory_zeroed(1, sizeof *open->backouts);
+        if (open->entry.backouts < BACKOUTS_KEPT)
+            open->backouts->first[open->entry.backouts] = open->entry.get;
+        open->backouts->last = open->entry.get;
+    }
+    open->entry.get = no_event;
+}
+
+static void on_operation_end(void *context, const struct operation *operation, enum outcome outcome,
+                             const struct transaction *txn)
+{
+    const struct ledger *ledger = context;
+    const struct row_facts *now = ledger->log->model.now;
+    struct open_entry *open = operation->stay ? operation->stay->view : NULL;
+
+    if (!open)
+        return;
+    struct stay_event *event = operation->is_get ? &open->entry.get : &open->entry.put;
+    const bool is_backout = operation->is_get && outcome == OUTCOME_ROLLEDBACK;
+
+    if (event->pos == operation->pos) {
+        event->outcome = outcome;
+        if (txn && now && now->pos == txn->last_pos) {
+            event->end_pos = now->pos;
+            event->end_time = now->time;
+        }
+        if (is_backout)
+            add_backout(ledger, open);
+    }
+    open->entry.backouts += is_backout;
+}
+
+static void on_stay_leaving(void *context, struct stay *stay)
+{
+    const struct ledger *ledger = context;
+    struct open_entry *open = stay->view;
+
+    if (open && stay->is_purged)
+        open->purge = ledger->purge;
+}
+
+static void on_stay_end(void *context, struct stay *stay)
+{
+    struct ledger *ledger = context;
+    struct open_entry *open = stay->view;
+
+    if (!open)
+        return;
+    struct ledger_entry *entry = &open->entry;
+
+    entry->ids = stay->ids;
+    entry->slot = stay->slot;
+    entry->length = stay->length;
+    entry->fate = stay->fate;
+    entry->why = stay->why;
+    entry->was_compacted = stay->has_moved;
+    entry->was_purged = stay->fate == FATE_PURGED;
+    entry->is_gone = stay->is_gone;
+    if (entry->was_purged)
+        entry->get = open->purge;
+    if (open->backouts) {
+        entry->backouts_at = ledger->backouts.end + 1;
+        spool_add(&ledger->backouts, KEY_OF(*open->backouts));
+    }
+    spool_write(&ledger->entries, ledger->offsets.items[open->number], KEY_OF(*entry));
+    free(open->backouts);
+    free(open);
+}
+
+/* Whether a later stream, not known to be of the same log, has a get on the stay's slot. */
+static bool may_be_got_later(struct ledger *ledger, const struct ledger_entry *entry)
+{
+    const uint64_t *get = map_count(&ledger->stray_slots)
+                              ? map_find(&ledger->stray_slots,
+                                         slot_key(ledger, entry->log, entry->queue, entry->slot))
+                              : NULL;
+
+    return get && *get > entry->log->last_pos;
+}
+
+void ledger_read(struct ledger *ledger, size_t index, struct ledger_entry *entry)
+{
+    const uint64_t offset = ledger->offsets.items[index];
+
+    spool_copy(&ledger->entries, offset, entry, sizeof *entry);
+    entry->note = spool_view(&ledger->entries, offset + sizeof *entry, entry->note.len);
+    if (entry->is_from_file || entry->fate == FATE_PUT_ROLLEDBACK ||
+        entry->fate == FATE_PUT_PENDING)
+        return;
+    if (model_joins_fail(&entry->log->model, entry->queue)) {
+        entry->fate = FATE_UNKNOWN;
+        entry->why = WHY_JOINS;
+        entry->is_gone = false;
+    } else if (entry->fate == FATE_ON_QUEUE && may_be_got_later(ledger, entry)) {
+        entry->fate = FATE_UNKNOWN;
+        entry->why = WHY_STREAMS;
+    }
+}
+
+void ledger_read_backouts(struct ledger *ledger, const struct ledger_entry *entry,
+                          struct backouts *backouts)
+{
+    *backouts = (struct backouts){0};
+    if (entry->backouts_at)
+        spool_read(&ledger->backouts, entry->backouts_at - 1, backouts, sizeof *backouts);
+}
+
+/* What orders an entry among the others. */
+struct arrival {
+    uint64_t pos;
+    moment time;
+    uint32_t log, number;
+};
+
+static int by_log_and_pos(const void *a, const void *b)
+{
+    const struct arrival *x = a, *y = b;
+
+    return x->log != y->log   ? ORDER_OF(x->log, y->log)
+           : x->pos != y->pos ? ORDER_OF(x->pos, y->pos)
+                              : ORDER_OF(x->number, y->number);
+}
+
+static int by_time(const void *a, const void *b)
+{
+    const struct arrival *x = a, *y = b;
+
+    return x->time != y->time ? ORDER_OF(x->time, y->time) : by_log_and_pos(a, b);
+}
+
+/* Logs are merged by time, and each keeps its own order whatever its clock did. */
+static void order_by_arrival(struct ledger *ledger)
+{
+    const size_t count = ledger_count(ledger);
+    struct arrival *arrivals = memory_zeroed(count, sizeof *arrivals);
+    struct ledger_entry entry;
+
+    for (size_t i = 0; i < count; i++) {
+        ledger_read(ledger, i, &entry);
+        arrivals[i] = (struct arrival){entry.put.pos, entry.put.time.from,
+                                       (uint32_t)entry.log->number, (uint32_t)i};
+    }
+    qsort(arrivals, count, sizeof *arrivals, by_log_and_pos);
+    for (size_t i = 1; i < count; i++)
+        if (arrivals[i].log == arrivals[i - 1].log && arrivals[i].time < arrivals[i - 1].time)
+            arrivals[i].time = arrivals[i - 1].time;
+    qsort(arrivals, count, sizeof *arrivals, by_time);
+
+    ledger->index_of = memory_zeroed(count, sizeof *ledger->index_of);
+    for (size_t i = 0; i < count; i++) {
+        ledger->index_of[arrivals[i].number] = (uint32_t)i;
+        arrivals[i].pos = ledger->offsets.items[arrivals[i].number];
+    }
+    for (size_t i = 0; i < count; i++)
+        ledger->offsets.items[i] = arrivals[i].pos;
+    free(arrivals);
+}
+
+void ledger_build(struct ledger *ledger)
+{
+    const struct model_watcher watcher = {.step = on_step,
+                                          .operation_ends = on_operation_end,
+                                          .stay_leaves = on_stay_leaving,
+                                          .stay_ends = on_stay_end,
+                                          .context = ledger};
+
+    ledger->entries.memory_limit = 12 * MIB;
+    ledger->rows.memory_limit = ledger->backouts.memory_limit = 2 * MIB;
+    streams_finish(&ledger->streams);
+    for (size_t i = 0; i < ledger->streams.logs.count; i++) {
+        const struct log *log = ledger->streams.logs.items[i];
+
+        if (log->ends_with->lacks_data)
+            warning(NULL, "the dump was made without message data, so ids, content and dead "
+                          "letters cannot be seen: dump again without -d");
+        ledger->needs_sorting |= ledger_count(ledger) > 0;
+        log_replay(&ledger->streams, ledger->log = ledger->streams.logs.items[i], watcher);
+    }
+    spool_free(&ledger->streams.facts);
+    if (ledger->needs_sorting)
+        order_by_arrival(ledger);
+}
+
+bool ledger_next_row(struct ledger *ledger, struct ledger_row *found)
+{
+    if (ledger->next_row == ledger->rows.end)
+        return false;
+    spool_copy(&ledger->rows, ledger->next_row, found, sizeof *found);
+    ledger->next_row += sizeof *found;
+    if (ledger->index_of && found->index != NOT_FOUND)
+        found->index = ledger->index_of[found->index];
+    return true;
+}
+
+void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, struct row *row)
+{
+    struct ledger_entry entry;
+    enum why why = WHY_NONE;
+
+    streams_row(&ledger->streams, found->kept, row);
+    if (row->op == OP_MSG)
+        return;
+    const enum outcome outcome = found->serial == UINT64_MAX
+                                     ? found->outcome
+                                     : model_outcome(&found->log->model, found->serial, &why);
+
+    annotate_queue(row, found->queue);
+    row->col[COL_TXN] = txn_format(&ledger->texts.txn, found->txn);
+    if (row->outcome == OUTCOME_COMPACTION && outcome != OUTCOME_COMPACTION) {
+        row_retract(row, ASSUMED_COMPACTION);
+        row_drop(row, ATTR_PUT);
+    }
+    annotate_outcome(row, outcome, why);
+    if (found->index != NOT_FOUND) {
+        ledger_read(ledger, found->index, &entry);
+        annotate_message(row, &ledger->texts, entry.put.pos, &entry.ids, entry.length);
+    }
+}
+
+bool ledger_has_unnamed_queue(const struct ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->streams.logs.count; i++)
+        LIST_EACH (queue, &ledger->streams.logs.items[i]->model.queues.all, struct queue, link)
+            if (!queue->name)
+                return true;
+    return false;
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    streams_free(&ledger->streams);
+    free(ledger->offsets.items);
+    free(ledger->strays.items);
+    free(ledger->index_of);
+    spool_free(&ledger->entries);
+    spool_free(&ledger->backouts);
+    spool_free(&ledger->rows);
+    map_free(&ledger->stray_slots);
+    buf_free(&ledger->scratch);
+}

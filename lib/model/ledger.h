@@ -1,0 +1,109 @@
+/*
+ * Every stay in the input with its put, its get and its fate, in order of arrival. The entries
+ * wait in TMPDIR, and are known by their index.
+ *
+ * Give the rows to `streams`. Then call ledger_build, and read.
+ */
+#ifndef MQLOG_MODEL_LEDGER_H
+#define MQLOG_MODEL_LEDGER_H
+
+#include "model/annotate.h"
+#include "model/streams.h"
+
+/* A put, a get or a purge, and the end of its transaction. */
+struct stay_event {
+    uint64_t pos, txn; /* `pos` is 0 if there was none */
+    struct window time;
+    uint64_t end_pos; /* 0 if no record ended the transaction */
+    struct window end_time;
+    enum outcome outcome;
+    uint8_t assumed;
+    bool in_syncpoint;
+};
+
+enum { BACKOUTS_KEPT = 3 };
+
+struct backouts {
+    struct stay_event first[BACKOUTS_KEPT], last;
+};
+
+struct ledger_entry {
+    const struct log *log;
+    const struct queue *queue;
+    struct span qmgr; /* escaped */
+    struct message_ids ids;
+    char xqh_msgid[ID_SIZE];
+    struct stay_event put, get; /* the last get that did not roll back, or else the purge */
+    uint64_t backouts, backouts_at;
+    uint32_t slot, length;
+    enum fate fate;
+    enum why why;
+    bool has_put_row, is_from_file, is_damaged, was_compacted, was_purged, has_xqh;
+    bool is_gone;     /* it surely left its queue, even where the fate is UNKNOWN */
+    struct span note; /* of its put row, and good until the next entry is read */
+};
+
+/* A get whose put is not in the input. */
+struct stray_get {
+    const struct queue *queue;
+    struct window time;
+};
+
+/* Set the first two members, and zero the rest. */
+struct ledger {
+    bool only_kept_puts; /* a stay gets an entry only if its put row was kept */
+    bool keeps_backouts;
+
+    struct streams streams;
+    ARRAY(uint64_t) offsets; /* of the entries */
+    ARRAY(struct stray_get) strays;
+
+    struct log *log; /* the one being replayed */
+    struct spool entries, backouts, rows;
+    uint64_t next_row;
+    uint32_t *index_of; /* by order of making, if that is not the order of arrival */
+    uint64_t last_put_pos;
+    struct stay_event purge; /* the latest */
+    bool needs_sorting;
+    struct map stray_slots; /* the last stray get, by queue manager, queue and slot */
+    struct buf scratch;
+    struct row_texts texts;
+};
+
+void ledger_build(struct ledger *ledger);
+
+static inline size_t ledger_count(const struct ledger *ledger)
+{
+    return ledger->offsets.count;
+}
+
+void ledger_read(struct ledger *ledger, size_t index, struct ledger_entry *entry);
+void ledger_read_backouts(struct ledger *ledger, const struct ledger_entry *entry,
+                          struct backouts *backouts);
+
+/* A row that was kept, and what the model made of it. */
+struct ledger_row {
+    uint64_t kept;
+    size_t index; /* of its stay; NOT_FOUND if it has none */
+    struct log *log;
+    const struct queue *queue;
+    uint64_t txn, serial; /* `serial` is that of the transaction, or UINT64_MAX */
+    enum outcome outcome;
+    bool is_operation; /* a put or a get */
+};
+
+/* Steps through the kept rows, each log in its order. False after the last. */
+bool ledger_next_row(struct ledger *ledger, struct ledger_row *found);
+
+/* Gives the row itself, brought up to date with all that the input shows. */
+void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, struct row *row);
+
+bool ledger_has_unnamed_queue(const struct ledger *ledger);
+void ledger_free(struct ledger *ledger);
+
+static inline bool entry_has_get(const struct ledger_entry *entry)
+{
+    return entry->get.pos != 0 && !entry->was_purged;
+}
+
+#endif

@@ -1,0 +1,313 @@
+/* Decides which streams are parts of one log, and runs each log through the model. */
+#include "model/cursor.h"
+
+static int by_pos(const void *a, const void *b)
+{
+    const struct spooled_record *x = a, *y = b;
+
+    return x->pos != y->pos ? ORDER_OF(x->pos, y->pos) : ORDER_OF(x->offset, y->offset);
+}
+
+static void put_in_order(struct streams *streams, struct stream *stream)
+{
+    struct stream as_it_came = *stream;
+    struct cursor cursor = cursor_open(&streams->facts, &as_it_came, CURSOR_RECORDS);
+
+    while (cursor_next(&cursor))
+        *ARRAY_PUSH(stream->order) = (struct spooled_record){cursor.facts.pos, cursor.offset};
+    cursor_close(&cursor);
+    ARRAY_SORT(stream->order, by_pos);
+    stream->why = WHY_ORDER;
+}
+
+/* Whether it still has every row that mqlog-txn wrote. */
+static bool has_all_rows(const struct stream *stream)
+{
+    return stream->has_total && stream->why != WHY_FILTERED && !stream->is_disordered;
+}
+
+static bool differ(struct span a, struct span b)
+{
+    return a.len && b.len && !span_equal(a, b);
+}
+
+static bool is_same_record(const struct row_facts *a, const struct row_facts *b)
+{
+    if (a->op != b->op || a->slot != b->slot || !span_equal(a->xid, b->xid) ||
+        differ(a->qid, b->qid) || differ(a->queue, b->queue) ||
+        (a->is_measured && b->is_measured && a->size != b->size) ||
+        (a->has_own_time && b->has_own_time && a->time.from != b->time.from))
+        return false;
+    return a->op != OP_PUT ||
+           (span_equal(KEY_OF(a->ids), KEY_OF(b->ids)) && a->put_time == b->put_time &&
+            (a->digest == b->digest || a->digest == 0 || b->digest == 0));
+}
+
+/* In rising order of weight. */
+enum relation { RELATION_NONE, RELATION_PLAUSIBLE, RELATION_SHOWN, RELATION_CONFLICT };
+
+/* Compares the records that both streams have. `*where` is the first that they differ in. */
+static enum relation compare_overlap(struct streams *streams, const struct stream *first,
+                                     const struct stream *second, uint64_t *where)
+{
+    struct cursor a = cursor_open(&streams->facts, first, CURSOR_RECORDS),
+                  b = cursor_open(&streams->facts, second, CURSOR_RECORDS);
+    enum relation relation = RELATION_NONE;
+    bool has_more = cursor_next(&a) && cursor_next(&b);
+
+    while (has_more && relation != RELATION_CONFLICT) {
+        if (a.facts.pos == b.facts.pos && !a.facts.is_damaged && !b.facts.is_damaged) {
+            relation = is_same_record(&a.facts, &b.facts) ? RELATION_SHOWN : RELATION_CONFLICT;
+            *where = a.facts.pos;
+        } else if (a.facts.pos == b.facts.pos && relation == RELATION_NONE) {
+            relation = RELATION_PLAUSIBLE;
+        }
+        has_more = cursor_next(a.facts.pos < b.facts.pos ? &a : &b);
+    }
+    cursor_close(&a);
+    cursor_close(&b);
+    return relation;
+}
+
+/* `second` does not start before `first`. */
+static enum relation relation_of(struct streams *streams, const struct stream *first,
+                                 const struct stream *second, uint64_t *where)
+{
+    const bool is_plausible = streams->expects_one_log || (first->qmgr.len && second->qmgr.len);
+    struct lsn_steps steps = {true};
+
+    if (second->start > first->last_pos) {
+        if (first->is_measured && lsn_missing(&steps, first->last_pos, first->last_size,
+                                              first->last_slack, second->start) == 0)
+            return RELATION_SHOWN;
+        return is_plausible ? RELATION_PLAUSIBLE : RELATION_NONE;
+    }
+    const enum relation relation = compare_overlap(streams, first, second, where);
+
+    /* Rows that were sorted or filtered can interleave without sharing a record. */
+    if (relation == RELATION_NONE &&
+        (is_plausible || (!has_all_rows(first) && !has_all_rows(second))))
+        return RELATION_PLAUSIBLE;
+    return relation;
+}
+
+static bool is_part_of(struct streams *streams, const struct log *log, const struct stream *stream)
+{
+    enum relation strongest = RELATION_NONE;
+    uint64_t where = 0;
+
+    if (log->first_pos == 0 || differ(log->qmgr, stream->qmgr))
+        return false;
+    for (size_t i = 0; i < log->streams.count && strongest != RELATION_CONFLICT; i++) {
+        const enum relation relation = relation_of(streams, log->streams.items[i], stream, &where);
+
+        strongest = relation > strongest ? relation : strongest;
+    }
+    if (strongest == RELATION_CONFLICT)
+        warning(&(struct place){.pos = where},
+                "two streams have different records at this LSN, so they are two logs, as after a "
+                "split brain, and are kept apart; if they are of two queue managers, name those "
+                "with mqlog-records -m");
+    return strongest == RELATION_PLAUSIBLE || strongest == RELATION_SHOWN;
+}
+
+static void add_to_log(struct log *log, struct stream *stream)
+{
+    *ARRAY_PUSH(log->streams) = stream;
+    if (log->qmgr.len == 0)
+        log->qmgr = stream->qmgr;
+    if (log->number > stream->number)
+        log->number = stream->number;
+    if (log->first_pos == 0)
+        log->first_pos = stream->first_pos;
+    if (!log->ends_with || stream->last_pos > log->last_pos ||
+        (stream->last_pos == log->last_pos && stream->why == WHY_NONE)) {
+        log->last_pos = stream->last_pos;
+        log->ends_with = stream;
+    }
+    if (log->first_time == NO_MOMENT ||
+        (stream->first_time != NO_MOMENT && stream->first_time < log->first_time))
+        log->first_time = stream->first_time;
+    if (stream->last_time > log->last_time)
+        log->last_time = stream->last_time;
+
+    /* Where rows have their sizes, the model finds for itself which of them are missing. */
+    log->model.is_filtered |= stream->records && !stream->is_measured && !has_all_rows(stream);
+    log->model.has_broken_joins |= stream->has_broken_joins;
+    if (stream->is_disordered || log->why == WHY_ORDER)
+        log->why = WHY_ORDER;
+    else if (stream->records)
+        log->why = log->model.is_filtered ? WHY_FILTERED : log->ends_with->why;
+}
+
+static int by_start(const void *a, const void *b)
+{
+    const struct stream *x = *(const struct stream *const *)a,
+                        *y = *(const struct stream *const *)b;
+
+    return x->start != y->start ? ORDER_OF(x->start, y->start) : ORDER_OF(x->number, y->number);
+}
+
+static int by_number(const void *a, const void *b)
+{
+    return ORDER_OF((*(const struct log *const *)a)->number,
+                    (*(const struct log *const *)b)->number);
+}
+
+void streams_finish(struct streams *streams)
+{
+    ARRAY_SORT(streams->all, by_start);
+    for (size_t i = 0; i < streams->all.count; i++) {
+        struct stream *stream = streams->all.items[i];
+        size_t at = stream->records ? 0 : streams->logs.count;
+
+        if (stream->is_disordered)
+            put_in_order(streams, stream);
+        while (at < streams->logs.count && !is_part_of(streams, streams->logs.items[at], stream))
+            at++;
+        if (at == streams->logs.count) {
+            struct log *log = *ARRAY_PUSH(streams->logs) = memory_zeroed(1, sizeof *log);
+
+            log->number = stream->number;
+            log->first_time = log->last_time = NO_MOMENT;
+        }
+        add_to_log(streams->logs.items[at], stream);
+    }
+    ARRAY_SORT(streams->logs, by_number);
+    for (size_t i = 0; i < streams->logs.count; i++)
+        streams->logs.items[i]->number = i;
+}
+
+void log_tell_names(const struct log *log, struct model *model)
+{
+    for (size_t i = 0; i < log->streams.count; i++) {
+        MAP_EACH (pair, &log->streams.items[i]->names, void) {
+            const bool is_purge = span_index(map_key(pair), '\t') != NOT_FOUND;
+            struct row_facts facts = {.op = is_purge ? OP_PURGE : OP_OTHER, .queue = map_key(pair)};
+
+            facts.qid = span_take_until(&facts.queue, is_purge ? '\t' : ' ');
+            queues_find(&model->queues, &facts);
+        }
+    }
+}
+
+/* The cursors of the streams that reach the record at hand. */
+struct merger {
+    struct streams *streams;
+    const struct log *log;
+    size_t opened;
+    ARRAY(struct cursor) cursors;
+};
+
+/* A whole copy beats a damaged one. One that knows of more pieces, or more of its time, is next. */
+static bool is_better(const struct row_facts *a, const struct row_facts *b)
+{
+    if (a->pos != b->pos)
+        return a->pos < b->pos;
+    if (a->is_damaged != b->is_damaged)
+        return b->is_damaged;
+    return a->joined > b->joined;
+}
+
+static struct cursor *best_cursor(struct merger *merger)
+{
+    for (;;) {
+        struct cursor *best = NULL;
+
+        for (size_t i = 0; i < merger->cursors.count; i++)
+            if (!best || is_better(&merger->cursors.items[i].facts, &best->facts))
+                best = &merger->cursors.items[i];
+        if (merger->opened == merger->log->streams.count)
+            return best;
+        const struct stream *next = merger->log->streams.items[merger->opened];
+
+        if (best && next->start > best->facts.pos)
+            return best;
+        struct cursor cursor = cursor_open(&merger->streams->facts, next, CURSOR_RECORDS);
+
+        merger->opened++;
+        if (cursor_next(&cursor))
+            *ARRAY_PUSH(merger->cursors) = cursor;
+    }
+}
+
+/* What is left of a record where one stream was cut, though another runs on through that place. */
+static bool is_remnant(const struct merger *merger, const struct cursor *cursor)
+{
+    for (size_t i = 0; cursor->facts.is_damaged && i < merger->cursors.count; i++) {
+        const struct cursor *other = &merger->cursors.items[i];
+
+        if (other->facts.pos > cursor->facts.pos && other->stream->why != WHY_FILTERED)
+            return true;
+    }
+    return false;
+}
+
+static void move_past(struct merger *merger, uint64_t pos)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < merger->cursors.count; i++) {
+        struct cursor *cursor = &merger->cursors.items[i];
+        bool has_more = true;
+
+        if (cursor->facts.pos == pos)
+            has_more = cursor_next(cursor);
+        if (!has_more)
+            cursor_close(cursor);
+        else if (kept++ != i)
+            merger->cursors.items[kept - 1] = *cursor;
+    }
+    merger->cursors.count = kept;
+}
+
+static void pass_on(struct cursor *cursor, const struct facts_consumer *out)
+{
+    cursor->facts.earlier.stands &= !has_all_rows(cursor->stream);
+    out->take(out->context, &cursor->facts);
+}
+
+static void pass_on_all(struct streams *streams, const struct stream *stream, enum cursor_rows rows,
+                        const struct facts_consumer *out)
+{
+    struct cursor cursor = cursor_open(&streams->facts, stream, rows);
+
+    while (cursor_next(&cursor))
+        pass_on(&cursor, out);
+    cursor_close(&cursor);
+}
+
+void log_read(struct streams *streams, const struct log *log, struct facts_consumer out)
+{
+    struct merger merger = {.streams = streams, .log = log};
+
+    for (size_t i = 0; i < log->streams.count; i++)
+        if (log->streams.items[i]->has_messages)
+            pass_on_all(streams, log->streams.items[i], CURSOR_MESSAGES, &out);
+    for (struct cursor *best; (best = best_cursor(&merger)); move_past(&merger, best->facts.pos))
+        if (!is_remnant(&merger, best))
+            pass_on(best, &out);
+    free(merger.cursors.items);
+    pass_on_all(streams, log->ends_with, CURSOR_UNFINISHED, &out);
+}
+
+static void add_to_model(void *model, struct row_facts *facts)
+{
+    model_add(model, facts);
+}
+
+void log_replay(struct streams *streams, struct log *log, struct model_watcher watcher)
+{
+    log->model.watcher = watcher;
+    log_tell_names(log, &log->model);
+    log_read(streams, log, (struct facts_consumer){add_to_model, &log->model});
+    if (log->why == WHY_CUT && log->model.blind.why == WHY_FILTERED)
+        log->why = WHY_FILTERED;
+    model_finish(&log->model, log->why);
+    MAP_EACH (name, &log->model.queues.by_name, struct queue_name)
+        if (name->is_shared)
+            warning(NULL,
+                    "several queues are called %.*s, which may only mean that their names are not "
+                    "known: they are kept apart, and mqlog-records -c names them",
+                    SPAN_ARG(map_key(name)));
+}

@@ -1,0 +1,182 @@
+/*
+ * The one model of a queue manager: its queues, the stays of messages in their slots, and its
+ * transactions. It is given the records of one log in order, and tells a watcher what each means.
+ * mqlog-txn, -where, -depth and -dlq are such watchers.
+ *
+ * Zero it and set `watcher`. Call model_add for each record, then model_finish and model_free.
+ */
+#ifndef MQLOG_MODEL_MODEL_H
+#define MQLOG_MODEL_MODEL_H
+
+#include "base/lsn.h"
+#include "base/spool.h"
+#include "model/queues.h"
+
+enum fate {
+    FATE_CONSUMED,
+    FATE_SENT,
+    FATE_ON_QUEUE,
+    FATE_GET_PENDING,
+    FATE_PUT_PENDING,
+    FATE_PUT_ROLLEDBACK,
+    FATE_PURGED,
+    FATE_UNKNOWN,
+    FATE_COUNT
+};
+
+extern const char *const fate_names[FATE_COUNT];
+
+/* A message on a queue. It lives until it has left its slot and no transaction holds it. */
+struct stay {
+    struct hash_node by_slot, by_identity;
+    struct link in_queue;
+    struct queue *queue;
+    void *view; /* for the model's user */
+
+    /* What a compaction copy has in common with it. */
+    struct message_ids ids;
+    moment put_time, arrival;
+    uint64_t digest;
+    uint32_t length;
+
+    uint32_t slot, stream, holds;
+    uint64_t put_pos, get_pos;  /* of the latest get, unless that rolled back */
+    struct unseen last_seen;    /* the totals when it was last known to be there */
+    enum outcome put, get;      /* OUTCOME_NONE while the transaction is open, or there is no get */
+    enum fate fate;             /* set as it ends */
+    enum why why;               /* set with FATE_UNKNOWN, and perhaps before */
+    bool is_queued, is_indexed; /* it is in its queue's list, and in the index of slots */
+    bool is_from_file, has_xqh, has_moved, is_purged, is_displaced;
+    bool is_gone;     /* it surely left its queue, even if not in a known way */
+    bool is_unsure;   /* it may have left unseen, so later records may be of another message */
+    bool was_gotten;  /* which shows that its put committed */
+    bool is_recalled; /* model/earlier.c can find it by `put_pos` */
+};
+
+/* A put or a get. */
+struct operation {
+    struct stay *stay; /* NULL for a get whose put is not in the dump */
+    struct queue *queue;
+    uint64_t pos;
+    bool is_get;
+    bool is_marked; /* for the model's user */
+};
+
+struct transaction {
+    uint64_t id;                  /* the pos of its first record in the dump */
+    uint64_t serial;              /* counts the log's transactions, from 0 */
+    uint64_t first_pos, last_pos; /* a checkpoint can show that it began before `id` */
+    uint64_t puts, gets;
+    enum outcome outcome; /* OUTCOME_NONE while it is open */
+    enum why why;         /* with OUTCOME_UNKNOWN; before that, why it may have ended unseen */
+    bool has_records;     /* otherwise it is known only from a checkpoint */
+    bool has_start, has_work, is_prepared, has_undone;
+    bool has_loose_link;    /* a record was taken to be its own, though PrevLSN did not say so */
+    bool has_unseen_record; /* one of its own is missing or not understood */
+    uint64_t last_seen;     /* the log's unseen bytes when it was last known to be open */
+    uint64_t listed_at;     /* the last checkpoint table that had it */
+    uint32_t stream;
+    struct earlier_run earlier; /* of its last row */
+    ARRAY(struct operation) operations;
+    void *view; /* for the model's user */
+    struct link link;
+};
+
+/* What one row means. Any pointer but `facts` may be NULL. */
+struct step {
+    const struct row_facts *facts;
+    struct queue *queue;
+    struct transaction *txn;
+    struct stay *stay;
+    struct operation *operation; /* NULL for a compaction copy */
+    enum outcome outcome;        /* where there is no `txn` to wait for */
+    enum why why;
+    uint64_t distance;  /* from the record before */
+    bool follows_gap;   /* log is missing or unreadable just before it */
+    uint64_t displaced; /* the put whose message had the slot, and was not seen to leave */
+};
+
+/* Any member may be NULL. */
+struct model_watcher {
+    void (*before_row)(void *context, const struct row_facts *facts);
+    void (*after_row)(void *context, const struct row_facts *facts);
+
+    /* Once for each row, before the ending of its own transaction or queue. */
+    void (*step)(void *context, const struct step *step);
+
+    /* `txn` is NULL outside syncpoint. */
+    void (*operation_ends)(void *context, const struct operation *operation, enum outcome outcome,
+                           const struct transaction *txn);
+    void (*transaction_ends)(void *context, struct transaction *txn);
+    void (*stay_leaves)(void *context, struct stay *stay);
+    void (*stay_ends)(void *context, struct stay *stay);
+    void *context;
+};
+
+struct model {
+    struct model_watcher watcher;
+    bool warns;                  /* of holes and the like, as they are found */
+    bool is_filtered;            /* rows are missing, and there is no telling where */
+    bool has_broken_joins;       /* an earlier run found that */
+    const struct row_facts *now; /* the row at hand; NULL once the log has ended */
+
+    /* The record before. */
+    struct {
+        uint64_t pos, size, slack;
+        uint32_t stream;
+        bool is_there, is_measured, is_last, is_unreadable;
+    } last;
+    struct lsn_steps steps;
+    uint64_t pieces_from, pieces_to; /* the latest stretch of pieces that are part of another row */
+    struct blind_spots blind;
+
+    struct queues queues;
+    struct queue no_queue; /* for messages whose row names none */
+    struct hash_index by_slot, by_identity;
+    struct map by_put; /* see model/earlier.c */
+    uint64_t displaced, gets, stray_gets;
+
+    struct map by_xid;
+    struct list open;  /* transactions, the oldest first */
+    struct list ended; /* kept for a while, for their Undo and End records */
+    size_t ended_count;
+    struct spool outcomes; /* a byte for each transaction, by serial */
+    bool has_own_records;  /* there has been a record that only a transaction writes */
+    bool is_chained;       /* PrevLSN has been seen to link the records of a transaction */
+};
+
+/* Takes log records, in rising order of `pos`, and MSG and INFLIGHT rows. */
+void model_add(struct model *model, const struct row_facts *facts);
+
+/*
+ * Ends every stay and transaction; those that were open stay in `open`. `why` is WHY_NONE only if
+ * the input is known to have ended where the dump did.
+ */
+void model_finish(struct model *model, enum why why);
+void model_free(struct model *model);
+
+/* Whether the last record shows that the dump ended with it. Rows of release 1.0.0 cannot say. */
+static inline bool model_saw_the_end(const struct model *model)
+{
+    return model->last.is_last || !model->last.is_measured;
+}
+
+/* The unseen log that could have touched a queue, and the cause of the latest stretch. */
+struct unseen model_unseen(const struct model *model, const struct queue *queue);
+enum why model_blind_cause(const struct model *model, const struct queue *queue);
+
+/*
+ * Whether gets on the queue, or with NULL on any queue, cannot be matched with their puts. This
+ * can come to light after a stay has ended, and takes back any fate that rests on a slot.
+ */
+bool model_joins_fail(const struct model *model, const struct queue *queue);
+
+/* OUTCOME_NONE while the transaction is open. */
+enum outcome model_outcome(struct model *model, uint64_t serial, enum why *why);
+
+static inline struct span transaction_xid(const struct transaction *txn)
+{
+    return map_key(txn);
+}
+
+#endif

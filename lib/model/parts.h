@@ -1,0 +1,54 @@
+/* What the files of the model call in each other. Its users need only model/model.h. */
+#ifndef MQLOG_MODEL_PARTS_H
+#define MQLOG_MODEL_PARTS_H
+
+#include "model/model.h"
+
+/* Calls a function of the watcher, if it has that one. */
+#define TELL(model, event, ...)                                                                    \
+    ((model)->watcher.event ? (model)->watcher.event((model)->watcher.context, __VA_ARGS__)        \
+                            : (void)0)
+
+/* A put holds at least a message descriptor. */
+enum { SMALLEST_PUT = LSN_SMALLEST_RECORD + 364 };
+
+/* unseen.c: log that is missing or not understood. */
+void unseen_add(struct blind_spots *blind, uint64_t bytes, uint64_t pos, enum why why);
+void unseen_look_for_hole(struct model *model, struct step *step);
+void unseen_weigh_record(struct model *model, const struct step *step);
+
+/* slots.c: finding stays. */
+struct stay *slots_find(const struct model *model, const struct queue *queue, uint32_t slot);
+struct stay *slots_find_original(const struct model *model, const struct step *copy);
+void slots_insert(struct model *model, struct stay *stay, uint32_t slot);
+void slots_remove(struct model *model, struct stay *stay);
+
+/* stays.c: what puts, gets and purges do. */
+struct stay *stay_begin(struct model *model, struct step *step, uint64_t put_pos);
+void stay_move(struct model *model, struct step *step, struct stay *stay);
+void stay_doubt(struct stay *stay, enum why why);
+void stays_put(struct model *model, struct step *step);
+void stays_get(struct model *model, struct step *step);
+void stays_add_from_file(struct model *model, struct step *step);
+void stays_purge(struct model *model, struct queue *queue);
+void stays_end_operation(struct model *model, const struct operation *operation,
+                         enum outcome outcome, const struct transaction *txn);
+void stays_finish(struct model *model, enum why why);
+
+/* transactions.c: which transaction a record belongs to, and how each ends. */
+void transactions_enter(struct model *model, struct step *step);
+void transactions_apply(struct model *model, struct transaction *txn, enum op op);
+void transactions_read_table(struct model *model, const struct row_facts *facts);
+void transactions_finish(struct model *model, enum why why);
+
+/* earlier.c: what an earlier run found. Those that return a bool are false if it says nothing. */
+bool earlier_tells_transaction(const struct transaction *txn, const struct row_facts *facts,
+                               bool *continues);
+void earlier_corrects_outcome(const struct model *model, struct transaction *txn);
+void earlier_corrects_original(struct model *model, struct step *step, struct stay **original);
+bool earlier_corrects_message(struct model *model, struct step *step, struct stay **stay);
+void earlier_note_stay(struct model *model, struct stay *stay, const struct row_facts *facts);
+void earlier_forget_stay(struct model *model, const struct stay *stay);
+struct transaction *earlier_recall_counts(struct model *model, const struct row_facts *facts);
+
+#endif

@@ -1,0 +1,74 @@
+#include "model/queues.h"
+
+#include "base/memory.h"
+
+static struct queue *add_queue(struct queues *queues)
+{
+    struct queue *queue = memory_zeroed(1, sizeof *queue);
+
+    list_append(&queues->all, &queue->link);
+    return queue;
+}
+
+/* A queue that is deleted and defined again keeps the hash, which is made from its name. */
+static bool may_share_a_name(const struct queue *older, const struct queue *newer)
+{
+    const size_t hash_len = span_index(older->unnamed, '.') + 1;
+
+    return older->is_deleted || span_starts(newer->unnamed, span_first(older->unnamed, hash_len));
+}
+
+/* Some languages say "not known" in one word, which looks like a name until two queues have it. */
+static void give_name(struct queue *queue, struct queue_name *name, enum op op)
+{
+    if (name->queue && op == OP_PURGE) {
+        name->queue->is_deleted |= name->queue == queue;
+    } else {
+        if (name->queue && name->queue != queue && !may_share_a_name(name->queue, queue))
+            name->is_shared = true;
+        name->queue = queue;
+    }
+    if (!queue->name || (queue->name->is_shared && !name->is_shared))
+        queue->name = name;
+}
+
+struct queue *queues_find(struct queues *queues, const struct row_facts *facts)
+{
+    struct queue_name *name = NULL;
+    struct queue **entry = NULL, *queue;
+
+    if (facts->qid.len) {
+        buf_set(&queues->key, SPAN("qid:"));
+        buf_add(&queues->key, facts->qid);
+        entry = map_obtain(&queues->by_qid, buf_span(&queues->key), sizeof(struct queue *));
+    }
+    if (facts->queue.len)
+        name = map_obtain(&queues->by_name, facts->queue, sizeof *name);
+    if (entry && *entry)
+        queue = *entry;
+    else if (name && name->queue && (!entry || name->queue->unnamed.len == 0))
+        queue = name->queue;
+    else if (name || entry)
+        queue = add_queue(queues);
+    else
+        return NULL;
+    if (entry) {
+        *entry = queue;
+        queue->unnamed = map_key(entry);
+    }
+    if (name)
+        give_name(queue, name, facts->op);
+    return queue;
+}
+
+void queues_free(struct queues *queues)
+{
+    for (struct link *link = queues->all.first, *next; link; link = next) {
+        next = link->next;
+        free(OWNER(link, struct queue, link));
+    }
+    map_free(&queues->by_qid);
+    map_free(&queues->by_name);
+    buf_free(&queues->key);
+    queues->all = (struct list){0};
+}

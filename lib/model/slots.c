@@ -1,0 +1,74 @@
+/* The two indexes of stays: by slot (MapIndex) for a get, and by identity for a compaction copy. */
+#include "model/parts.h"
+
+static uint64_t slot_hash(const struct queue *queue, uint32_t slot)
+{
+    return hash_mix(hash_mix(0, (uintptr_t)queue), slot);
+}
+
+static uint64_t identity_hash(const struct queue *queue, const struct message_ids *ids,
+                              moment put_time)
+{
+    return hash_mix(hash_mix(hash_bytes(KEY_OF(*ids)), (uintptr_t)queue), (uint64_t)put_time);
+}
+
+struct stay *slots_find(const struct model *model, const struct queue *queue, uint32_t slot)
+{
+    struct hash_node *node = hash_first(&model->by_slot, slot_hash(queue, slot));
+
+    for (; node; node = hash_next(node)) {
+        struct stay *stay = OWNER(node, struct stay, by_slot);
+
+        if (stay->queue == queue && stay->slot == slot)
+            return stay;
+    }
+    return NULL;
+}
+
+/* The arrival time and the bytes are compared wherever both rows have them. */
+static bool is_copy_of(const struct row_facts *copy, const struct stay *stay)
+{
+    return span_equal(KEY_OF(copy->ids), KEY_OF(stay->ids)) && copy->put_time == stay->put_time &&
+           copy->length == stay->length &&
+           (copy->digest == stay->digest || copy->digest == 0 || stay->digest == 0) &&
+           (copy->arrival == stay->arrival || copy->arrival == NO_MOMENT ||
+            stay->arrival == NO_MOMENT);
+}
+
+struct stay *slots_find_original(const struct model *model, const struct step *copy)
+{
+    enum { TWINS_LOOKED_AT = 64 };
+    const struct row_facts *facts = copy->facts;
+    struct hash_node *node =
+        hash_first(&model->by_identity, identity_hash(copy->queue, &facts->ids, facts->put_time));
+    struct stay *found = NULL;
+
+    for (int i = 0; node && i < TWINS_LOOKED_AT; i++, node = hash_next(node)) {
+        struct stay *stay = OWNER(node, struct stay, by_identity);
+
+        if (stay->queue == copy->queue && is_copy_of(facts, stay) &&
+            (!found || found->has_moved >= stay->has_moved))
+            found = stay;
+    }
+    return found;
+}
+
+void slots_insert(struct model *model, struct stay *stay, uint32_t slot)
+{
+    stay->slot = slot;
+    stay->is_indexed = true;
+    hash_insert(&model->by_slot, &stay->by_slot, slot_hash(stay->queue, slot));
+    if (!id_is_zero(stay->ids.msgid))
+        hash_insert(&model->by_identity, &stay->by_identity,
+                    identity_hash(stay->queue, &stay->ids, stay->put_time));
+}
+
+void slots_remove(struct model *model, struct stay *stay)
+{
+    if (!stay->is_indexed)
+        return;
+    stay->is_indexed = false;
+    hash_remove(&model->by_slot, &stay->by_slot);
+    if (!id_is_zero(stay->ids.msgid))
+        hash_remove(&model->by_identity, &stay->by_identity);
+}

@@ -1,0 +1,267 @@
+/* The life of a stay, from its put to its fate. */
+#include "model/parts.h"
+
+const char *const fate_names[FATE_COUNT] = {
+    "CONSUMED",    "SENT",           "ON_QUEUE", "GET_PENDING",
+    "PUT_PENDING", "PUT_ROLLEDBACK", "PURGED",   "UNKNOWN",
+};
+
+static struct unseen unseen_since(const struct model *model, const struct stay *stay)
+{
+    const struct unseen now = model_unseen(model, stay->queue);
+
+    return (struct unseen){now.bytes - stay->last_seen.bytes, now.puts - stay->last_seen.puts};
+}
+
+static void see(const struct model *model, struct stay *stay)
+{
+    stay->last_seen = model_unseen(model, stay->queue);
+    if (!stay->is_unsure)
+        stay->why = WHY_NONE;
+}
+
+void stay_doubt(struct stay *stay, enum why why)
+{
+    stay->is_unsure = true;
+    if (stay->why == WHY_NONE)
+        stay->why = why;
+}
+
+/* For a stay whose fate rests on there having been no get: any unseen record could be one. */
+static void doubt_if_unseen(const struct model *model, struct stay *stay)
+{
+    if (unseen_since(model, stay).bytes)
+        stay_doubt(stay, model_blind_cause(model, stay->queue));
+}
+
+static enum fate fate_of(const struct stay *stay)
+{
+    if (stay->put == OUTCOME_ROLLEDBACK)
+        return FATE_PUT_ROLLEDBACK;
+    if (stay->is_unsure)
+        return FATE_UNKNOWN;
+    if (stay->get == OUTCOME_COMMITTED)
+        return stay->has_xqh ? FATE_SENT : FATE_CONSUMED;
+    if (stay->is_displaced)
+        return FATE_UNKNOWN;
+    if (outcome_is_pending(stay->put))
+        return FATE_PUT_PENDING;
+    if (outcome_is_pending(stay->get))
+        return FATE_GET_PENDING;
+    if (stay->get_pos || (stay->put != OUTCOME_COMMITTED && !stay->was_gotten))
+        return FATE_UNKNOWN;
+    return stay->is_purged ? FATE_PURGED : FATE_ON_QUEUE;
+}
+
+static void end_if_free(struct model *model, struct stay *stay)
+{
+    if (stay->is_queued || stay->holds)
+        return;
+    stay->fate = fate_of(stay);
+    if (stay->fate != FATE_UNKNOWN)
+        stay->why = WHY_NONE;
+    else if (stay->why == WHY_NONE)
+        stay->why = stay->is_displaced ? WHY_DISPLACED : WHY_CHAIN;
+    TELL(model, stay_ends, stay);
+    earlier_forget_stay(model, stay);
+    free(stay);
+}
+
+static void leave(struct model *model, struct stay *stay)
+{
+    if (stay->is_queued) {
+        slots_remove(model, stay);
+        list_remove(&stay->queue->stays, &stay->in_queue);
+        stay->is_queued = false;
+        TELL(model, stay_leaves, stay);
+    }
+    end_if_free(model, stay);
+}
+
+/* A put into a slot that is taken shows that the message there left unseen. */
+static void vacate(struct model *model, struct step *step)
+{
+    struct stay *stay = slots_find(model, step->queue, step->facts->slot);
+
+    if (!stay)
+        return;
+    /* Where rows are missing, one of them could have been compaction moving it. */
+    stay->is_gone = unseen_since(model, stay).bytes == 0 && !model->is_filtered;
+    if (stay->is_gone && stay->holds == 0 && stay->why == WHY_NONE) {
+        step->queue->displaced++;
+        model->displaced++;
+    }
+    if (stay->get_pos == 0) {
+        step->displaced = stay->put_pos;
+        doubt_if_unseen(model, stay);
+    }
+    stay->is_displaced = true;
+    leave(model, stay);
+}
+
+void stay_move(struct model *model, struct step *step, struct stay *stay)
+{
+    slots_remove(model, stay);
+    if (step->facts->slot == NO_SLOT_NUMBER)
+        return;
+    vacate(model, step);
+    slots_insert(model, stay, step->facts->slot);
+}
+
+struct stay *stay_begin(struct model *model, struct step *step, uint64_t put_pos)
+{
+    const struct row_facts *facts = step->facts;
+    struct stay *stay = memory_resize(NULL, sizeof *stay);
+
+    *stay = (struct stay){.queue = step->queue,
+                          .ids = facts->ids,
+                          .put_time = facts->put_time,
+                          .arrival = facts->arrival,
+                          .digest = facts->digest,
+                          .length = facts->length,
+                          .stream = facts->stream,
+                          .put_pos = put_pos,
+                          .last_seen = model_unseen(model, step->queue),
+                          .is_queued = true,
+                          .has_xqh = facts->has_xqh};
+    list_append(&step->queue->stays, &stay->in_queue);
+    earlier_note_stay(model, stay, facts);
+    return stay;
+}
+
+void stays_put(struct model *model, struct step *step)
+{
+    const struct row_facts *facts = step->facts;
+    const bool can_be_found = facts->slot != NO_SLOT_NUMBER && step->queue != &model->no_queue;
+    struct stay *stay = NULL;
+
+    if (can_be_found && step->outcome == OUTCOME_COMMITTED) {
+        stay = slots_find_original(model, step);
+        earlier_corrects_original(model, step, &stay);
+    }
+    if (stay) {
+        step->outcome = OUTCOME_COMPACTION;
+        stay->has_moved = true;
+        stay->is_unsure = stay->is_unsure && stay->get_pos; /* the copy shows which message it is */
+        see(model, stay);
+    } else {
+        stay = stay_begin(model, step, facts->pos);
+    }
+    if (can_be_found)
+        stay_move(model, step, stay);
+    else
+        stay_doubt(stay, WHY_DAMAGE);
+    step->stay = stay;
+}
+
+void stays_get(struct model *model, struct step *step)
+{
+    if (!step->queue || step->facts->slot == NO_SLOT_NUMBER)
+        return;
+    struct stay *stay = slots_find(model, step->queue, step->facts->slot);
+
+    if (!earlier_corrects_message(model, step, &stay) && stay) {
+        /* To be of another message, this get needs both a get and a put to have been missed. */
+        const struct unseen unseen = unseen_since(model, stay);
+
+        if (unseen.puts && unseen.bytes >= LSN_SMALLEST_RECORD + SMALLEST_PUT)
+            stay_doubt(stay, model_blind_cause(model, stay->queue));
+    }
+    model->gets++;
+    if (!stay) {
+        step->queue->stray_gets++;
+        model->stray_gets++;
+        return;
+    }
+    see(model, stay);
+    stay->was_gotten = true;
+    stay->get_pos = step->facts->pos;
+    stay->get = OUTCOME_NONE;
+    step->stay = stay;
+}
+
+void stays_end_operation(struct model *model, const struct operation *operation,
+                         enum outcome outcome, const struct transaction *txn)
+{
+    struct stay *stay = operation->stay;
+
+    TELL(model, operation_ends, operation, outcome, txn);
+    if (!stay)
+        return;
+    stay->holds--;
+    if (operation->is_get && operation->pos != stay->get_pos) { /* a later get has taken over */
+        end_if_free(model, stay);
+        return;
+    }
+    *(operation->is_get ? &stay->get : &stay->put) = outcome;
+    if (outcome == OUTCOME_UNKNOWN && stay->why == WHY_NONE)
+        stay->why = txn ? txn->why : WHY_DAMAGE;
+    if (outcome == (operation->is_get ? OUTCOME_COMMITTED : OUTCOME_ROLLEDBACK)) {
+        leave(model, stay);
+        return;
+    }
+    if (operation->is_get && outcome == OUTCOME_ROLLEDBACK)
+        stay->get_pos = 0;
+    /* No one else could take the message while the transaction held it. */
+    if (txn && outcome != OUTCOME_UNKNOWN && !txn->has_unseen_record && stay->get_pos == 0)
+        see(model, stay);
+    end_if_free(model, stay);
+}
+
+void stays_purge(struct model *model, struct queue *queue)
+{
+    for (struct link *link = queue->stays.first, *next; link; link = next) {
+        struct stay *stay = OWNER(link, struct stay, in_queue);
+
+        next = link->next;
+        if (stay->is_from_file)
+            continue;
+        if (stay->get_pos == 0)
+            doubt_if_unseen(model, stay);
+        if (stay->get_pos == 0 && model->is_filtered)
+            stay_doubt(stay, WHY_FILTERED);
+        stay->is_purged = stay->is_gone = true;
+        leave(model, stay);
+    }
+}
+
+void stays_add_from_file(struct model *model, struct step *step)
+{
+    const enum liveness live = step->facts->live;
+    struct stay *stay = step->stay = stay_begin(model, step, 0);
+
+    stay->is_from_file = true;
+    stay->put = OUTCOME_COMMITTED;
+    if (live == LIVE_UNKNOWN)
+        stay_doubt(stay, WHY_FILE);
+    TELL(model, step, step);
+    if (live == LIVE_NO) {
+        stay->get = OUTCOME_COMMITTED;
+        stay->has_xqh = false; /* nothing shows that it was sent */
+        leave(model, stay);
+    }
+}
+
+static void finish_queue(struct model *model, struct queue *queue, enum why why)
+{
+    for (struct link *link = queue->stays.first, *next; link; link = next) {
+        struct stay *stay = OWNER(link, struct stay, in_queue);
+
+        next = link->next;
+        if (!stay->is_from_file && fate_of(stay) == FATE_ON_QUEUE) {
+            if (why != WHY_NONE)
+                stay_doubt(stay, why);
+            doubt_if_unseen(model, stay);
+        }
+        stay->is_queued = false;
+        end_if_free(model, stay);
+    }
+    queue->stays = (struct list){0};
+}
+
+void stays_finish(struct model *model, enum why why)
+{
+    LIST_EACH (queue, &model->queues.all, struct queue, link)
+        finish_queue(model, queue, why);
+    finish_queue(model, &model->no_queue, why);
+}

@@ -1,0 +1,125 @@
+/* Finds the stretches of log that are missing or not understood, and what each could have touched. */
+#include <inttypes.h>
+
+#include "model/parts.h"
+
+void unseen_add(struct blind_spots *blind, uint64_t bytes, uint64_t pos, enum why why)
+{
+    blind->total.bytes += bytes < LSN_GAP ? bytes : LSN_GAP;
+    blind->total.puts += bytes >= SMALLEST_PUT;
+    blind->last_pos = pos;
+    blind->why = why;
+}
+
+struct unseen model_unseen(const struct model *model, const struct queue *queue)
+{
+    return (struct unseen){model->blind.total.bytes + queue->blind.total.bytes,
+                           model->blind.total.puts + queue->blind.total.puts};
+}
+
+enum why model_blind_cause(const struct model *model, const struct queue *queue)
+{
+    return queue->blind.last_pos > model->blind.last_pos ? queue->blind.why : model->blind.why;
+}
+
+/* Without sizes, only a long jump shows a hole, and only if no one has filtered the rows. */
+static uint64_t missing_without_sizes(const struct model *model, const struct row_facts *facts)
+{
+    const uint64_t distance = facts->pos - model->last.pos, known = model->last.size + facts->joined;
+    const bool may_be_filtered = facts->earlier.stands && facts->stream == model->last.stream;
+
+    if (!may_be_filtered && distance > known && distance - known > LSN_GAP)
+        return distance - known;
+    return facts->has_gap_key || model->last.is_unreadable ? LSN_GAP : 0;
+}
+
+static void report_hole(const struct row_facts *facts, uint64_t missing, enum why why)
+{
+    if (why == WHY_OVERLAP)
+        warning(&facts->place, "this record starts inside the one before, so what it could change "
+                               "is UNKNOWN: %s", why_texts[why].remedy);
+    else
+        warning(&facts->place,
+                "gap of %" PRIu64 " bytes in the log before this record, so what the missing "
+                "records could change is UNKNOWN: %s",
+                missing, why_texts[why].remedy);
+}
+
+static void weigh_step(struct model *model, struct step *step)
+{
+    const struct row_facts *facts = step->facts;
+    const uint64_t missing = model->last.is_measured
+                                 ? lsn_missing(&model->steps, model->last.pos, model->last.size,
+                                               model->last.slack, facts->pos - facts->joined)
+                                 : missing_without_sizes(model, facts);
+    const bool was_seen = facts->earlier.outcome != OUTCOME_NONE && facts->stream == model->last.stream;
+    enum why why = missing == LSN_OVERLAP ? WHY_OVERLAP : WHY_HOLE;
+
+    step->distance = facts->pos - model->last.pos;
+    if (model->last.is_unreadable) {
+        why = WHY_DAMAGE;
+        step->follows_gap = true;
+    }
+    if (missing == 0)
+        return;
+    if (was_seen && !facts->has_gap_key)
+        why = WHY_FILTERED;
+    else
+        step->follows_gap = true;
+    if (model->warns && !was_seen && why != WHY_DAMAGE)
+        report_hole(facts, missing, why);
+    /* What follows the end of a dump may be another log, however near its LSN is. */
+    unseen_add(&model->blind, model->last.is_last ? LSN_GAP : missing, facts->pos, why);
+}
+
+void unseen_look_for_hole(struct model *model, struct step *step)
+{
+    const struct row_facts *facts = step->facts;
+
+    if (model->last.is_there)
+        weigh_step(model, step);
+    if (facts->joined) {
+        model->pieces_from = facts->pos - facts->joined;
+        model->pieces_to = facts->pos;
+    }
+    model->last.pos = facts->pos;
+    model->last.size = facts->size;
+    model->last.slack = facts->slack;
+    model->last.stream = facts->stream;
+    model->last.is_there = true;
+    model->last.is_measured = facts->is_measured;
+    model->last.is_last = facts->is_last;
+    model->last.is_unreadable = facts->lacks_more || facts->lacks_slot;
+}
+
+/* A record that is not understood is unseen log too, but only for what it names. */
+void unseen_weigh_record(struct model *model, const struct step *step)
+{
+    const struct row_facts *facts = step->facts;
+    const bool has_slot = facts->slot != NO_SLOT_NUMBER;
+    /* An undo outside syncpoint is not what its name was taken for. */
+    const bool is_unknown = facts->is_unknown_type || (facts->op == OP_UNDO && !step->txn);
+    const bool is_damaged = facts->lacks_more || facts->lacks_slot;
+    const enum why why = is_damaged ? WHY_DAMAGE : WHY_TYPE;
+    const uint64_t size = facts->size ? facts->size : LSN_GAP;
+
+    if (!is_unknown && !is_damaged)
+        return;
+    if (step->txn && is_unknown) {
+        step->txn->has_unseen_record = true;
+        step->txn->why = step->txn->outcome ? step->txn->why : why;
+    }
+    if (facts->lacks_more || (has_slot && !step->queue)) {
+        unseen_add(&model->blind, size, facts->pos, why);
+    } else if (has_slot) {
+        struct stay *stay = slots_find(model, step->queue, facts->slot);
+
+        if (stay) {
+            stay->last_seen.bytes -= size;
+            stay->last_seen.puts -= size >= SMALLEST_PUT;
+            stay->why = why;
+        }
+    } else if (step->queue) {
+        unseen_add(&step->queue->blind, size, facts->pos, why);
+    }
+}

@@ -1,0 +1,55 @@
+#include "model/why.h"
+
+#include <inttypes.h>
+
+#include "base/notice.h"
+
+const struct why_text why_texts[WHY_COUNT] = {
+    [WHY_CUT] = {"cut", "the stream ends early, as when a stage is killed or fails, the dump is cut short, or a filter drops the last rows",
+                 "make it again from a whole dump, and check the status of every stage"},
+    [WHY_FILTERED] = {"filtered", "these rows are not the whole stream",
+                      "give this program all that mqlog-txn wrote, and filter afterwards"},
+    [WHY_ORDER] = {"order", "the rows are out of log order",
+                   "sort -n restores the order of one log"},
+    [WHY_HOLE] = {"hole", "part of the log is missing",
+                  "dump all of one log again, without -r, and filter only after mqlog-txn"},
+    [WHY_OVERLAP] = {"overlap", "records overlap, as those of two logs do",
+                     "read each log apart; mqlog-check says whether this is one"},
+    [WHY_DAMAGE] = {"damage", "a record is too damaged to read",
+                    "get a fresh copy of the dump; mqlog-check says whether a label has changed"},
+    [WHY_TYPE] = {"type", "a record is of an unknown type",
+                  "run mqlog-check on the dump, and put the line that it prints in a layout file"},
+    [WHY_CHAIN] = {"chain", "the records of a transaction are missing or do not fit together",
+                   "dump the log again, and run mqlog-check on the dump"},
+    [WHY_COMMITS] = {"commits", "the dump has no transaction record at all, as in a filtered dump",
+                     "dump again without -r, and filter after mqlog-txn"},
+    [WHY_JOINS] = {"joins",
+                   "puts land on slots that are taken while gets find theirs empty, so MapIndex "
+                   "does not show which message a get took",
+                   "run mqlog-check on the dump"},
+    [WHY_DISPLACED] = {"displaced",
+                       "a later message took the slot, and the dump does not show how this one left",
+                       "run mqlog-check on the dump"},
+    [WHY_STREAMS] = {"streams", "a get in one stream may have taken a message put in another",
+                     "put chunks of one log through mqlog-txn together, and name queue managers "
+                     "with mqlog-records -m"},
+    [WHY_FILE] = {"file", "the input does not show whether the message is still on its queue",
+                  "get a fresh copy of the file"},
+};
+
+enum why why_named(struct span word, enum why otherwise)
+{
+    for (enum why why = WHY_CUT; word.len && why < WHY_COUNT; why++)
+        if (span_equal(word, why_word(why)))
+            return why;
+    return otherwise;
+}
+
+void why_report(const uint64_t counts[WHY_COUNT], const char *noun, const char *verdict)
+{
+    for (enum why why = WHY_CUT; why < WHY_COUNT; why++)
+        if (counts[why])
+            inform(NULL, "%" PRIu64 " %s%s %s, because %s: %s", counts[why], noun,
+                   counts[why] == 1 ? " is" : "s are", verdict, why_texts[why].cause,
+                   why_texts[why].remedy);
+}

@@ -1,0 +1,40 @@
+#include "stream/digest.h"
+
+#include "base/hash.h"
+#include "base/hex.h"
+#include "stream/escape.h"
+
+/* A field's first character may or may not be escaped yet, so it is hashed as a byte. */
+static uint64_t hash_escaped(struct span text)
+{
+    const struct span first = escaped_prefix(text, 1);
+
+    return hash_mix(hash_bytes(span_from(text, first.len)),
+                    first.len == 3 ? hex_pair(first.ptr + 1) : span_byte(first, 0)) | 1;
+}
+
+uint64_t row_digest(const struct row *row)
+{
+    const struct span body = row->col[COL_BODY];
+
+    if (body.len == 0 || row_has(row, ATTR_ERROR))
+        return row_number(row, ATTR_DIGEST);
+    if (!(row->unescaped >> COL_BODY & 1))
+        return hash_escaped(body);
+    struct buf text = {0};
+
+    escape_add(&text, body);
+    const uint64_t digest = hash_escaped(buf_span(&text));
+
+    buf_free(&text);
+    return digest;
+}
+
+void row_leave_out_body(struct row *row)
+{
+    const uint64_t digest = row->op == OP_PUT && row->col[COL_BODY].len ? row_digest(row) : 0;
+
+    if (digest)
+        row_set_number(row, ATTR_DIGEST, digest);
+    row->col[COL_TEXT] = row->col[COL_BODY] = NO_SPAN;
+}
