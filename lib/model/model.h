@@ -127,6 +127,8 @@ struct model {
         bool is_there, is_measured, is_last, is_unreadable;
     } last;
     struct lsn_steps steps;
+    uint64_t smallest_record;
+    bool has_commits;
     uint64_t pieces_from, pieces_to; /* the latest stretch of pieces that are part of another row */
     struct blind_spots blind;
 

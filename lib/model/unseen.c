@@ -1,4 +1,5 @@
-/* Finds the stretches of log that are missing or not understood, and what each could have touched. */
+/* Finds the stretches of log that are missing or not understood, and what each could have touched.
+ */
 #include <inttypes.h>
 
 #include "model/parts.h"
@@ -25,7 +26,8 @@ enum why model_blind_cause(const struct model *model, const struct queue *queue)
 /* Without sizes, only a long jump shows a hole, and only if no one has filtered the rows. */
 static uint64_t missing_without_sizes(const struct model *model, const struct row_facts *facts)
 {
-    const uint64_t distance = facts->pos - model->last.pos, known = model->last.size + facts->joined;
+    const uint64_t distance = facts->pos - model->last.pos,
+                   known = model->last.size + facts->joined;
     const bool may_be_filtered = facts->earlier.stands && facts->stream == model->last.stream;
 
     if (!may_be_filtered && distance > known && distance - known > LSN_GAP)
@@ -36,8 +38,10 @@ static uint64_t missing_without_sizes(const struct model *model, const struct ro
 static void report_hole(const struct row_facts *facts, uint64_t missing, enum why why)
 {
     if (why == WHY_OVERLAP)
-        warning(&facts->place, "this record starts inside the one before, so what it could change "
-                               "is UNKNOWN: %s", why_texts[why].remedy);
+        warning(&facts->place,
+                "this record starts inside the one before, so what it could change "
+                "is UNKNOWN: %s",
+                why_texts[why].remedy);
     else
         warning(&facts->place,
                 "gap of %" PRIu64 " bytes in the log before this record, so what the missing "
@@ -45,14 +49,25 @@ static void report_hole(const struct row_facts *facts, uint64_t missing, enum wh
                 missing, why_texts[why].remedy);
 }
 
+/*
+ * Gets and commits each have one size. Once this log has shown both, a stretch that is smaller
+ * than all of its records holds none.
+ */
+static uint64_t missing_with_sizes(struct model *model, const struct row_facts *facts)
+{
+    const uint64_t missing = lsn_missing(&model->steps, model->last.pos, model->last.size,
+                                         model->last.slack, facts->pos - facts->joined);
+
+    return model->gets && model->has_commits && missing < model->smallest_record ? 0 : missing;
+}
+
 static void weigh_step(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
-    const uint64_t missing = model->last.is_measured
-                                 ? lsn_missing(&model->steps, model->last.pos, model->last.size,
-                                               model->last.slack, facts->pos - facts->joined)
-                                 : missing_without_sizes(model, facts);
-    const bool was_seen = facts->earlier.outcome != OUTCOME_NONE && facts->stream == model->last.stream;
+    const uint64_t missing = model->last.is_measured ? missing_with_sizes(model, facts)
+                                                     : missing_without_sizes(model, facts);
+    const bool was_seen =
+        facts->earlier.outcome != OUTCOME_NONE && facts->stream == model->last.stream;
     enum why why = missing == LSN_OVERLAP ? WHY_OVERLAP : WHY_HOLE;
 
     step->distance = facts->pos - model->last.pos;
@@ -82,6 +97,9 @@ void unseen_look_for_hole(struct model *model, struct step *step)
         model->pieces_from = facts->pos - facts->joined;
         model->pieces_to = facts->pos;
     }
+    if (!model->last.is_there || facts->size < model->smallest_record)
+        model->smallest_record = facts->size;
+    model->has_commits |= facts->op == OP_COMMIT;
     model->last.pos = facts->pos;
     model->last.size = facts->size;
     model->last.slack = facts->slack;

@@ -150,7 +150,7 @@ for time in creation arrival puttime; do
 yes
 EOT
 done
-check 'two finished chunks can be finished as one' '
+check 'two finished chunks can be finished as one' -e 'ends early' '
     { sed 30q decoded | mqlog-txn && sed 1,30d decoded | mqlog-txn; } | mqlog-txn | cut -f1-15 >two && mqlog-txn decoded | cut -f1-15 | cmp - two'
 
 check '-s lists the transactions, also those that only a checkpoint knows' '

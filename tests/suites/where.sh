@@ -142,9 +142,9 @@ check 'an id that -g rules out is not said to be absent' -s 1 'where -i "$(id_of
 check 'a queue that is not there is pointed out' -s 1 -e 'no queue named with -q' 'where -q pay.in ops.tsv'
 check 'a dump without data is given as a reason' -s 1 -e 'without message data' \
     'stream_of "style data=no; put - Q 1 1" 2>/dev/null | where -i "$(id_of 1)"'
-check 'chunks that were finished apart do not show a message as still there' -e 'through mqlog-txn together' '
-    dump_of "put - Q 1 1; put - Q 2 2; get - Q 1" | mqlog-records | mqlog-decode >both &&
-    { sed 3q both | mqlog-txn && sed 1,3d both | mqlog-txn; } | where -f fate' <<'EOT'
-UNKNOWN
-ON_QUEUE
+check 'chunks that were finished apart, and are not known to be one log, do not show a message as still there' \
+    -e 'through mqlog-txn together' '
+    { stream_of "put - Q 1 1; put - Q 2 2" && stream_of "skip 9000; get - Q 1"; } | where -f fate,why' <<'EOT'
+UNKNOWN streams
+ON_QUEUE -
 EOT
