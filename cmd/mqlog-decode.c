@@ -1,6 +1,7 @@
 /* mqlog-decode: the bytes of each message to ids, descriptor, headers, properties and body. */
 #include "cli/rows.h"
 #include "decode/decoder.h"
+#include "input/layout_file.h"
 
 static const struct program program = {
     "mqlog-decode", "b:L:ln",
@@ -9,7 +10,7 @@ static const struct program program = {
     "Decodes each message in the rows of mqlog-records, and joins those in pieces.\n"
     "  -b ORDER   insist on this byte order; normally it is found\n"
     "  -l         print the layout of a stored message\n"
-    "  -L LAYOUT  load an edited layout\n"
+    "  -L LAYOUT  read this layout file, not the one that MQLOG_LAYOUT names\n"
     "  -n         leave out text and body\n"
     "example: mqlog-records dump.txt | mqlog-decode | grep CUST-4711"};
 
@@ -22,22 +23,14 @@ static enum byte_order order_named(const char *name)
     return ORDER_LITTLE;
 }
 
-static void load_layout(struct layout *layout, const char *path)
-{
-    struct source source;
-
-    if (!source_open(&source, path) || !layout_load(layout, &source))
-        cli_give_up();
-    source_close(&source);
-}
-
 int main(int argc, char **argv)
 {
     static struct row_reader reader = {.needs = STAGE_RECORDS};
+    static struct vocabulary vocabulary; /* only for -l */
     struct layout layout;
     struct decoder decoder;
     enum byte_order order = ORDER_UNKNOWN;
-    bool prints_layout = false, without_body = false;
+    bool has_layout = false, prints_layout = false, without_body = false;
     const char *argument;
 
     cli_start(&program, argc, argv);
@@ -45,15 +38,18 @@ int main(int argc, char **argv)
     for (int option; (option = cli_option(&argument)) != 0;) {
         if (option == 'b')
             order = order_named(argument);
-        else if (option == 'L')
-            load_layout(&layout, argument);
         else if (option == 'l')
             prints_layout = true;
-        else
+        else if (option == 'n')
             without_body = true;
+        else if (!layout_file_load(&layout, &vocabulary, argument))
+            cli_give_up();
+        has_layout |= option == 'L';
     }
+    if (!has_layout && !layout_file_load(&layout, &vocabulary, NULL))
+        cli_give_up();
     if (prints_layout) {
-        layout_print(&layout, &cli_output()->pending);
+        layout_file_print(&layout, &vocabulary, &cli_output()->pending);
         return cli_finish();
     }
 

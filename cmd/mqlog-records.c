@@ -1,13 +1,15 @@
 /* mqlog-records: dumps, unload files, listings and queue files to rows. */
 #include "cli/cli.h"
+#include "input/layout_file.h"
 #include "input/readers.h"
 #include "stream/backlog.h"
 
 static const struct program program = {
-    "mqlog-records", "c:m:q",
-    "mqlog-records [-q] [-c CATALOGUE] [-m QMGR] [FILE ...]\n"
+    "mqlog-records", "c:L:m:q",
+    "mqlog-records [-q] [-c CATALOGUE] [-L LAYOUT] [-m QMGR] [FILE ...]\n"
     "Turns dmpmqlog text, dmpmqmsg files, amqsbcg listings and queue files into rows.\n"
     "  -c FILE  name a dump's queues from this object catalogue, QMQMOBJCAT\n"
+    "  -L FILE  read this layout file, not the one that MQLOG_LAYOUT names\n"
     "  -m QMGR  put this queue manager's name on the rows\n"
     "  -q       show no progress\n"
     "example: dmpmqlog -m QM1 -b | mqlog-records | mqlog-decode | mqlog-txn > ops.tsv"};
@@ -55,20 +57,27 @@ static void read_catalogue(struct catalogue *catalogue, const char *path)
 
 int main(int argc, char **argv)
 {
-    struct row_maker maker = {.out = {write_row, NULL}};
+    struct layout layout;
+    struct row_maker maker = {.out = {write_row, NULL}, .layout = &layout};
     struct source source;
     const char *argument;
-    bool quiet = false;
+    bool has_layout = false, quiet = false;
 
     cli_start(&program, argc, argv);
+    layout_reset(&layout);
     for (int option; (option = cli_option(&argument)) != 0;) {
         if (option == 'c')
             read_catalogue(&maker.catalogue, argument);
         else if (option == 'm')
             maker.qmgr = span_of(argument);
-        else
+        else if (option == 'q')
             quiet = true;
+        else if (!layout_file_load(&layout, &maker.vocabulary, argument))
+            cli_give_up();
+        has_layout |= option == 'L';
     }
+    if (!has_layout && !layout_file_load(&layout, &maker.vocabulary, NULL))
+        cli_give_up();
     output = table_consumer(cli_table(COLUMN_NAMES));
     backlog_open(&held, 0, 4 * MIB);
     cli_on_pause(release_held);

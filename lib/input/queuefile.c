@@ -50,9 +50,12 @@ static struct span add_bytes(struct queuefile *file, struct buf *out, uint64_t o
     return span_from(buf_span(out), start);
 }
 
+/* A block, or more where a message's header is longer than one. */
 static struct span view_block(struct queuefile *file, uint64_t offset)
 {
-    return add_bytes(file, buf_clear(&file->scratch), offset, BLOCK);
+    const size_t header = (size_t)file->layout.item[LAYOUT_HEADER_SIZE];
+
+    return add_bytes(file, buf_clear(&file->scratch), offset, header > BLOCK ? header : BLOCK);
 }
 
 static bool is_block(const struct queuefile *file, uint64_t offset)
@@ -103,10 +106,11 @@ static const char *gather(struct queuefile *file, const struct stored *stored, u
                           bool live)
 {
     const size_t total = stored_size(stored);
+    const size_t given = (size_t)file->layout.item[LAYOUT_PART_HEADER_SIZE];
     struct part_header part = {stored->next_piece, stored->blocks};
 
     buf_clear(&file->image);
-    for (size_t skip = 0;; skip = PART_HEADER_LEAST) {
+    for (size_t skip = 0;; skip = given ? smaller(given, BLOCK - 1) : PART_HEADER_LEAST) {
         const size_t room = (part.blocks ? part.blocks : 1) * (size_t)BLOCK - skip;
         const char *problem =
             add_piece(file, offset, skip, smaller(room, total - file->image.len), live);
@@ -244,7 +248,10 @@ void queuefile_read(struct row_maker *maker, struct source *source)
     const uint64_t before = maker->messages;
     uint64_t chains[CHAINS];
 
-    layout_reset(&file.layout);
+    if (maker->layout)
+        file.layout = *maker->layout;
+    else
+        layout_reset(&file.layout);
     open_image(&file, source);
     if (read_file_header(&file, chains)) {
         file.taken = memory_zeroed(block_number(&file, file.size) + 1, sizeof *file.taken);

@@ -68,25 +68,8 @@ static bool add_number_pair(struct buf *out, struct span text)
 struct type_met {
     const struct dump_term *type;
     bool is_secret;
-    char name[96]; /* without its code, and with single blanks */
+    char name[TYPE_NAME_SIZE];
 };
-
-static void look_up_type(struct type_met *met, const struct vocabulary *vocabulary,
-                         struct span value)
-{
-    struct span words = span_first(value, sizeof met->name - 1);
-    size_t len = 0;
-
-    for (struct span word; (word = span_take_word(&words)).len; len += word.len) {
-        if (word.ptr[0] == '(' && (word.len == 1 || is_digit(word.ptr[1])))
-            break;
-        if (len)
-            met->name[len++] = ' ';
-        memcpy(met->name + len, word.ptr, word.len);
-    }
-    met->type = vocabulary_type(vocabulary, span_of(met->name));
-    met->is_secret = type_is_secret(span_of(met->name));
-}
 
 static bool read_type(struct record *record, struct span value)
 {
@@ -96,8 +79,9 @@ static bool read_type(struct record *record, struct span value)
     if (!met) {
         if (map_count(&record->types_met) == MOST_TYPES)
             map_free(&record->types_met);
-        look_up_type(met = map_add(&record->types_met, value, sizeof *met), record->vocabulary,
-                     value);
+        met = map_add(&record->types_met, value, sizeof *met);
+        met->type = vocabulary_type(record->vocabulary, type_name_of(met->name, value));
+        met->is_secret = type_is_secret(span_of(met->name));
     }
     record->type = met->type;
     record->is_secret = met->is_secret;

@@ -8,13 +8,14 @@
 #include "input/catalogue.h"
 #include "input/text.h"
 #include "input/vocabulary.h"
-#include "mq/descriptor.h"
+#include "mq/layout.h"
 
 struct row_maker {
     struct row_consumer out;
     struct span qmgr; /* the name to put on every row, if the user gave one */
     struct catalogue catalogue;
     struct vocabulary vocabulary;
+    const struct layout *layout; /* for queue files; NULL is the built-in one */
 
     uint64_t messages;            /* MSG rows so far */
     uint64_t last_pos, last_size; /* of the last log record */

@@ -91,6 +91,38 @@ enum label vocabulary_label(const struct vocabulary *vocabulary, struct span nam
     return LABEL_UNKNOWN;
 }
 
+enum label label_named(struct span name)
+{
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (span_is_nocase(name, labels[i].word.ptr))
+            return labels[i].label;
+    return span_is_nocase(name, "ignore") ? LABEL_IGNORED : LABEL_UNKNOWN;
+}
+
+const char *label_name(enum label label)
+{
+    for (size_t i = 0; i < COUNT_OF(labels) && label != LABEL_IGNORED; i++)
+        if (labels[i].label == label)
+            return labels[i].word.ptr;
+    return "ignore";
+}
+
+struct span type_name_of(char name[TYPE_NAME_SIZE], struct span value)
+{
+    struct span words = span_first(value, TYPE_NAME_SIZE - 1);
+    size_t len = 0;
+
+    for (struct span word; (word = span_take_word(&words)).len; len += word.len) {
+        if (word.ptr[0] == '(' && (word.len == 1 || is_digit(word.ptr[1])))
+            break;
+        if (len)
+            name[len++] = ' ';
+        memcpy(name + len, word.ptr, word.len);
+    }
+    name[len] = '\0';
+    return span_of(name);
+}
+
 static bool has_words(struct span name, const char *words)
 {
     const size_t len = strlen(words);

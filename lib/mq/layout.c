@@ -1,6 +1,8 @@
 #include "mq/layout.h"
 
-enum { LARGEST = 65535 };
+#include <inttypes.h>
+
+enum { LARGEST = 65535, SEEN_VERSION = 4 };
 
 static const struct {
     const char *name;
@@ -29,11 +31,31 @@ void layout_reset(struct layout *layout)
         layout->item[i] = items[i].usual;
     for (size_t i = 0; i < DESCRIPTOR_FIELDS; i++)
         layout->field[i] = descriptor_fields[i].stored_at;
+    layout->accepted_count = 0;
 }
 
-static void print_entry(struct buf *out, const char *name, int value, size_t size)
+bool layout_accepts(const struct layout *layout, uint32_t version)
 {
-    buf_printf(out, "%s\t%d", name, value);
+    for (size_t i = 0; i < layout->accepted_count; i++)
+        if (layout->accepted[i] == version)
+            return true;
+    return version == SEEN_VERSION;
+}
+
+bool layout_accept(struct layout *layout, uint32_t version)
+{
+    if (!layout_accepts(layout, version) && layout->accepted_count < LAYOUT_VERSIONS)
+        layout->accepted[layout->accepted_count++] = version;
+    return layout_accepts(layout, version);
+}
+
+/* A field that the built-in layout lacks too is written as -1, which every release reads. */
+static void print_entry(struct buf *out, const char *name, int value, int usual, size_t size)
+{
+    if (value == LAYOUT_ABSENT && value != usual)
+        buf_printf(out, "%s\tabsent", name);
+    else
+        buf_printf(out, "%s\t%d", name, value);
     if (size)
         buf_printf(out, "\t# %zu bytes", size);
     buf_add_char(out, '\n');
@@ -44,70 +66,85 @@ void layout_print(const struct layout *layout, struct buf *out)
     buf_add_string(out, "# The header of a stored message: two sizes, then offsets from AQRH.\n"
                         "# An offset of -1 means that the field is not there.\n");
     for (size_t i = 0; i < LAYOUT_ITEMS; i++)
-        print_entry(out, items[i].name, layout->item[i], items[i].size);
+        print_entry(out, items[i].name, layout->item[i], items[i].usual, items[i].size);
     for (size_t i = 0; i < DESCRIPTOR_FIELDS; i++)
-        print_entry(out, descriptor_fields[i].name, layout->field[i], descriptor_fields[i].size);
+        print_entry(out, descriptor_fields[i].name, layout->field[i],
+                    descriptor_fields[i].stored_at, descriptor_fields[i].size);
+    for (size_t i = 0; i < layout->accepted_count; i++)
+        buf_printf(out, "AcceptVersion\t%" PRIu32 "\n", layout->accepted[i]);
 }
 
-static int *entry_named(struct layout *layout, struct span name)
+static bool set_entry(int *entry, const char *name, bool required, struct span value,
+                      const struct place *place)
 {
-    for (size_t i = 0; i < LAYOUT_ITEMS; i++)
-        if (span_is_nocase(name, items[i].name))
-            return &layout->item[i];
-    for (size_t i = 0; i < DESCRIPTOR_FIELDS; i++)
-        if (span_is_nocase(name, descriptor_fields[i].name))
-            return &layout->field[i];
-    return NULL;
-}
+    int32_t number = LAYOUT_ABSENT;
 
-static bool fits(const struct layout *layout, const char *file, const char *name, int at,
-                 size_t size)
-{
-    if (at < 0 || at + (int)size <= layout->item[LAYOUT_HEADER_SIZE])
-        return true;
-    failure(&(struct place){.file = file}, "%s at %d does not fit in a HeaderSize of %d", name, at,
-            layout->item[LAYOUT_HEADER_SIZE]);
-    return false;
-}
-
-static bool is_usable(const struct layout *layout, const char *file)
-{
-    for (size_t i = 0; i < LAYOUT_ITEMS; i++) {
-        if (items[i].required && layout->item[i] < 0) {
-            failure(&(struct place){.file = file}, "%s cannot be -1", items[i].name);
-            return false;
-        }
-        if (items[i].size && !fits(layout, file, items[i].name, layout->item[i], items[i].size))
-            return false;
+    if (!span_is_nocase(value, "absent") &&
+        (!span_to_i32(value, &number) || number < LAYOUT_ABSENT || number > LARGEST)) {
+        failure(place, "%s takes a decimal number from 0 to %d%s", name, LARGEST,
+                required ? "" : ", or the word absent");
+        return false;
     }
-    for (size_t i = 0; i < DESCRIPTOR_FIELDS; i++)
-        if (!fits(layout, file, descriptor_fields[i].name, layout->field[i],
-                  descriptor_fields[i].size))
-            return false;
+    if (required && number == LAYOUT_ABSENT) {
+        failure(place, "%s cannot be -1 or absent: no message can be read without it", name);
+        return false;
+    }
+    *entry = (int)number;
     return true;
 }
 
-bool layout_load(struct layout *layout, struct source *source)
+static bool set_version(struct layout *layout, struct span value, const struct place *place)
 {
-    size_t entries = 0;
+    const uint64_t version = span_u64_or(value, 0);
 
-    for (struct span line; source_line(source, &line);) {
-        line = span_take_until(&line, '#');
-        const struct span name = span_take_word(&line);
-        int *entry = entry_named(layout, name);
-        int32_t value;
+    if (version >= 1 && version <= LARGEST && layout_accept(layout, (uint32_t)version))
+        return true;
+    failure(place, "AcceptVersion takes one number from 1 to %d, on at most %d lines", LARGEST,
+            LAYOUT_VERSIONS);
+    return false;
+}
 
-        if (name.len == 0)
-            continue;
-        if (!entry || !span_to_i32(span_trim(line), &value) || value < -1 || value > LARGEST) {
-            failure(&source->place,
-                    "expected a name from mqlog-decode -l and a number from -1 to %d", LARGEST);
+bool layout_set(struct layout *layout, struct layout_lines *lines, struct span name,
+                struct span value, const struct place *place)
+{
+    for (size_t i = 0; i < LAYOUT_ITEMS; i++) {
+        if (span_is_nocase(name, items[i].name)) {
+            lines->item[i] = place->line;
+            return set_entry(&layout->item[i], items[i].name, items[i].required, value, place);
+        }
+    }
+    for (size_t i = 0; i < DESCRIPTOR_FIELDS; i++) {
+        if (span_is_nocase(name, descriptor_fields[i].name)) {
+            lines->field[i] = place->line;
+            return set_entry(&layout->field[i], descriptor_fields[i].name, false, value, place);
+        }
+    }
+    if (span_is_nocase(name, "AcceptVersion"))
+        return set_version(layout, value, place);
+    failure(
+        place,
+        "expected a name from mqlog-decode -l, or RecordType, Label, AcceptVersion or LsnSlack, "
+        "but found \"%.*s\"; see mqlog-layout(5)",
+        SPAN_ARG(span_first(name, 40)));
+    return false;
+}
+
+bool layout_fits(const struct layout *layout, const struct layout_lines *lines, const char *file)
+{
+    for (size_t i = 0; i < LAYOUT_ITEMS + DESCRIPTOR_FIELDS; i++) {
+        const bool is_item = i < LAYOUT_ITEMS;
+        const size_t k = is_item ? i : i - LAYOUT_ITEMS;
+        const size_t size = is_item ? items[k].size : descriptor_fields[k].size;
+        const int at = is_item ? layout->item[k] : layout->field[k];
+        const uint64_t line = is_item ? lines->item[k] : lines->field[k];
+
+        if (size && at >= 0 && at + (int)size > layout->item[LAYOUT_HEADER_SIZE]) {
+            failure(&(struct place){file, line ? line : lines->item[LAYOUT_HEADER_SIZE], 0},
+                    "%s at %d does not fit in a HeaderSize of %d",
+                    is_item ? items[k].name : descriptor_fields[k].name, at,
+                    layout->item[LAYOUT_HEADER_SIZE]);
             return false;
         }
-        *entry = (int)value;
-        entries++;
     }
-    if (entries == 0)
-        failure(&source->place, "the layout is empty: start from the output of mqlog-decode -l");
-    return entries > 0 && is_usable(layout, source->place.file);
+    return true;
 }

@@ -5,7 +5,7 @@
 #ifndef MQLOG_MQ_LAYOUT_H
 #define MQLOG_MQ_LAYOUT_H
 
-#include "base/source.h"
+#include "base/notice.h"
 #include "mq/descriptor.h"
 
 enum layout_item {
@@ -25,16 +25,37 @@ enum layout_item {
     LAYOUT_ITEMS
 };
 
-/* An offset of -1 means that the field is not there. */
+enum { LAYOUT_ABSENT = -1, LAYOUT_VERSIONS = 16 };
+
+/* An offset of LAYOUT_ABSENT means that the field is not there. */
 struct layout {
     int item[LAYOUT_ITEMS];
     int field[DESCRIPTOR_FIELDS];
+    uint32_t accepted[LAYOUT_VERSIONS]; /* header versions, besides the one that has been seen */
+    size_t accepted_count;
 };
 
 void layout_reset(struct layout *layout);
+
+/* Writes it as a layout file, which input/layout_file.h reads. */
 void layout_print(const struct layout *layout, struct buf *out);
 
-/* Changes the entries that the source names. Reports a failure if the result is unusable. */
-MUST_CHECK bool layout_load(struct layout *layout, struct source *source);
+bool layout_accepts(const struct layout *layout, uint32_t version);
+
+/* False if there is no room for another version. */
+bool layout_accept(struct layout *layout, uint32_t version);
+
+/* For error messages: the line of a file that set each entry, or 0. */
+struct layout_lines {
+    uint64_t item[LAYOUT_ITEMS], field[DESCRIPTOR_FIELDS];
+};
+
+/* Obeys one line of a layout file, or reports a failure. */
+MUST_CHECK bool layout_set(struct layout *layout, struct layout_lines *lines, struct span name,
+                           struct span value, const struct place *place);
+
+/* Reports a failure if a field lies outside the header. */
+MUST_CHECK bool layout_fits(const struct layout *layout, const struct layout_lines *lines,
+                            const char *file);
 
 #endif
