@@ -1,6 +1,9 @@
 #include "decode/message.h"
 
+#include <inttypes.h>
+
 #include "base/unicode.h"
+#include "decode/evidence.h"
 #include "stream/escape.h"
 
 /* A record without a time of its own takes the best that the message has, and says which. */
@@ -54,13 +57,51 @@ static void add_content(struct message_decoder *decoder, struct row *row,
     row_assume(row, 0); /* `assumed` comes last */
 }
 
-static void add_header(struct message_decoder *decoder, struct row *row,
-                       const struct stored *stored)
+#define MEND_THE_LAYOUT                                                                            \
+    "if this MQ version has moved the fields, find them with mqlog-check, or edit the output of "  \
+    "mqlog-decode -l, and load it with -L"
+
+/* Marks a message whose header may not have been read rightly, which keeps it from being replayed.
+ */
+static void add_assumptions(struct message_decoder *decoder, struct row *row,
+                            const struct stored_image *image)
 {
+    const char *field = misplaced_field(image);
+
+    if (!decoder->has_checked_layout && (decoder->absent_field = layout_lacks(decoder->layout)))
+        warning(&row->place, "the layout has no %s, so every message gets assumed=layout",
+                decoder->absent_field);
+    decoder->has_checked_layout = true;
+    if (!field && !row_has(row, ATTR_ERROR) && padding_is_suspect(image, decoder->length_record))
+        field = "BodyLength";
+    if (field)
+        warning(&row->place,
+                "%s seems to be out of place in the message's header, so the row has "
+                "assumed=layout; " MEND_THE_LAYOUT,
+                field);
+    if (field || decoder->absent_field)
+        row_assume(row, ASSUMED_LAYOUT);
+    if (!layout_accepts(decoder->layout, image->stored->version)) {
+        warning(&row->place,
+                "the message's header has version %" PRIu32 ", which is not known, so the row has "
+                "assumed=version; if its fields are right, put the line \"AcceptVersion %" PRIu32
+                "\" in a layout file and load it with -L",
+                image->stored->version, image->stored->version);
+        row_assume(row, ASSUMED_VERSION);
+    }
+    decoder->length_record += image->stored->body_size && !field && !row_has(row, ATTR_ERROR);
+}
+
+static void add_header(struct message_decoder *decoder, struct row *row,
+                       const struct stored_image *image)
+{
+    const struct stored *stored = image->stored;
+
     descriptor_to_row(&stored->md, row, &decoder->descriptor_text, buf_clear(&decoder->words));
     row_add_words(row, buf_span(&decoder->words));
     row->col[COL_LENGTH] = number_format(&decoder->length_text, stored->body_size);
     add_time(decoder, row, stored->arrival);
+    add_assumptions(decoder, row, image);
 }
 
 /* Takes the text of `count` bytes into `decoder->bytes`. Fails if that would split a character. */
@@ -84,7 +125,8 @@ bool message_decode_whole(struct message_decoder *decoder, struct row *row)
         !take_bytes(decoder, &text, (size_t)decoder->layout->item[LAYOUT_HEADER_SIZE]) ||
         stored_read(&stored, buf_span(&decoder->bytes), decoder->layout, decoder->order) ||
         !take_bytes(decoder, &text, stored.properties_size) ||
-        unescaped_length(text) != stored.body_size)
+        unescaped_length(text) != stored.body_size ||
+        (row->op == OP_MSG && span_starts(text, SPAN(PROPERTIES_MARK))))
         return false;
     const struct labels labels = descriptor_labels(&stored.md);
 
@@ -92,7 +134,8 @@ bool message_decode_whole(struct message_decoder *decoder, struct row *row)
         return false;
     const struct span rest = span_from(buf_span(&decoder->bytes), stored.header_size);
 
-    add_header(decoder, row, &stored);
+    add_header(decoder, row,
+               &(struct stored_image){decoder->layout, &stored, buf_span(&decoder->bytes), false});
     add_content(decoder, row, &stored.md, span_first(rest, stored.properties_size),
                 span_from(rest, stored.properties_size));
     row_set_escaped(row, COL_BODY, text);
@@ -108,22 +151,28 @@ void message_decode_image(struct message_decoder *decoder, struct row *row, stru
 
     row_set_bytes(row, COL_BODY, image);
     if (problem && (was_sound || image.len >= stored.header_size) && row->op != OP_PUTPART)
-        damage(&row->place,
-               "%s; if this MQ version has moved the fields, edit the output of mqlog-decode -l "
-               "and load it with -L",
-               problem);
+        damage(&row->place, "%s; " MEND_THE_LAYOUT, problem);
     if (problem && was_sound)
         row_set_attr_bytes(row, ATTR_ERROR, span_of(problem));
     if (problem || intact < stored.header_size)
         return;
     const struct span rest = span_from(image, stored.header_size);
-    const struct span body = span_part(rest, stored.properties_size, stored.body_size);
+    const struct stored_image whole = {decoder->layout, &stored, image,
+                                       row->op == OP_MSG || row_has(row, ATTR_PARTS)};
+    struct span body = span_part(rest, stored.properties_size, stored.body_size);
 
     if (image.len < stored_size(&stored) && was_sound) {
         damage(&row->place, "the message has %zu of its %zu bytes", body.len, stored.body_size);
         row_set_attr_bytes(row, ATTR_ERROR, SPAN("the message is shorter than its header says"));
     }
-    add_header(decoder, row, &stored);
+    if (image.len >= stored_size(&stored) && was_sound && (problem = length_problem(&whole))) {
+        damage(&row->place, "%s (%zu bytes for %zu); " MEND_THE_LAYOUT, problem, image.len,
+               stored_size(&stored));
+        row_set_attr_bytes(row, ATTR_ERROR, span_of(problem));
+        body = span_from(rest, stored.properties_size);
+        decoder->length_record--;
+    }
+    add_header(decoder, row, &whole);
     add_content(decoder, row, &stored.md, span_first(rest, stored.properties_size), body);
     row_set_bytes(row, COL_BODY, body);
 }

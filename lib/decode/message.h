@@ -11,6 +11,9 @@ struct message_decoder {
     enum byte_order order; /* ORDER_UNKNOWN to find it */
     bool without_body;
 
+    int64_t length_record; /* messages with a body that added up, less those that did not */
+    bool has_checked_layout;
+    const char *absent_field;
     struct buf words, bytes, scratch;
     struct content content;
     struct descriptor_text descriptor_text;

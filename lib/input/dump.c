@@ -13,7 +13,7 @@ struct dump {
     bool is_open;      /* a message has opened a run, and none has closed it */
     bool ended;        /* one has closed it since the last record began */
     bool may_be_short; /* dmpmqlog has reported a problem in this run */
-    bool run_has_records;
+    bool run_has_records, told_of_colour;
     bool has_records, has_puts_with_data, has_puts_without_data;
     uint64_t refused_line;   /* where dmpmqlog said that the queue manager is running */
     struct stray_line stray; /* outside the records */
@@ -98,7 +98,8 @@ static void end_record(struct dump *dump, bool at_end_of_input, enum sequel sequ
         } else if (!record->type && record->type_name.len) {
             warning(
                 &(struct place){here(dump)->file, record->line, record->has_lsn ? record->pos : 0},
-                "unknown record type \"%.*s\": it is passed on as OTHER",
+                "unknown record type \"%.*s\": it is passed on as OTHER; say what it is with a "
+                "RecordType line, see mqlog-layout(5)",
                 SPAN_ARG(record->type_name));
         }
     }
@@ -203,7 +204,10 @@ static void skip_unknown(struct dump *dump, struct span name)
         record->op == OP_PURGE)
         return;
     if (name.len)
-        warning(here(dump), "skipped the unknown field \"%.*s\"", SPAN_ARG(span_first(name, 40)));
+        warning(here(dump),
+                "skipped the unknown field \"%.*s\"; a Label line can name or ignore it, see "
+                "mqlog-layout(5)",
+                SPAN_ARG(span_first(name, 40)));
     else
         warning(here(dump), "skipped a line that is not understood");
 }
@@ -319,6 +323,7 @@ void dump_read(struct row_maker *maker, struct source *source)
             buf_set(&held, line);
             line = buf_span(&held);
         }
+        dump.told_of_colour = dump.told_of_colour || warn_of_colour(here(&dump), line);
         read_line(&dump, with_plain_blanks(&copy, line));
     }
     end_record(&dump, !dump.ended, end_of_run(&dump));

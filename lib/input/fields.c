@@ -75,6 +75,8 @@ static void learn(struct shape *shape, const struct vocabulary *vocabulary, stru
 {
     unsigned seen = 0;
 
+    if (span_index(text, '\033') != NOT_FOUND)
+        return; /* so that colour codes are reported */
     for (struct span rest = text; rest.len; shape->lines++) {
         if (!add_line(shape, vocabulary, span_take_until(&rest, '\n'), text.ptr, &seen)) {
             shape->count = 0;

@@ -11,7 +11,6 @@ struct reading {
     struct vocabulary *vocabulary;
     const struct place *place;
     struct layout_lines lines;
-    struct buf name;
 };
 
 static bool refuse(const struct reading *reading, const char *problem)
@@ -54,9 +53,8 @@ static bool is_unfit(char c)
 
 static bool add_term(struct reading *reading, struct dump_term term)
 {
-    if (term.word.len == 0 || term.word.len >= TYPE_NAME_SIZE || span_any(term.word, is_unfit))
-        return refuse(reading,
-                      "the name is empty, is too long, or holds a quote or a control character");
+    if (term.word.len == 0 || span_any(term.word, is_unfit))
+        return refuse(reading, "the name is empty, or holds a quote or a control character");
     if (reading->vocabulary->added.count == MOST_TERMS)
         return refuse(reading, "there are more than 1,024 RecordType and Label lines");
     vocabulary_add(reading->vocabulary, term);
@@ -65,7 +63,7 @@ static bool add_term(struct reading *reading, struct dump_term term)
 
 static bool read_record_type(struct reading *reading, struct span line)
 {
-    char plain[TYPE_NAME_SIZE];
+    char plain[PLAIN_NAME_SIZE];
     struct span name;
 
     if (!take_name(&line, &name))
@@ -73,7 +71,7 @@ static bool read_record_type(struct reading *reading, struct span line)
     for (enum op op = 0; op <= OP_OTHER; op++)
         if (op != OP_HEADER && span_is_nocase(without_comment(line), op_names[op].ptr))
             return add_term(reading,
-                            (struct dump_term){type_name_of(plain, name), LABEL_UNKNOWN, op, ""});
+                            (struct dump_term){plain_name(plain, name), LABEL_UNKNOWN, op, ""});
     return refuse(
         reading,
         "RecordType takes a name in double quotes, then PUT, PUTPART, GET, START, PREPARE, "
@@ -82,6 +80,7 @@ static bool read_record_type(struct reading *reading, struct span line)
 
 static bool read_label(struct reading *reading, struct span line)
 {
+    char plain[PLAIN_NAME_SIZE];
     struct span name, meaning;
 
     if (!take_name(&line, &name) || !take_name(&line, &meaning))
@@ -101,10 +100,7 @@ static bool read_label(struct reading *reading, struct span line)
     if (span_has(name, ":") || span_has(name, "["))
         return refuse(reading,
                       "a label ends before its colon or bracket, so the name cannot hold one");
-    buf_clear(&reading->name);
-    for (struct span word; (word = span_take_word(&name)).len; buf_add(&reading->name, word))
-        buf_separate(&reading->name, " ");
-    return add_term(reading, (struct dump_term){buf_span(&reading->name), label, OP_OTHER, ""});
+    return add_term(reading, (struct dump_term){plain_name(plain, name), label, OP_OTHER, ""});
 }
 
 static bool read_slack(struct reading *reading, struct span value)
@@ -146,7 +142,6 @@ bool layout_file_read(struct layout *layout, struct vocabulary *vocabulary, stru
         }
     }
     buf_free(&copy);
-    buf_free(&reading.name);
     if (entries == 0)
         failure(&source->place, "the layout is empty: start from the output of mqlog-decode -l");
     return entries > 0 && bad == 0 && layout_fits(layout, &reading.lines, source->place.file);

@@ -10,7 +10,7 @@
 #include "mq/stored.h"
 
 enum {
-    BLOCK = 512,
+    BLOCK = STORED_BLOCK,
     VERSION_AT = 4,
     HEADER_SIZE_AT = 8,
     FIRST_BLOCK_AT = 20,
@@ -108,13 +108,17 @@ static const char *gather(struct queuefile *file, const struct stored *stored, u
     const size_t total = stored_size(stored);
     const size_t given = (size_t)file->layout.item[LAYOUT_PART_HEADER_SIZE];
     struct part_header part = {stored->next_piece, stored->blocks};
+    size_t leeway = 0; /* the headers of later pieces may be longer than they are taken to be */
 
     buf_clear(&file->image);
     for (size_t skip = 0;; skip = given ? smaller(given, BLOCK - 1) : PART_HEADER_LEAST) {
         const size_t room = (part.blocks ? part.blocks : 1) * (size_t)BLOCK - skip;
-        const char *problem =
-            add_piece(file, offset, skip, smaller(room, total - file->image.len), live);
+        const size_t len = smaller(room, total - file->image.len);
+        const char *problem = add_piece(file, offset, skip, len, live);
 
+        leeway += skip ? PART_HEADER_MOST - PART_HEADER_LEAST : 0;
+        if (!problem && room - len > leeway + (part.next_piece ? 0 : BLOCK - 1))
+            return "the message has more blocks than its length needs, so the layout may be wrong";
         if (problem || file->image.len == total)
             return problem;
         if (part.next_piece == 0)

@@ -30,6 +30,8 @@ void any_input_read(struct row_maker *maker, struct source *source)
 
         kind = text_find_kind(source, NULL, &stray);
         maker->told_of_skipping = stray.place.line && readers[kind];
+        if (stray.place.line)
+            warn_of_colour(&stray.place, span_of(stray.text));
         if (maker->told_of_skipping)
             warning(&stray.place, "skipped text before the first record or message, such as a "
                                   "prompt or the rest of a record that was cut");

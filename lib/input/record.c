@@ -68,7 +68,7 @@ static bool add_number_pair(struct buf *out, struct span text)
 struct type_met {
     const struct dump_term *type;
     bool is_secret;
-    char name[TYPE_NAME_SIZE];
+    char name[PLAIN_NAME_SIZE];
 };
 
 static bool read_type(struct record *record, struct span value)
@@ -80,7 +80,7 @@ static bool read_type(struct record *record, struct span value)
         if (map_count(&record->types_met) == MOST_TYPES)
             map_free(&record->types_met);
         met = map_add(&record->types_met, value, sizeof *met);
-        met->type = vocabulary_type(record->vocabulary, type_name_of(met->name, value));
+        met->type = vocabulary_type(record->vocabulary, plain_name(met->name, value));
         met->is_secret = type_is_secret(span_of(met->name));
     }
     record->type = met->type;

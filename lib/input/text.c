@@ -11,6 +11,26 @@ void stray_note(struct stray_line *stray, const struct source *source, struct sp
     }
 }
 
+bool warn_of_colour(const struct place *place, struct span line)
+{
+    const size_t at = span_index(line, '\033');
+    struct span code = span_from(line, at);
+
+    /* The text beside a hex line shows a message's own bytes. */
+    if (!span_take(&code, SPAN("\033[")) ||
+        span_find_nocase(span_first(line, at), "1B") != NOT_FOUND)
+        return false;
+    while (code.len && (is_digit(code.ptr[0]) || code.ptr[0] == ';'))
+        code = span_from(code, 1);
+    if (!span_starts(code, SPAN("m")))
+        return false;
+    warning(
+        place,
+        "the text has terminal colour codes (ANSI), which hide its words: save it again without "
+        "colour, or remove them with: sed \"s/$(printf '\\033')\\[[0-9;]*[mK]//g\"");
+    return true;
+}
+
 /* Among its queues MQ keeps a folder for names that it had to shorten. Mostly that is empty. */
 static bool is_empty_mangled_folder(const char *path)
 {

@@ -14,6 +14,10 @@ struct stray_line {
 /* Keeps the line that the source last gave, unless it is blank or one is kept already. */
 void stray_note(struct stray_line *stray, const struct source *source, struct span line);
 
+/* Warns, and returns true, if the line has a terminal's colour code that is no part of a message.
+ */
+bool warn_of_colour(const struct place *place, struct span line);
+
 /* As source_open, but a queue's folder stands for the queue file in it. */
 MUST_CHECK bool input_open(struct source *source, const char *path);
 

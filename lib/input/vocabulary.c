@@ -81,7 +81,9 @@ static struct dump_term *added_term(const struct vocabulary *vocabulary, struct 
 
 enum label vocabulary_label(const struct vocabulary *vocabulary, struct span name)
 {
-    const struct dump_term *added = added_term(vocabulary, name, false);
+    char plain[PLAIN_NAME_SIZE];
+    const struct dump_term *added =
+        vocabulary->added.count ? added_term(vocabulary, plain_name(plain, name), false) : NULL;
 
     if (added)
         return added->label;
@@ -107,9 +109,9 @@ const char *label_name(enum label label)
     return "ignore";
 }
 
-struct span type_name_of(char name[TYPE_NAME_SIZE], struct span value)
+struct span plain_name(char name[PLAIN_NAME_SIZE], struct span value)
 {
-    struct span words = span_first(value, TYPE_NAME_SIZE - 1);
+    struct span words = span_first(value, PLAIN_NAME_SIZE - 1);
     size_t len = 0;
 
     for (struct span word; (word = span_take_word(&words)).len; len += word.len) {

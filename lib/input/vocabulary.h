@@ -49,12 +49,13 @@ enum label vocabulary_label(const struct vocabulary *vocabulary, struct span nam
 enum label label_named(struct span name);
 const char *label_name(enum label label);
 
-enum { TYPE_NAME_SIZE = 96 };
+enum { PLAIN_NAME_SIZE = 96 };
 
-/* A LogRecdType's value without its code, with single blanks, and ended by a NUL. */
-struct span type_name_of(char name[TYPE_NAME_SIZE], struct span value);
+/* A type's name or a label, without any code in brackets, with single blanks, and ended by a NUL.
+ */
+struct span plain_name(char name[PLAIN_NAME_SIZE], struct span value);
 
-/* `name` is from type_name_of. NULL if the type is not known, or could be one of two. */
+/* `name` is from plain_name. NULL if the type is not known, or could be one of two. */
 const struct dump_term *vocabulary_type(const struct vocabulary *vocabulary, struct span name);
 
 /* Whether records of the type can hold passwords, whatever a layout file calls it. */

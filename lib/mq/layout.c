@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { LARGEST = 65535, SEEN_VERSION = 4 };
+enum { LARGEST = 65535, SEEN_VERSION = 4, LAST_VERSION = 255 };
 
 static const struct {
     const char *name;
@@ -47,6 +47,18 @@ bool layout_accept(struct layout *layout, uint32_t version)
     if (!layout_accepts(layout, version) && layout->accepted_count < LAYOUT_VERSIONS)
         layout->accepted[layout->accepted_count++] = version;
     return layout_accepts(layout, version);
+}
+
+const char *layout_lacks(const struct layout *layout)
+{
+    static const char *const needed[] = {"MsgId",          "CorrelId",    "Format",  "Encoding",
+                                         "CodedCharSetId", "Persistence", "ReplyToQ"};
+
+    for (size_t i = 0; i < DESCRIPTOR_FIELDS; i++)
+        for (size_t k = 0; layout->field[i] == LAYOUT_ABSENT && k < COUNT_OF(needed); k++)
+            if (strcmp(descriptor_fields[i].name, needed[k]) == 0)
+                return needed[k];
+    return NULL;
 }
 
 /* A field that the built-in layout lacks too is written as -1, which every release reads. */
@@ -97,9 +109,9 @@ static bool set_version(struct layout *layout, struct span value, const struct p
 {
     const uint64_t version = span_u64_or(value, 0);
 
-    if (version >= 1 && version <= LARGEST && layout_accept(layout, (uint32_t)version))
+    if (version >= 1 && version <= LAST_VERSION && layout_accept(layout, (uint32_t)version))
         return true;
-    failure(place, "AcceptVersion takes one number from 1 to %d, on at most %d lines", LARGEST,
+    failure(place, "AcceptVersion takes one number from 1 to %d, on at most %d lines", LAST_VERSION,
             LAYOUT_VERSIONS);
     return false;
 }

@@ -45,6 +45,10 @@ bool layout_accepts(const struct layout *layout, uint32_t version);
 /* False if there is no room for another version. */
 bool layout_accept(struct layout *layout, uint32_t version);
 
+/* A field that every MQ stores, and without which a replayed message is another; NULL if none is
+ * absent. */
+const char *layout_lacks(const struct layout *layout);
+
 /* For error messages: the line of a file that set each entry, or 0. */
 struct layout_lines {
     uint64_t item[LAYOUT_ITEMS], field[DESCRIPTOR_FIELDS];

@@ -68,6 +68,7 @@ const char *stored_read(struct stored *stored, struct span bytes, const struct l
     stored->properties_size = (size_t)properties;
     stored->body_size = (size_t)body;
     stored->arrival = read_arrival(bytes, layout, order);
+    stored->version = item_u32(bytes, layout, LAYOUT_VERSION, order);
     stored->map_index = item_u32(bytes, layout, LAYOUT_MAP_INDEX, order);
     stored->next_piece = item_u32(bytes, layout, LAYOUT_NEXT_PIECE, order);
     stored->blocks = item_u16(bytes, layout, LAYOUT_BLOCKS, order);

@@ -7,7 +7,10 @@
 
 #include "mq/layout.h"
 
-enum { PART_HEADER_LEAST = 16, PART_HEADER_MOST = 32 };
+enum { STORED_BLOCK = 512, PART_HEADER_LEAST = 16, PART_HEADER_MOST = 32 };
+
+/* How the properties start. */
+#define PROPERTIES_MARK "ZRFP"
 
 struct stored {
     enum byte_order order;
@@ -15,7 +18,7 @@ struct stored {
     size_t header_size, properties_size, body_size;
     moment arrival; /* on this queue; NO_MOMENT if it was not recorded */
     uint64_t next_message;
-    uint32_t map_index, next_piece, blocks;
+    uint32_t version, map_index, next_piece, blocks;
 };
 
 static inline bool stored_starts(struct span bytes)
