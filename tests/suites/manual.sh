@@ -16,6 +16,7 @@ check 'install puts each program and page in place' '
     for page in share/man/man1/*.1; do test -x "bin/$(basename "$page" .1)" || echo "$page"; done
     ls bin | wc -l | tr -d " " && ls share/man/man[57]/*' <<'EOT'
 10
+share/man/man5/mqlog-layout.5
 share/man/man5/mqlog.5
 share/man/man7/mqlog.7
 EOT
