@@ -220,8 +220,9 @@ static void on_step(void *context, const struct step *step)
     struct depth *depth = context;
     const struct row_facts *facts = step->facts;
     const bool moves = step->operation || (facts->op == OP_MSG && facts->live != LIVE_NO);
-    struct queue_status *queue =
-        step->queue && (moves || facts->op == OP_PURGE) ? status_of(depth, step->queue) : NULL;
+    struct queue_status *queue = step->queue && (moves || facts->op == OP_PURGE || step->slot_doubt)
+                                     ? status_of(depth, step->queue)
+                                     : NULL;
 
     if (!queue || (!moves && queue->queue && queue->queue != step->queue))
         return;
@@ -229,11 +230,15 @@ static void on_step(void *context, const struct step *step)
         queue->model = &depth->log->model;
         queue->queue = step->queue;
     }
+    if (step->slot_doubt) {
+        touch(depth, queue);
+        set_doubt(queue, step->slot_doubt, false);
+    }
     if (facts->op == OP_GET) {
         add_get(depth, queue, step);
     } else if (moves) {
         add_put(depth, queue, step);
-    } else {
+    } else if (facts->op == OP_PURGE) {
         touch(depth, queue);
         queue->curdepth -= queue->older;
         queue->older = queue->older_held = 0;

@@ -66,6 +66,7 @@ void model_add(struct model *model, const struct row_facts *facts)
 
 void model_finish(struct model *model, enum why why)
 {
+    unseen_weigh_the_end(model);
     transactions_finish(model, why);
     stays_finish(model, why);
 }

@@ -91,9 +91,10 @@ struct step {
     struct operation *operation; /* NULL for a compaction copy */
     enum outcome outcome;        /* where there is no `txn` to wait for */
     enum why why;
-    uint64_t distance;  /* from the record before */
-    bool follows_gap;   /* log is missing or unreadable just before it */
-    uint64_t displaced; /* the put whose message had the slot, and was not seen to leave */
+    enum why slot_doubt; /* the record is not understood, but names a slot of `queue` */
+    uint64_t distance;   /* from the record before */
+    bool follows_gap;    /* log is missing or unreadable just before it */
+    uint64_t displaced;  /* the put whose message had the slot, and was not seen to leave */
 };
 
 /* Any member may be NULL. */
@@ -127,7 +128,7 @@ struct model {
         bool is_there, is_measured, is_last, is_unreadable;
     } last;
     struct lsn_steps steps;
-    uint64_t smallest_record;
+    uint64_t records, holes, smallest_record;
     bool has_commits;
     uint64_t pieces_from, pieces_to; /* the latest stretch of pieces that are part of another row */
     struct blind_spots blind;

@@ -15,7 +15,8 @@ enum { SMALLEST_PUT = LSN_SMALLEST_RECORD + 364 };
 /* unseen.c: log that is missing or not understood. */
 void unseen_add(struct blind_spots *blind, uint64_t bytes, uint64_t pos, enum why why);
 void unseen_look_for_hole(struct model *model, struct step *step);
-void unseen_weigh_record(struct model *model, const struct step *step);
+void unseen_weigh_record(struct model *model, struct step *step);
+void unseen_weigh_the_end(struct model *model);
 
 /* slots.c: finding stays. */
 struct stay *slots_find(const struct model *model, const struct queue *queue, uint32_t slot);

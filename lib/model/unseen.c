@@ -83,6 +83,7 @@ static void weigh_step(struct model *model, struct step *step)
         step->follows_gap = true;
     if (model->warns && !was_seen && why != WHY_DAMAGE)
         report_hole(facts, missing, why);
+    model->holes += why == WHY_HOLE;
     /* What follows the end of a dump may be another log, however near its LSN is. */
     unseen_add(&model->blind, model->last.is_last ? LSN_GAP : missing, facts->pos, why);
 }
@@ -99,6 +100,7 @@ void unseen_look_for_hole(struct model *model, struct step *step)
     }
     if (!model->last.is_there || facts->size < model->smallest_record)
         model->smallest_record = facts->size;
+    model->records++;
     model->has_commits |= facts->op == OP_COMMIT;
     model->last.pos = facts->pos;
     model->last.size = facts->size;
@@ -110,8 +112,32 @@ void unseen_look_for_hole(struct model *model, struct step *step)
     model->last.is_unreadable = facts->lacks_more || facts->lacks_slot;
 }
 
+/* Holes this close together are the work of a filter, which has taken the last records too. */
+void unseen_weigh_the_end(struct model *model)
+{
+    if (model->holes >= 3 && model->holes * 10 >= model->records)
+        unseen_add(&model->blind, LSN_GAP, model->last.pos + 1, WHY_HOLE);
+}
+
+/* It may have taken the slot's message. If it is large it may be a put, or a compaction copy. */
+static void weigh_record_on_slot(struct model *model, struct step *step, uint64_t size,
+                                 enum why why)
+{
+    struct stay *stay = slots_find(model, step->queue, step->facts->slot);
+
+    step->slot_doubt = why;
+    if (stay) {
+        stay->last_seen.bytes -= size;
+        stay->why = why;
+    }
+    if (size >= SMALLEST_PUT) {
+        unseen_add(&step->queue->blind, step->txn ? 0 : 1, step->facts->pos, why);
+        step->queue->blind.total.puts++;
+    }
+}
+
 /* A record that is not understood is unseen log too, but only for what it names. */
-void unseen_weigh_record(struct model *model, const struct step *step)
+void unseen_weigh_record(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
     const bool has_slot = facts->slot != NO_SLOT_NUMBER;
@@ -121,7 +147,8 @@ void unseen_weigh_record(struct model *model, const struct step *step)
     const enum why why = is_damaged ? WHY_DAMAGE : WHY_TYPE;
     const uint64_t size = facts->size ? facts->size : LSN_GAP;
 
-    if (!is_unknown && !is_damaged)
+    /* Without sizes, the step to the next record accounts for a damaged one. */
+    if (!is_unknown && !(is_damaged && facts->is_measured))
         return;
     if (step->txn && is_unknown) {
         step->txn->has_unseen_record = true;
@@ -130,13 +157,7 @@ void unseen_weigh_record(struct model *model, const struct step *step)
     if (facts->lacks_more || (has_slot && !step->queue)) {
         unseen_add(&model->blind, size, facts->pos, why);
     } else if (has_slot) {
-        struct stay *stay = slots_find(model, step->queue, facts->slot);
-
-        if (stay) {
-            stay->last_seen.bytes -= size;
-            stay->last_seen.puts -= size >= SMALLEST_PUT;
-            stay->why = why;
-        }
+        weigh_record_on_slot(model, step, size, why);
     } else if (step->queue) {
         unseen_add(&step->queue->blind, size, facts->pos, why);
     }

@@ -1,0 +1,94 @@
+# Spoils a dump in one way, as a surprise in a real one might.
+#
+# usage: awk -v how=WAY -v seed=N -f spoil.awk dump.txt
+#
+# The first and last records are never the only ones lost, since nothing could show that.
+
+function below(limit) {
+    state = state * 16807 % 2147483647
+    return int(state / 2147483647 * limit)
+}
+
+function one_of(list,    count, items) {
+    count = split(list, items, ",")
+    return items[1 + below(count)]
+}
+
+function inner_record() {
+    return 2 + below(records - 2)
+}
+
+function replace(from, to, percent,    i) {
+    for (i = 1; i <= records; i++)
+        if (below(100) < percent)
+            sub(from, to, text[i])
+}
+
+function keep_only(pattern,    i) {
+    for (i = 2; i <= records; i++)
+        if (text[i] !~ pattern)
+            text[i] = ""
+}
+
+function swap(a, b,    saved) {
+    saved = text[a]
+    text[a] = text[b]
+    text[b] = saved
+}
+
+function move_slots(type, by,    i, slot) {
+    for (i = 1; i <= records; i++) {
+        if (text[i] ~ type && match(text[i], /MapIndex[ .]*: [0-9]+/)) {
+            slot = substr(text[i], RSTART, RLENGTH)
+            sub(/.*: /, "", slot)
+            sub(/MapIndex[ .]*: [0-9]+/, "MapIndex  . . . : " (by ? slot + by : 7), text[i])
+        }
+    }
+}
+
+/^LOG RECORD/ { records++ }
+/^AMQ7702/ { closing = $0; next }
+{ text[records + 0] = text[records + 0] $0 "\n" }
+
+END {
+    state = seed * 104729 + 7
+    for (i = 0; i < 5; i++)
+        below(1)
+    if (how == "lose-one") {
+        text[inner_record()] = ""
+    } else if (how == "lose-some") {
+        for (i = 2 + below(8); i > 0; i--)
+            text[inner_record()] = ""
+    } else if (how == "lose-a-run") {
+        first = inner_record()
+        for (i = first + below(6); i >= first; i--)
+            if (i < records)
+                text[i] = ""
+    } else if (how == "filter") {
+        keep_only(one_of("Put Message,Put Message|Get Message,: PAY.IN,: DLQ,Low 1[}],Message|Commit"))
+    } else if (how == "reorder") {
+        swap(inner_record(), inner_record())
+    } else if (how == "rename-type") {
+        replace(one_of("Get Message,Put Message,Commit Transaction,Rollback Transaction,Start Transaction," \
+            "Prepare Transaction,End Transaction,Undo Put Message,Purge Queue,Put Part"), "Novel Thing",
+            one_of("100,100,20") + 0)
+    } else if (how == "rename-label") {
+        replace(one_of("MapIndex,QueueName,Qid ,PrevLSN,XTranid,HLG Header,LogRecdType,Data.Length"), "Novel ",
+            one_of("100,100,10") + 0)
+    } else if (how == "move-slots") {
+        move_slots(one_of("Get Message,Put Message"), one_of("1,2,1000,0") + 0)
+    } else if (how == "cut") {
+        records = inner_record()
+        text[records] = substr(text[records], 1, below(2) ? below(length(text[records])) : 1000000)
+        closing = ""
+    } else if (how == "start-late") {
+        for (i = inner_record(); i > 0; i--)
+            text[i] = ""
+    } else {
+        exit 2
+    }
+    for (i = 0; i <= records; i++)
+        printf "%s", text[i]
+    if (closing != "")
+        print closing
+}

@@ -1,0 +1,67 @@
+# shellcheck shell=sh disable=SC2016
+# The programs against the truth of random traffic: all of it on a sound dump, and nothing but it
+# on a spoiled one. SEEDS sets how many dumps are tried.
+# shellcheck source=tests/lib.sh
+. "$ROOT/tests/lib.sh"
+
+# answers STREAM: writes the got.* files that match those of tests/traffic.awk.
+answers() {
+    mqlog-where -f msgid,queue,fate,backouts "$1" | cut -c41- >got.fates
+    mqlog-depth -s -f queue,final "$1" | sort >got.depths
+    rm -rf replay
+    mqlog-dlq -x "$1" | mqlog-extract -u replay -f msgid,file | awk '$2 != "-" { print substr($1, 41) }' >got.live
+} 2>/dev/null
+
+# Prints each definite answer that is wrong. A queue may be known only by its Qid.
+wrong_answers() {
+    awk -F '\t' -v spoiled="$1" '
+        FILENAME == "want.fates" { fate[$1] = $3 }
+        FILENAME == "want.depths" { depth[$1] = $2 }
+        FILENAME == "want.live" { live[$1] = 1 }
+        FILENAME == "got.fates" && $1 in fate {
+            print spoiled, ($3 == "UNKNOWN" ? "unknown" : "definite") >>"counts"
+            if ($3 != "UNKNOWN" && $3 != fate[$1])
+                print spoiled ": message " $1 " is " fate[$1] ", not " $3
+        }
+        FILENAME == "got.depths" && $1 in depth && $2 != "-" && $2 != depth[$1] && spoiled != "start-late" {
+            print spoiled ": " $1 " has depth " depth[$1] ", not " $2
+        }
+        FILENAME == "got.live" && !($1 in live) { print spoiled ": message " $1 " was written for replay" }
+    ' want.fates want.depths want.live got.fates got.depths got.live
+}
+
+spoil() {
+    awk -v how="$1" -v seed="$seed" -f "$ROOT/tests/spoil.awk" dump.txt | pipeline - >spoiled.tsv 2>/dev/null
+    answers spoiled.tsv
+    wrong_answers "$1"
+}
+
+# cut_stage NAME: the stages that follow get only the first rows of that one.
+cut_stage() {
+    rows=$((1 + seed * 7919 % ($(count <"$1") - 1)))
+    case $1 in
+    records.tsv) sed "${rows}q" "$1" | mqlog-decode | mqlog-txn ;;
+    decoded.tsv) sed "${rows}q" "$1" | mqlog-txn ;;
+    *) sed "${rows}q" "$1" ;;
+    esac >spoiled.tsv 2>/dev/null
+    answers spoiled.tsv
+    wrong_answers "cut-${1%.tsv}"
+}
+
+seed=0
+while [ $((seed += 1)) -le "${SEEDS:-8}" ]; do
+    awk -v seed=$seed -v steps=250 -f "$ROOT/tests/traffic.awk" | script-dump >dump.txt
+    mqlog-records dump.txt | tee records.tsv | mqlog-decode | tee decoded.tsv | mqlog-txn >ops.tsv
+
+    check "seed $seed: fates, depths, live letters and transactions are all true" '
+        answers ops.tsv; mqlog-txn -s -f outcome,puts,gets ops.tsv >got.units &&
+        for kind in fates depths live units; do diff want.$kind got.$kind; done'
+    check "seed $seed: a dump that starts in mid-traffic has no UNKNOWN" 'spoil start-late && ! grep UNKNOWN got.fates'
+    check "seed $seed: a spoiled dump gives no wrong answer" '
+        for how in lose-one lose-some lose-a-run filter reorder rename-type rename-label move-slots cut; do spoil $how; done'
+    check "seed $seed: nor does a stage that is cut short" 'for stage in records decoded ops; do cut_stage $stage.tsv; done'
+done
+
+check 'one lost record leaves nine fates in ten definite' '
+    test "$(grep -c "lose-one definite" counts)" -gt $((9 * $(grep -c "lose-one unknown" counts)))'
+[ -z "${SEEDS:-}" ] || sort counts | uniq -c
