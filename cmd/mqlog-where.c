@@ -77,7 +77,8 @@ int main(int argc, char **argv)
         else if (!add_to_query(&query, option, argument))
             cli_give_up();
     }
-    struct table *table = mode == 'e' ? NULL : cli_table(mode == 'r' ? COLUMN_NAMES : STAY_COLUMNS);
+    struct table *table =
+        mode == 'e' ? NULL : cli_table(mode == 'r' ? COLUMN_NAMES : WHERE_COLUMNS);
     struct sink *out = cli_output();
 
     query.keeps_details = mode == 'e';

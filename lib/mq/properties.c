@@ -195,7 +195,7 @@ static bool take_markup(struct property_reader *reader, struct span *xml, bool *
     }
     if (!take_through(xml, SPAN(">"), &tag))
         return false;
-    if (span_starts(tag, SPAN("?")))
+    if (span_starts(tag, SPAN("?")) || span_starts(tag, SPAN("!")))
         return true;
     const bool closes = span_take(&tag, SPAN("/")), was_in_leaf = *in_leaf;
     const struct span name = element_name(tag);
@@ -206,7 +206,7 @@ static bool take_markup(struct property_reader *reader, struct span *xml, bool *
     return open_element(reader, name) && (*in_leaf || close_element(reader, name, true));
 }
 
-static bool read_rfh2_folder(struct property_reader *reader, struct span xml)
+bool properties_read_xml(struct property_reader *reader, struct span xml)
 {
     bool in_leaf = false;
 
@@ -232,8 +232,8 @@ bool properties_read_rfh2(struct property_reader *reader, const struct header *r
 
         if (len > rest.len - 4)
             return false;
-        whole &=
-            read_rfh2_folder(reader, as_utf8(reader, span_part(rest, 4, len), ccsid, rfh2->order));
+        whole &= properties_read_xml(reader,
+                                     as_utf8(reader, span_part(rest, 4, len), ccsid, rfh2->order));
         rest = span_from(rest, 4 + len);
     }
     return whole;

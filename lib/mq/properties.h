@@ -24,6 +24,9 @@ struct property_reader {
 bool properties_read_stored(struct property_reader *reader, struct span block);
 bool properties_read_rfh2(struct property_reader *reader, const struct header *rfh2);
 
+/* One folder of an MQRFH2, as UTF-8. */
+bool properties_read_xml(struct property_reader *reader, struct span xml);
+
 void property_reader_free(struct property_reader *reader);
 
 #endif

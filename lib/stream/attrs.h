@@ -20,7 +20,7 @@
     X(DLH_DESTQM, "dlh.destqm") X(DLH_APPL, "dlh.appl") X(XQH_DESTQ, "xqh.destq") \
     X(XQH_DESTQM, "xqh.destqm") X(XQH_MSGID, "xqh.msgid") X(JMS_DST, "prop.jms.Dst") \
     X(PUT, "put") X(DISPLACED, "displaced") X(GAP, "gap") X(PUTS, "puts") X(GETS, "gets") \
-    X(ROWS, "rows") X(PARTIAL, "partial") X(LIVE, "live") X(FILE, "file") X(RULE, "rule") \
+    X(ROWS, "rows") X(PARTIAL, "partial") X(LIVE, "live") X(FILE, "file") X(KEY, "key") X(RULE, "rule") \
     X(ACTION, "action") X(TARGET, "target") X(TARGETQM, "targetqm") X(FALLBACK, "fallback") \
     X(DESTQM, "destqm") X(LRECSIZE, "lrecsize") X(SLACK, "slack") X(LAST, "last") \
     X(UNKNOWN, "unknown") X(DIGEST, "digest") X(WHY, "why") X(JOINS, "joins")

@@ -1,13 +1,7 @@
 #include "where/report.h"
 
-static bool is_estimate(const struct stay_event *event)
-{
-    return event->time.from != NO_MOMENT && event->time.from != event->time.until;
-}
-
 void stays_print(struct ledger *ledger, const struct choice *choices, struct table *table)
 {
-    const struct stay_event none = {.time = NO_WINDOW};
     struct ledger_entry stay;
     size_t estimates = 0;
 
@@ -15,24 +9,10 @@ void stays_print(struct ledger *ledger, const struct choice *choices, struct tab
         if (!choices[i].is_chosen)
             continue;
         ledger_read(ledger, i, &stay);
-        const struct stay_event *get = entry_has_get(&stay) ? &stay.get : &none;
-        const bool is_exact = window_is_exact(stay.put.time) && window_is_exact(get->time);
-        char msgid[2 * ID_SIZE];
-
-        table_cell_escaped(table, id_format(msgid, stay.ids.msgid));
-        table_cell_escaped(table, stay.qmgr);
-        table_cell_escaped(table, queue_label(stay.queue));
-        table_cell_escaped(table, span_of(fate_names[stay.fate]));
-        table_cell_lsn(table, stay.put.pos);
-        table_cell_time(table, stay.put.time.from);
-        table_cell_lsn(table, get->pos);
-        table_cell_time(table, get->time.from);
-        buf_add_u64(table_cell(table), stay.backouts);
-        table_cell_seconds(table, stay.put.time.from, is_exact ? get->time.from : NO_MOMENT, 3);
-        table_cell_escaped(table, span_of(via_names[choices[i].via]));
+        stay_cells(table, &stay, span_of(via_names[choices[i].via]));
         table_cell_escaped(table, why_word(stay.why));
         table_end_row(table);
-        estimates += is_estimate(&stay.put) || is_estimate(get);
+        estimates += stay_has_estimate(&stay);
     }
     if (estimates)
         inform(NULL,

@@ -2,11 +2,10 @@
 #ifndef MQLOG_WHERE_REPORT_H
 #define MQLOG_WHERE_REPORT_H
 
-#include "stream/table.h"
+#include "model/stay_table.h"
 #include "where/links.h"
 
-#define STAY_COLUMNS                                                                               \
-    "msgid qmgr queue fate put_lsn put_time get_lsn get_time backouts seconds via | why"
+#define WHERE_COLUMNS STAY_COLUMNS " | why"
 
 void stays_print(struct ledger *ledger, const struct choice *choices, struct table *table);
 
