@@ -5,6 +5,7 @@
 #include "base/kernels.h"
 #include "base/lsn.h"
 #include "base/map.h"
+#include "base/sha256.h"
 #include "base/spool.h"
 #include "base/unicode.h"
 #include "cli/progress.h"
@@ -210,6 +211,34 @@ static void progress_waits_two_seconds(void)
     EXPECT(strcmp(text, "400 MB, 100.0 MB/s") == 0);
 }
 
+static bool sum_is(struct sha256_sum sum, const char *digits)
+{
+    sha256_sum_add(buf_clear(&first), sum);
+    return span_is(buf_span(&first), digits);
+}
+
+static void sha256_gives_the_published_sums(void)
+{
+    struct sha256 sha;
+
+    EXPECT(sum_is(sha256_of(NO_SPAN),
+                  "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"));
+    EXPECT(sum_is(sha256_of(SPAN("abc")),
+                  "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"));
+    EXPECT(sum_is(sha256_of(SPAN("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq")),
+                  "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1"));
+    buf_add_repeated(&input, 'a', 1000000);
+    sha256_begin(&sha);
+    for (struct span rest = buf_span(&input); rest.len;) {
+        const struct span piece = span_first(rest, random_below(&state, 200));
+
+        sha256_add(&sha, piece);
+        rest = span_from(rest, piece.len);
+    }
+    EXPECT(sum_is(sha256_end(&sha),
+                  "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0"));
+}
+
 #define UNIT(function)                                                                             \
     {                                                                                              \
 #function, function                                                                        \
@@ -228,6 +257,7 @@ int main(int argc, char **argv)
         UNIT(numbers_round_trip),
         UNIT(spool_keeps_what_waits),
         UNIT(map_keeps_order),
+        UNIT(sha256_gives_the_published_sums),
         UNIT(patterns_follow_the_handler),
         UNIT(progress_waits_two_seconds),
     };
