@@ -122,6 +122,19 @@ static bool time_is_elsewhere(const struct stored_image *image)
     return false;
 }
 
+/* Whether an id that MQ has made starts outside every field, while MsgId holds no such id. */
+static bool id_is_elsewhere(const struct stored_image *image)
+{
+    const struct span mark = SPAN("AMQ "),
+                      header = span_first(image->bytes, image->stored->header_size);
+
+    if (span_starts(span_at(image->stored->md.msgid, ID_SIZE), mark))
+        return false;
+    const size_t at = span_find(header, mark);
+
+    return at != NOT_FOUND && !is_in_longer_field(image->layout, at, 1);
+}
+
 /* Where the two lengths have changed places, they still add up. */
 static bool lengths_are_swapped(const struct stored_image *image)
 {
@@ -144,5 +157,7 @@ const char *misplaced_field(const struct stored_image *image)
         return name;
     if (time_is_elsewhere(image))
         return "PutDate";
+    if (id_is_elsewhere(image))
+        return "MsgId";
     return lengths_are_swapped(image) ? "PropertiesLength" : NULL;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/unicode.h"
+#include "input/text.h"
 
 enum { MOST_TERMS = 1024, LARGEST_SLACK = 1 << 30 };
 
@@ -95,12 +96,13 @@ static bool read_label(struct reading *reading, struct span line)
         return refuse(reading,
                       "Label takes a name in double quotes, then a label that mqlog knows, "
                       "such as MapIndex, or the word ignore");
+    name = plain_name(plain, name);
     while (name.len && is_one_of(name.ptr[name.len - 1], ":. \t"))
         name.len--;
     if (span_has(name, ":") || span_has(name, "["))
         return refuse(reading,
                       "a label ends before its colon or bracket, so the name cannot hold one");
-    return add_term(reading, (struct dump_term){plain_name(plain, name), label, OP_OTHER, ""});
+    return add_term(reading, (struct dump_term){name, label, OP_OTHER, ""});
 }
 
 static bool read_slack(struct reading *reading, struct span value)
@@ -138,7 +140,8 @@ bool layout_file_read(struct layout *layout, struct vocabulary *vocabulary, stru
         line = with_plain_blanks(&copy, line);
         if (without_comment(line).len) {
             entries++;
-            bad += !read_line(&reading, line);
+            if (!read_line(&reading, line) && bad++ == 0)
+                warn_of_colour(&source->place, line);
         }
     }
     buf_free(&copy);

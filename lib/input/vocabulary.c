@@ -122,7 +122,7 @@ struct span plain_name(char name[PLAIN_NAME_SIZE], struct span value)
         memcpy(name + len, word.ptr, word.len);
     }
     name[len] = '\0';
-    return span_of(name);
+    return span_at(name, len);
 }
 
 static bool has_words(struct span name, const char *words)

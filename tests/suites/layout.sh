@@ -136,7 +136,7 @@ layout -
 - -
 EOT
 for moved in 'MsgType 176' 'Persistence 184' 'MsgSeqNumber 132' 'PutDate 404' 'PutTime 420' 'Encoding 188;CodedCharSetId 160' \
-    'BodyLength 428;PropertiesLength 40' 'CorrelId absent'; do
+    'BodyLength 428;PropertiesLength 40' 'MsgId 56' 'CorrelId absent'; do
     check "$moved is noticed" -e assumed=layout 'read_with "$moved" "put - Q 1 1"' <<'EOT'
 layout -
 EOT
