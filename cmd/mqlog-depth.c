@@ -30,7 +30,7 @@ static void add_start(struct map *starts, const char *argument)
 
 int main(int argc, char **argv)
 {
-    static struct row_reader reader = {.needs = STAGE_TXN};
+    static struct row_reader reader = {.needs = STAGE_TXN, .defers_damage = true};
     static struct depth depth;
     static struct map starts;
     struct series series = {0};
@@ -67,6 +67,7 @@ int main(int argc, char **argv)
         streams_add(&depth.streams, row, NO_SPAN, false);
     if (!depth_replay(&depth))
         cli_give_up();
+    cli_report_damage(&reader, depth.streams.mended);
     depth_finish(&depth);
 
     if (map_count(&depth.queues) == 0 || (mode == 0 && series.rows == 0)) {

@@ -47,7 +47,7 @@ static const struct rules *load_rules(struct rules *rules, const char *path)
 
 int main(int argc, char **argv)
 {
-    static struct row_reader reader = {.needs = STAGE_TXN};
+    static struct row_reader reader = {.needs = STAGE_TXN, .defers_damage = true};
     static struct letters letters;
     static struct handler handler;
     static struct tally tally;
@@ -80,6 +80,7 @@ int main(int argc, char **argv)
     for (struct row *row; (row = cli_next_row(&reader));)
         letters_add(&letters, row);
     letters_finish(&letters);
+    cli_report_damage(&reader, letters.ledger.streams.mended);
     handler_finish(&handler);
     if (mode == 's')
         tally_print(&tally, &letters.times_dead, table);

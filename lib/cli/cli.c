@@ -227,6 +227,11 @@ static bool is_named_pipe(const char *path)
     return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
+size_t cli_file_count(void)
+{
+    return cli.file_count;
+}
+
 bool cli_next_source(struct source *source)
 {
     while (cli.files_opened < cli.file_count || cli.files_opened == 0) {

@@ -36,6 +36,9 @@ struct sink *cli_output(void);
 /* The one table on standard output, with -H and -f applied. */
 struct table *cli_table(const char *columns);
 
+/* How many files the command line names. */
+size_t cli_file_count(void);
+
 /*
  * Opens the next file named, or standard input if none was. Those that cannot be opened, or are
  * known not to be text, are reported and passed over. The caller closes it.

@@ -49,6 +49,18 @@ static void check_stage(const struct row_reader *reader, const struct row *row)
         refuse(&row->place, "these rows have no outcome: pipe them through mqlog-txn first");
 }
 
+void cli_report_damage(struct row_reader *reader, uint64_t mended)
+{
+    const uint64_t count = reader->damaged - mended;
+    const bool is_one_file = !reader->defers_damage || cli_file_count() <= 1;
+
+    if (count)
+        damage(&(struct place){.file = is_one_file ? reader->row.place.file : NULL},
+               "%" PRIu64 " row%s error=; grep error= shows why", count,
+               count == 1 ? " has" : "s have");
+    reader->damaged = 0;
+}
+
 static void end_file(struct row_reader *reader)
 {
     if (reader->stray.place.line && reader->rows_in_file == 0)
@@ -59,10 +71,9 @@ static void end_file(struct row_reader *reader)
     else if (reader->stray.place.line)
         warning(&reader->stray.place, "skipped text that is not a row, starting with \"%s\"",
                 reader->stray.text);
-    if (reader->damaged)
-        damage(&(struct place){.file = reader->source.place.file},
-               "%" PRIu64 " row%s error=; grep error= shows why", reader->damaged,
-               reader->damaged == 1 ? " has" : "s have");
+    if (!reader->defers_damage)
+        cli_report_damage(reader, 0);
+    row_free(&reader->row);
     source_close(&reader->source);
     reader->is_open = false;
 }
@@ -75,7 +86,7 @@ void cli_adopt_source(struct row_reader *reader, const struct source *source,
     reader->source = *source;
     reader->source.line_limit = ROW_LIMIT;
     reader->is_open = true;
-    reader->rows_in_file = reader->damaged = 0;
+    reader->rows_in_file = 0;
     reader->stray = *stray;
     if (kind != INPUT_UNKNOWN)
         refuse(&source->place, kind_advice(kind));

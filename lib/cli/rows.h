@@ -10,18 +10,19 @@
 
 enum stage { STAGE_RECORDS, STAGE_DECODED, STAGE_TXN };
 
-/* Set `needs`, and zero the rest. */
+/* Set the first two members, and zero the rest. */
 struct row_reader {
     enum stage needs;
-    struct row row;
+    bool defers_damage; /* the program will call cli_report_damage */
 
+    struct row row;
     struct source source;
     bool is_open;
     uint64_t rows, rows_in_file, damaged;
     struct stray_line stray;
 };
 
-/* The next row of the files named, indexed, and good until the next call. NULL at the end. */
+/* The next row of the files named, good until the next call. NULL at the end. */
 struct row *cli_next_row(struct row_reader *reader);
 
 /*
@@ -31,5 +32,8 @@ struct row *cli_next_row(struct row_reader *reader);
 void cli_adopt_source(struct row_reader *reader, const struct source *source,
                       const struct stray_line *stray);
 struct row *cli_row_in_source(struct row_reader *reader);
+
+/* Reports the rows with error=, less those that another stream had whole. */
+void cli_report_damage(struct row_reader *reader, uint64_t mended);
 
 #endif

@@ -17,7 +17,8 @@ void decoder_open(struct decoder *decoder, struct row_consumer out, const struct
     backlog_open(&decoder->waiting, sizeof(note), 3 * MIB);
 }
 
-/* Dropped pieces must not look like a hole in the log, so the next row says how much they covered. */
+/* Dropped pieces must not look like a hole in the log, so the next row says how much they covered.
+ */
 static void count_dropped(struct decoder *decoder, uint64_t next_pos)
 {
     const struct dropped_piece *piece = &decoder->dropped;
@@ -73,6 +74,8 @@ static void send_group(struct decoder *decoder, struct row *row, struct group *g
         row_set_number(row, ATTR_FIRST, first->pos);
         row_set_number(row, ATTR_PARTS, group->count);
     }
+    if (group->count > 1 && group->logged)
+        row_set_number(row, ATTR_LOGGED, group->logged);
     row_set_attr(row, ATTR_ERROR, buf_span(&group->error));
     if (group->error.len == 0 && !group->is_whole && (group->total || !group->message)) {
         report_unjoined(row, group);
@@ -103,6 +106,8 @@ static void drain(struct decoder *decoder)
         if (is_last && !piece->group->is_settled)
             return;
         backlog_pop(&decoder->waiting, row);
+        if (piece)
+            piece->group->logged += row_number(row, ATTR_LRECSIZE);
         if (!piece) {
             send(decoder, row);
         } else if (is_last) {
@@ -111,7 +116,8 @@ static void drain(struct decoder *decoder)
             count_dropped(decoder, piece->pos);
             decoder->dropped =
                 row_has(row, ATTR_LRECSIZE)
-                    ? (struct dropped_piece){piece->pos, row_number(row, ATTR_LRECSIZE), row_number(row, ATTR_SLACK)}
+                    ? (struct dropped_piece){piece->pos, row_number(row, ATTR_LRECSIZE),
+                                             row_number(row, ATTR_SLACK)}
                     : (struct dropped_piece){piece->pos, piece->len, LSN_GAP};
         }
     }

@@ -31,6 +31,7 @@ struct piece {
 struct group {
     struct list pieces; /* in log order */
     size_t count, len, part_headers;
+    uint64_t logged;       /* the lrecsize of the pieces that the decoder has passed */
     struct piece *head;    /* the one that starts with AQRH */
     struct piece *message; /* the Put Message record */
     size_t total;          /* the size that the head claims; 0 if it cannot be read */

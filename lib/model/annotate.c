@@ -2,7 +2,8 @@
 
 void annotate_queue(struct row *row, const struct queue *queue)
 {
-    if (!queue || !queue->name || span_equal(row->col[COL_QUEUE], queue_label(queue)))
+    if (!queue || !queue->name ||
+        (row->col[COL_QUEUE].len && !queue_is_unnamed(row->col[COL_QUEUE])))
         return;
     row_set_escaped(row, COL_QUEUE, queue_label(queue));
     row_set_attr(row, ATTR_QID, span_from(queue->unnamed, strlen("qid:")));
@@ -12,6 +13,10 @@ void annotate_outcome(struct row *row, enum outcome outcome, enum why why)
 {
     if (outcome == row->outcome)
         return;
+    if (row->outcome == OUTCOME_COMPACTION) {
+        row_retract(row, ASSUMED_COMPACTION);
+        row_drop(row, ATTR_PUT);
+    }
     row_set_outcome(row, outcome);
     row_set_attr(row, ATTR_WHY, why_word(why));
 }

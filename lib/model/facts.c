@@ -29,7 +29,8 @@ static void read_queue(struct row_facts *facts, const struct row *row)
         facts->qid = span_from(row->col[COL_QUEUE], strlen("qid:"));
     } else {
         facts->queue = row->col[COL_QUEUE];
-        if (!span_equal(row_attr(row, ATTR_QID), SPAN("0.0")))
+        /* mqlog-dlq, which adds `live`, may have set the queue to the letter's destination. */
+        if (!span_equal(row_attr(row, ATTR_QID), SPAN("0.0")) && !row_has(row, ATTR_LIVE))
             facts->qid = row_attr(row, ATTR_QID);
     }
 }
@@ -50,6 +51,8 @@ void row_facts_read(struct row_facts *facts, const struct row *row)
 
     facts->is_measured = row_has(row, ATTR_LRECSIZE);
     facts->size = row_number(row, facts->is_measured ? ATTR_LRECSIZE : ATTR_SIZE);
+    facts->logged =
+        row_has(row, ATTR_LOGGED) ? row_number(row, ATTR_LOGGED) : row_number(row, ATTR_LRECSIZE);
     facts->joined = row_number(row, ATTR_JOINED);
     facts->slack = row_number(row, ATTR_SLACK);
     facts->is_last = row_has(row, ATTR_LAST);

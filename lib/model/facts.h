@@ -36,6 +36,7 @@ struct row_facts {
 
     /* How much of the log the row accounts for: `joined` bytes before `pos`, and `size` from it. */
     uint64_t size, joined, slack;
+    uint64_t logged;  /* its own bytes, with those of its pieces; 0 if that is not known */
     bool is_measured; /* `size` is its lrecsize; release 1.0.0 gives only a large one */
     bool is_last;     /* the dump ended properly with it */
     bool has_gap_key;

@@ -197,9 +197,10 @@ struct merger {
     const struct log *log;
     size_t opened;
     ARRAY(struct cursor) cursors;
+    moment last_exact_time;
 };
 
-/* A whole copy beats a damaged one. One that knows of more pieces, or more of its time, is next. */
+/* A whole copy beats a damaged one. Then comes one that accounts for more pieces. */
 static bool is_better(const struct row_facts *a, const struct row_facts *b)
 {
     if (a->pos != b->pos)
@@ -243,6 +244,25 @@ static bool is_remnant(const struct merger *merger, const struct cursor *cursor)
     return false;
 }
 
+/* At the edge of its stream, a record without a time has a window that is open at one end. */
+static void close_window(struct merger *merger, struct row_facts *facts)
+{
+    struct window *window = &facts->time;
+
+    if (!facts->is_estimated) {
+        merger->last_exact_time = window->from;
+        return;
+    }
+    if (window->from == NO_MOMENT)
+        window->from = merger->last_exact_time;
+    for (size_t i = 0; window->until == NO_MOMENT && i < merger->cursors.count; i++)
+        if (merger->cursors.items[i].facts.pos == facts->pos)
+            window->until = merger->cursors.items[i].facts.time.until;
+    for (size_t i = merger->opened; window->until == NO_MOMENT && i < merger->log->streams.count;
+         i++)
+        window->until = merger->log->streams.items[i]->first_exact_time;
+}
+
 static void move_past(struct merger *merger, uint64_t pos)
 {
     size_t kept = 0;
@@ -251,8 +271,10 @@ static void move_past(struct merger *merger, uint64_t pos)
         struct cursor *cursor = &merger->cursors.items[i];
         bool has_more = true;
 
-        if (cursor->facts.pos == pos)
+        if (cursor->facts.pos == pos) {
+            merger->streams->mended += cursor->facts.is_damaged;
             has_more = cursor_next(cursor);
+        }
         if (!has_more)
             cursor_close(cursor);
         else if (kept++ != i)
@@ -264,6 +286,8 @@ static void move_past(struct merger *merger, uint64_t pos)
 static void pass_on(struct cursor *cursor, const struct facts_consumer *out)
 {
     cursor->facts.earlier.stands &= !has_all_rows(cursor->stream);
+    if (!cursor->facts.earlier.stands && cursor->facts.is_measured)
+        cursor->facts.assumed &= ~(unsigned)ASSUMED_GAP; /* another stream may fill the gap */
     out->take(out->context, &cursor->facts);
 }
 
@@ -279,14 +303,18 @@ static void pass_on_all(struct streams *streams, const struct stream *stream, en
 
 void log_read(struct streams *streams, const struct log *log, struct facts_consumer out)
 {
-    struct merger merger = {.streams = streams, .log = log};
+    struct merger merger = {.streams = streams, .log = log, .last_exact_time = NO_MOMENT};
 
     for (size_t i = 0; i < log->streams.count; i++)
         if (log->streams.items[i]->has_messages)
             pass_on_all(streams, log->streams.items[i], CURSOR_MESSAGES, &out);
-    for (struct cursor *best; (best = best_cursor(&merger)); move_past(&merger, best->facts.pos))
-        if (!is_remnant(&merger, best))
-            pass_on(best, &out);
+    for (struct cursor *best; (best = best_cursor(&merger)); move_past(&merger, best->facts.pos)) {
+        if (is_remnant(&merger, best))
+            continue;
+        streams->mended -= best->facts.is_damaged;
+        close_window(&merger, &best->facts);
+        pass_on(best, &out);
+    }
     free(merger.cursors.items);
     pass_on_all(streams, log->ends_with, CURSOR_UNFINISHED, &out);
 }

@@ -28,6 +28,8 @@ static struct stream *stream_of(struct streams *streams, const struct row *row)
                                             .from = streams->facts.end,
                                             .to = streams->facts.end,
                                             .unfinished_from = UINT64_MAX,
+                                            .kept_from = streams->kept.spool.end,
+                                            .first_exact_time = NO_MOMENT,
                                             .first_time = NO_MOMENT,
                                             .last_time = NO_MOMENT,
                                             .why = WHY_CUT};
@@ -65,6 +67,8 @@ static void note_record(struct streams *streams, struct stream *stream, const st
     }
     if (time != NO_MOMENT && (stream->first_time == NO_MOMENT || time < stream->first_time))
         stream->first_time = time;
+    if (stream->first_exact_time == NO_MOMENT && !facts->is_estimated)
+        stream->first_exact_time = time;
     if (time > stream->last_time)
         stream->last_time = time;
     streams->file = row->place.file;
@@ -73,8 +77,13 @@ static void note_record(struct streams *streams, struct stream *stream, const st
 void streams_add(struct streams *streams, const struct row *row, struct span note, bool keeps_row)
 {
     struct stream *stream = stream_of(streams, row);
+    const uint64_t kept = keeps_row ? streams->kept.spool.end + 1 : 0;
     struct row_facts facts;
 
+    if (keeps_row)
+        backlog_push(&streams->kept, row, NULL);
+    stream->kept_to = streams->kept.spool.end;
+    stream->has_outcomes |= row->outcome != OUTCOME_NONE;
     if (row->op == OP_TOTAL) {
         stream->has_total = true;
         stream->why = total_verdict(row, stream->rows);
@@ -88,10 +97,7 @@ void streams_add(struct streams *streams, const struct row *row, struct span not
     row_facts_read(&facts, row);
     facts.stream = stream->number;
     facts.note = note;
-    if (keeps_row) {
-        facts.kept = streams->kept.spool.end + 1;
-        backlog_push(&streams->kept, row, NULL);
-    }
+    facts.kept = kept;
     if (row->op == OP_MSG)
         stream->has_messages = true;
     else if (row->op != OP_INFLIGHT)
@@ -106,6 +112,15 @@ void streams_add(struct streams *streams, const struct row *row, struct span not
 void streams_row(struct streams *streams, uint64_t kept, struct row *row)
 {
     backlog_read(&streams->kept, kept - 1, row);
+}
+
+void stream_pass_rows(struct streams *streams, const struct stream *stream, struct row_consumer out)
+{
+    struct row row = {0};
+
+    for (uint64_t at = stream->kept_from; at < stream->kept_to; row_emit(&out, &row))
+        at = backlog_read(&streams->kept, at, &row);
+    row_free(&row);
 }
 
 void streams_warn(const struct streams *streams, const char *consequence)

@@ -20,11 +20,14 @@ struct stream {
     uint32_t number;
     struct span qmgr;
     uint64_t from, unfinished_from, to; /* where its facts, and those of INFLIGHT rows, lie */
+    uint64_t kept_from, kept_to;        /* and where its kept rows do */
     uint64_t rows, records;
     uint64_t start; /* of its first record, or of the pieces before that */
     uint64_t first_pos, last_pos, last_size, last_slack;
     moment first_time, last_time;
-    bool has_total, has_messages, lacks_data, is_measured, is_disordered, has_broken_joins;
+    moment first_exact_time;
+    bool has_outcomes, has_total, has_messages, lacks_data, is_measured, is_disordered,
+        has_broken_joins;
     enum why why;     /* why it may not reach the end of the dump */
     struct map names; /* each "QID NAME" that it holds, with a tab between for a purge */
     ARRAY(struct spooled_record) order; /* of its records, only if they came out of order */
@@ -44,10 +47,12 @@ struct log {
 
 /* Set the first member, and zero the rest. */
 struct streams {
-    bool expects_one_log; /* streams are parts of one log unless something shows that they are not */
+    bool
+        expects_one_log; /* streams are parts of one log unless something shows that they are not */
 
     ARRAY(struct stream *) all;
     ARRAY(struct log *) logs; /* in the order of the input */
+    uint64_t mended;          /* damaged rows that log_read has passed over for a whole copy */
     struct stream *current;
     const char *file; /* of the last row */
     struct spool facts;
@@ -85,12 +90,19 @@ void log_replay(struct streams *streams, struct log *log, struct model_watcher w
 /* `kept` is from the row's facts. The row is good until the next call. */
 void streams_row(struct streams *streams, uint64_t kept, struct row *row);
 
+/* Gives the rows that were kept of one stream, as they came. */
+void stream_pass_rows(struct streams *streams, const struct stream *stream,
+                      struct row_consumer out);
+
 void streams_free(struct streams *streams);
 
 /* What a TOTAL row says of the `rows` before it: WHY_NONE, or why they may not reach the end. */
 enum why total_verdict(const struct row *total, uint64_t rows);
 
-#define TWO_QMGRS "rows of two queue managers, %.*s and %.*s: run this program on each one's rows apart"
-#define OUT_OF_ORDER "a row is out of log order, or repeated: if the rows are all of one log, put them through sort -n -u first, and before mqlog-decode where chunks overlap"
+#define TWO_QMGRS                                                                                  \
+    "rows of two queue managers, %.*s and %.*s: run this program on each one's rows apart"
+#define OUT_OF_ORDER                                                                               \
+    "a row is out of log order, or repeated: if the rows are all of one log, put them through "    \
+    "sort -n -u first, and before mqlog-decode where chunks overlap"
 
 #endif

@@ -23,7 +23,7 @@
     X(ROWS, "rows") X(PARTIAL, "partial") X(LIVE, "live") X(FILE, "file") X(KEY, "key") X(RULE, "rule") \
     X(ACTION, "action") X(TARGET, "target") X(TARGETQM, "targetqm") X(FALLBACK, "fallback") \
     X(DESTQM, "destqm") X(LRECSIZE, "lrecsize") X(SLACK, "slack") X(LAST, "last") \
-    X(UNKNOWN, "unknown") X(DIGEST, "digest") X(WHY, "why") X(JOINS, "joins")
+    X(UNKNOWN, "unknown") X(DIGEST, "digest") X(WHY, "why") X(JOINS, "joins") X(LOGGED, "logged")
 /* clang-format on */
 
 #define AS_ENUMERATOR(name, text) ATTR_##name,

@@ -71,7 +71,7 @@ void backlog_pop(struct backlog *backlog, struct row *row)
     backlog->front = at + sizeof frame + frame.total;
 }
 
-void backlog_read(struct backlog *backlog, uint64_t offset, struct row *row)
+uint64_t backlog_read(struct backlog *backlog, uint64_t offset, struct row *row)
 {
     const uint64_t at = offset + backlog->note_size;
     struct frame frame;
@@ -81,4 +81,5 @@ void backlog_read(struct backlog *backlog, uint64_t offset, struct row *row)
 
     spool_read(&backlog->spool, at + sizeof frame, columns, frame.total);
     unpack(&frame, span_at(columns, frame.total), row);
+    return at + sizeof frame + frame.total;
 }

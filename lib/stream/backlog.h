@@ -31,7 +31,8 @@ bool backlog_peek(struct backlog *backlog, void *note);
 /* Takes the first row, which is good until the next call on the backlog. */
 void backlog_pop(struct backlog *backlog, struct row *row);
 
-/* Gives any row again, by where the spool ended just before it was pushed. */
-void backlog_read(struct backlog *backlog, uint64_t offset, struct row *row);
+/* Gives any row again, by where the spool ended just before it was pushed. Returns that of the
+ * next. */
+uint64_t backlog_read(struct backlog *backlog, uint64_t offset, struct row *row);
 
 #endif

@@ -1,7 +1,5 @@
 #include "txn/tracker.h"
 
-#include "model/streams.h"
-
 static void set_count(struct row *row, enum attr attr, uint64_t count)
 {
     if (!row_has(row, attr) || row_number(row, attr) < count)
@@ -24,11 +22,18 @@ static void annotate(void *context, const struct step *step)
     annotate_queue(row, step->queue);
     if (step->follows_gap && !facts->has_gap_key)
         row_set_number(row, ATTR_GAP, step->distance);
+    if (tracker->streams && facts->is_measured &&
+        !facts->earlier.stands) { /* it may be filled now */
+        if (!step->follows_gap && step->distance)
+            row_drop(row, ATTR_GAP);
+        row_retract(row, ASSUMED_GAP);
+        row_drop(row, ATTR_DISPLACED);
+    }
     if (stay)
         annotate_message(row, &tracker->texts, stay->put_pos, &stay->ids, stay->length);
-    if (stay && facts->op == OP_GET && stay->is_unsure && !facts->earlier.put_pos)
+    if (stay && facts->op == OP_GET && stay->is_unsure && !facts->earlier.stands)
         row_assume(row, ASSUMED_GAP);
-    if (step->displaced && !facts->earlier.outcome)
+    if (step->displaced && !facts->earlier.stands)
         row_set_number(row, ATTR_DISPLACED, step->displaced);
     if (step->txn && (row->op == OP_PREPARE || row->op == OP_COMMIT || row->op == OP_ROLLBACK)) {
         set_count(row, ATTR_PUTS, step->txn->puts);
@@ -71,9 +76,21 @@ static void end_stream(struct tracker *tracker, const struct row *total)
     tracker->stream_has_outcomes = false;
 }
 
+static void track(struct tracker *tracker, struct row *row, const struct row_facts *facts)
+{
+    tracker->row = row;
+    tracker->txn = NULL;
+    if (row->op != OP_HEADER && row->op != OP_MSG)
+        model_add(&tracker->model, facts);
+    if (row->op == OP_INFLIGHT)
+        return;
+    if (tracker->highest_pos < row->pos)
+        tracker->highest_pos = row->pos;
+    waiting_add(&tracker->waiting, row, facts, tracker->txn);
+}
+
 bool tracker_add(struct tracker *tracker, struct row *row)
 {
-    const bool was_tracked = row->outcome != OUTCOME_NONE;
     struct row_facts facts;
 
     if (row->op == OP_TOTAL) {
@@ -83,19 +100,38 @@ bool tracker_add(struct tracker *tracker, struct row *row)
     if (row_is_log_record(row) && !belongs(tracker, row))
         return false;
     tracker->rows_in_stream++;
-    tracker->stream_has_outcomes |= was_tracked;
-    tracker->row = row;
-    tracker->txn = NULL;
+    tracker->stream_has_outcomes |= row->outcome != OUTCOME_NONE;
     row_facts_read(&facts, row);
     facts.stream = tracker->stream;
-    if (row->op != OP_HEADER && row->op != OP_MSG)
-        model_add(&tracker->model, &facts);
-    if (row->op == OP_INFLIGHT)
-        return true;
-    if (tracker->highest_pos < row->pos)
-        tracker->highest_pos = row->pos;
-    waiting_add(&tracker->waiting, row, &facts, tracker->txn);
+    track(tracker, row, &facts);
     return true;
+}
+
+static void track_kept_row(void *context, struct row_facts *facts)
+{
+    struct tracker *tracker = context;
+
+    streams_row(tracker->streams, facts->kept, tracker->row);
+    track(tracker, tracker->row, facts);
+}
+
+void tracker_add_log(struct tracker *tracker, struct streams *streams, const struct log *log)
+{
+    struct row row = {0};
+
+    tracker->streams = streams;
+    tracker->row = &row;
+    tracker->model.has_broken_joins |= log->model.has_broken_joins;
+    if (log->first_pos) {
+        buf_set(&tracker->qmgr, log->qmgr);
+        tracker->ending = log->ends_with->has_outcomes ? log->why : WHY_NONE;
+    }
+    log_tell_names(log, &tracker->model);
+    streams_row(streams, log->streams.items[0]->kept_from + 1, &row);
+    if (row.op == OP_HEADER) /* one is enough */
+        track(tracker, &row, &(struct row_facts){.op = OP_HEADER});
+    log_read(streams, log, (struct facts_consumer){track_kept_row, tracker});
+    row_free(&row);
 }
 
 static void start_closing_row(struct tracker *tracker, struct row *row, enum op op,

@@ -6,6 +6,7 @@
 #define MQLOG_TXN_TRACKER_H
 
 #include "model/annotate.h"
+#include "model/streams.h"
 #include "txn/waiting.h"
 
 /* Must stay where it is once opened. */
@@ -21,6 +22,8 @@ struct tracker {
     bool stream_has_outcomes, is_filtered;
     enum why ending; /* what the last TOTAL said, if no record has come since */
 
+    struct streams *streams; /* during tracker_add_log */
+
     /* For the row at hand. */
     struct row *row;
     const struct transaction *txn;
@@ -31,6 +34,9 @@ void tracker_open(struct tracker *tracker, struct row_consumer out);
 
 /* False, with a failure reported, if the row cannot belong to this log at this point. */
 MUST_CHECK bool tracker_add(struct tracker *tracker, struct row *row);
+
+/* Instead of single rows: a log that has been gathered from streams whose rows were all kept. */
+void tracker_add_log(struct tracker *tracker, struct streams *streams, const struct log *log);
 
 /* Sends what is left, INFLIGHT rows and TOTAL, and frees the tracker. */
 void tracker_finish(struct tracker *tracker, bool input_was_whole);

@@ -4,7 +4,7 @@
 
 /* What the table shows of a transaction, beyond what the model has. */
 struct unit {
-    uint64_t bytes;
+    uint64_t bytes, written;
     moment began, last_time;
     bool is_estimated;
     struct buf putter; /* the application, a blank, and the user */
@@ -38,29 +38,27 @@ static const char *note_of(const struct transaction *txn, const struct unit *uni
 }
 
 /* One that has not ended has been open, and has held the log, until the end of the dump. */
-static void list_unit(void *context, struct transaction *txn)
+static void list_unit(const struct units *units, struct transaction *txn, struct span xid)
 {
-    const struct units *units = context;
     const bool runs_on = outcome_is_pending(txn->outcome);
     struct table *table = units->table;
     struct unit *unit = txn->view;
     struct number_text id;
-
-    if (!unit)
-        return;
     struct span putter = buf_span(&unit->putter);
 
     table_cell_escaped(table, txn_format(&id, txn->id));
     table_cell_escaped(table, outcome_names[txn->outcome]);
-    table_cell_escaped(table, transaction_xid(txn));
-    put_xa_cells(table, transaction_xid(txn));
+    table_cell_escaped(table, xid);
+    put_xa_cells(table, xid);
     table_cell_escaped(table, span_take_until(&putter, ' '));
     table_cell_escaped(table, putter);
     table_cell_lsn(table, txn->first_pos);
     table_cell_lsn(table, txn->last_pos);
     table_cell_seconds(table, txn->outcome == OUTCOME_UNKNOWN ? NO_MOMENT : unit->began,
                        runs_on ? units->now : unit->last_time, 3);
-    buf_add_u64(table_cell(table), (runs_on ? units->log->last_pos : txn->last_pos) - txn->first_pos);
+    buf_add_u64(table_cell(table),
+                xid.len ? (runs_on ? units->log->last_pos : txn->last_pos) - txn->first_pos
+                        : unit->written);
     buf_add_u64(table_cell(table), txn->puts);
     buf_add_u64(table_cell(table), txn->gets);
     buf_add_u64(table_cell(table), unit->bytes);
@@ -72,6 +70,11 @@ static void list_unit(void *context, struct transaction *txn)
             buf_add_char(cell, ',');
     }
     table_cell_escaped(table, span_of(note_of(txn, unit)));
+    table_cell_time(table, unit->began);
+    table_cell_time(table, outcome_is_final(txn->outcome) ? unit->last_time : NO_MOMENT);
+    cell = table_cell(table);
+    if (unit->written)
+        buf_add_u64(cell, unit->written);
     table_cell_escaped(table, why_word(txn->why));
     table_end_row(table);
 
@@ -81,6 +84,12 @@ static void list_unit(void *context, struct transaction *txn)
     txn->view = NULL;
 }
 
+static void on_transaction_end(void *units, struct transaction *txn)
+{
+    if (txn->view)
+        list_unit(units, txn, transaction_xid(txn));
+}
+
 static void open_unit(struct transaction *txn, moment began)
 {
     struct unit *unit = txn->view = memory_zeroed(1, sizeof *unit);
@@ -88,10 +97,9 @@ static void open_unit(struct transaction *txn, moment began)
     unit->began = unit->last_time = began;
 }
 
-static void add_record(const struct units *units, const struct step *step)
+static void add_record(const struct units *units, const struct step *step, struct transaction *txn)
 {
     const struct row_facts *facts = step->facts;
-    struct transaction *txn = step->txn;
 
     if (!txn->view && facts->op != OP_UNDO && facts->op != OP_END && facts->op != OP_OTHER)
         open_unit(txn, units->now);
@@ -101,16 +109,35 @@ static void add_record(const struct units *units, const struct step *step)
         return;
     unit->is_estimated |= facts->is_estimated || (facts->assumed & ASSUMED_PUTTIME);
     unit->last_time = units->now;
+    unit->written += facts->logged;
     if (unit->began == NO_MOMENT)
         unit->began = units->now;
-    if (facts->op == OP_PUT && txn->puts == 1)
+    if (facts->op == OP_PUT && txn->puts == 1 &&
+        step->operation) /* not the sender of a compacted one */
         buf_set(&unit->putter, facts->note);
-    if (step->operation) {
+    if (facts->op == OP_PUT || facts->op == OP_GET) {
         const uint32_t length = step->stay ? step->stay->length : NO_BODY_LENGTH;
 
         unit->bytes += length == NO_BODY_LENGTH ? 0 : length;
         map_intern(&unit->queues, queue_label(step->queue));
     }
+}
+
+static void list_lone_operation(const struct units *units, const struct step *step)
+{
+    const struct row_facts *facts = step->facts;
+    struct transaction txn = {.id = facts->first,
+                              .first_pos = facts->first,
+                              .last_pos = facts->pos,
+                              .puts = facts->op == OP_PUT,
+                              .gets = facts->op == OP_GET,
+                              .outcome = step->outcome,
+                              .why = step->why,
+                              .has_records = true,
+                              .has_start = true};
+
+    add_record(units, step, &txn);
+    list_unit(units, &txn, NO_SPAN);
 }
 
 static void on_step(void *context, const struct step *step)
@@ -128,9 +155,12 @@ static void on_step(void *context, const struct step *step)
     if (facts->op == OP_TXNTABLE) {
         LIST_EACH (txn, &units->log->model.open, struct transaction, link)
             if (!txn->view && !txn->has_records)
-                open_unit(txn, txn->first_pos < units->log->first_pos ? units->first_time : units->now);
+                open_unit(txn,
+                          txn->first_pos < units->log->first_pos ? units->first_time : units->now);
     } else if (step->txn && step->txn->outcome == OUTCOME_NONE) {
-        add_record(units, step);
+        add_record(units, step, step->txn);
+    } else if (!step->txn && units->lists_all && (facts->op == OP_PUT || facts->op == OP_GET)) {
+        list_lone_operation(units, step);
     }
 }
 
@@ -157,7 +187,8 @@ void units_finish(struct units *units)
         units->log = units->streams.logs.items[i];
         units->first_time = units->now = NO_MOMENT;
         log_replay(&units->streams, units->log,
-                   (struct model_watcher){.step = on_step, .transaction_ends = list_unit, .context = units});
+                   (struct model_watcher){
+                       .step = on_step, .transaction_ends = on_transaction_end, .context = units});
     }
     streams_free(&units->streams);
     buf_free(&units->note);

@@ -7,11 +7,13 @@
 
 #define UNITS_COLUMNS                                                                              \
     "txn outcome xid format gtrid bqual appl user first_lsn last_lsn seconds log_bytes puts gets " \
-    "bytes queues note | why"
+    "bytes queues note | start_time end_time written why"
 
-/* Set `table`, and zero the rest. */
+/* Set the first two members, and zero the rest. */
 struct units {
     struct table *table;
+    bool lists_all; /* a put or get outside syncpoint is listed as a unit of its own */
+
     struct streams streams;
     struct log *log;
     moment first_time, now;

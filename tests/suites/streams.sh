@@ -1,0 +1,66 @@
+# shellcheck shell=sh disable=SC2016
+# Saved streams of one queue manager are one log.
+# shellcheck source=tests/lib.sh
+. "$ROOT/tests/lib.sh"
+
+# night FIRST LAST: the stream of those records of dump.txt.
+night() {
+    awk -v first="$1" -v last="$2" '/^LOG RECORD/ { n++ } n == 0 || (n >= first && n <= last) || /^AMQ7702/' dump.txt |
+        pipeline -m QM1 - 2>/dev/null
+}
+
+reports() {
+    mqlog-where "$@"
+    mqlog-where -e "$@"
+    mqlog-where -r -q PAY.IN "$@" | cut -f1,4-15,18
+    mqlog-depth "$@"
+    mqlog-dlq -a "$@" -f pos,queue,txn,outcome,live
+    mqlog-txn -s -a "$@"
+    mqlog-txn -f pos,time,until,op,txn,outcome,msgid,length,put,puts,gets,gap,rows,partial "$@"
+}
+
+seed=0
+while [ $((seed += 1)) -le "${SEEDS:-6}" ]; do
+    awk -v seed=$seed -v steps=150 -f "$ROOT/tests/traffic.awk" | script-dump >dump.txt
+    pipeline -m QM1 dump.txt >whole.tsv
+    reports whole.tsv >want 2>/dev/null
+
+    # A message in pieces has five records, so an overlap of six holds all of one that is cut.
+    first=$((10 + seed * 37 % 60))
+    second=$((first + 10 + seed * 53 % 60))
+    night 1 $first >1.tsv
+    night $((first - 6)) $second >2.tsv
+    night $((second - 6 - seed % 3 * 20)) 9999 >3.tsv
+    check "seed $seed: overlapping streams, in any order, give the answers of one pass" '
+        reports 3.tsv 1.tsv 2.tsv 2>/dev/null | diff want - && mqlog-txn 2.tsv 3.tsv 1.tsv 1.tsv >/dev/null'
+done
+
+dump_of 'put - Q 1 1; start 1; put 1 Q 2 2; put - D 1 3 header=dlh:2053:Q:QM1; put - Q 3 4' \
+    'rollback 1; get - Q 1; get - D 1; put - Q 4 4; get - Q 4' >dump.txt
+night 1 5 >1.tsv
+night 6 10 >2.tsv
+FATES='CONSUMED PUT_ROLLEDBACK CONSUMED CONSUMED'
+
+fates() {
+    mqlog-where -f fate "$@" | paste -s -d ' ' -
+}
+
+check 'streams that touch are joined, named or joined by cat, with or without -m' '
+    fates 2.tsv 1.tsv && cat 2.tsv 1.tsv | fates && sed "s/qmgr=QM1 //" 2.tsv 1.tsv | fates' <<EOT
+$FATES
+$FATES
+$FATES
+EOT
+check 'a night that is missing is a hole' -e 'part of the log is missing' 'night 1 1 >0.tsv && mqlog-where -f fate,why 0.tsv 2.tsv | sed 1q' <<'EOT'
+UNKNOWN hole
+EOT
+check 'streams of two queue managers stay apart' -e 'not listed' 'sed s/qmgr=QM1/qmgr=QM2/ 2.tsv | fates 1.tsv -' <<'EOT'
+ON_QUEUE PUT_PENDING ON_QUEUE ON_QUEUE CONSUMED
+EOT
+
+for site in a b; do
+    pipeline -m QM1 "$FIXTURES/dumps/site-$site.txt" >$site.tsv
+done
+check 'records that share an LSN and differ are two logs' -e 'split brain' '
+    test "$(mqlog-where a.tsv b.tsv | count)" -eq $(($(mqlog-where a.tsv | count) + $(mqlog-where b.tsv | count)))'
+check 'which mqlog-txn refuses to join' -s 2 -e 'split brain' -e 'two logs' 'mqlog-txn a.tsv b.tsv'
