@@ -105,6 +105,8 @@ static void end_record(struct dump *dump, bool at_end_of_input, enum sequel sequ
     }
     record_send(record, dump->maker, here(dump)->file, lacks_data_on_purpose(dump, at_end_of_input),
                 sequel);
+    if (dump->maker->watcher.record_sent && !record->is_header)
+        dump->maker->watcher.record_sent(dump->maker->watcher.context, record);
 }
 
 static void begin_record(struct dump *dump)
@@ -223,6 +225,9 @@ static void read_fields(struct dump *dump, struct span line)
             return;
         }
         if (field.label == LABEL_UNKNOWN && (!dump->record.is_header || field.name.len == 0)) {
+            if (dump->maker->watcher.unknown_field)
+                dump->maker->watcher.unknown_field(dump->maker->watcher.context, &dump->record,
+                                                   &field);
             skip_unknown(dump, field.name);
             return;
         }

@@ -10,8 +10,20 @@
 #include "input/vocabulary.h"
 #include "mq/layout.h"
 
+struct record;
+struct dump_field;
+
+/* For a program that wants more of a dump than its rows. Set both functions, or neither. */
+struct dump_watcher {
+    void (*record_sent)(void *context, const struct record *record);
+    void (*unknown_field)(void *context, const struct record *record,
+                          const struct dump_field *field);
+    void *context;
+};
+
 struct row_maker {
     struct row_consumer out;
+    struct dump_watcher watcher;
     struct span qmgr; /* the name to put on every row, if the user gave one */
     struct catalogue catalogue;
     struct vocabulary vocabulary;
