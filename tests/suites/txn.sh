@@ -182,3 +182,10 @@ EOT
 check '-s does not call a transaction open once a table lacks it' 'stream_of "table 8; wait 9; table" | mqlog-txn -s -f outcome,seconds' <<'EOT'
 UNKNOWN -
 EOT
+check '-a adds the work outside syncpoint, and written counts only a unit'"'"'s own records' '
+    stream_of "start 1; put 1 Q 1 1 appl=one; put - R 1 2 appl=two size=2000 pieces=900; wait 2; commit 1; get - R 1" |
+        mqlog-txn -s -a -f outcome,appl,puts,gets,queues,log_bytes,written,start_time,end_time' <<'EOT'
+COMMITTED two 1 0 R 3260 3260 2025-06-02T09:00:00.000Z 2025-06-02T09:00:00.000Z
+COMMITTED one 1 0 Q 4757 1237 2025-06-02T09:00:00.000Z 2025-06-02T09:00:02.000Z
+COMMITTED - 0 1 R 260 260 2025-06-02T09:00:02.000Z 2025-06-02T09:00:02.000Z
+EOT
