@@ -202,8 +202,9 @@ void stays_end_operation(struct model *model, const struct operation *operation,
     }
     if (operation->is_get && outcome == OUTCOME_ROLLEDBACK)
         stay->get_pos = 0;
-    /* No one else could take the message while the transaction held it. */
-    if (txn && outcome != OUTCOME_UNKNOWN && !txn->has_unseen_record && stay->get_pos == 0)
+    /* No one else could take it meanwhile. Without sizes, rows keep release 1.0.0's answer. */
+    if (txn && outcome != OUTCOME_UNKNOWN && !txn->has_unseen_record && stay->get_pos == 0 &&
+        model->last.is_measured)
         see(model, stay);
     end_if_free(model, stay);
 }
