@@ -139,3 +139,13 @@ check 'the status output gives the missing extent' -s 1 \
 restart OK -
 media MISSING S0000013.LOG
 EOT
+
+for dump in "$SAMPLES"/dumps/*.txt "$SAMPLES/qmgr-folder/unnamed.txt"; do
+    check "${dump##*/} is sound" 'mqlog-check "$dump" >report'
+done
+for name in consumed-dead-letter get-unnamed name-unknown twins; do
+    check "$name, which is hard to read but has no fault, is sound" 'mqlog-check "$SAMPLES/../cases/dumps/$name.txt" >report'
+done
+for name in header-version-9 length-moved lost-get lost-get-and-put lost-rollback no-start-records two-qmgrs; do
+    check "$name is not sound" -s 1 'mqlog-check "$SAMPLES/../cases/dumps/$name.txt" >report'
+done

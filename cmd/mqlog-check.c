@@ -1,0 +1,118 @@
+/* mqlog-check: whether a dump was read rightly, and the probe that finds a layout. */
+#include "check/survey.h"
+#include "check/verdict.h"
+#include "cli/cli.h"
+#include "input/layout_file.h"
+#include "input/readers.h"
+
+static const struct program program = {
+    "mqlog-check", "L:lp",
+    "mqlog-check [-l] [-L LAYOUT] [FILE ...]\n"
+    "       mqlog-check -p\n"
+    "Says whether dmpmqlog text was read rightly, in a report that holds no business data.\n"
+    "  -L FILE  read this layout file, not the one that MQLOG_LAYOUT names\n"
+    "  -l       print the layout that the probe's messages have in this dump\n"
+    "  -p       write the probe: an unload file to load on a test queue manager\n"
+    "example: dmpmqlog -m QM1 -b | mqlog-check"};
+
+/*
+ * Warnings and damage are the report's business, and may quote the dump. So may a failure, between
+ * double quotes in its last clause, and that clause is left out.
+ */
+PRINTF_LIKE(3, 0)
+static void on_notice(enum severity severity, const struct place *place, const char *format,
+                      va_list args)
+{
+    const struct span text = span_of(format);
+
+    if (severity < SEVERITY_FAILURE)
+        return;
+    if (span_has(text, "\"%"))
+        failure(place, "%.*s", (int)smaller(span_index(text, ';'), span_index(text, '"')), format);
+    else
+        diagnostics_report(severity, place, format, args);
+    if (severity == SEVERITY_FAULT)
+        cli_give_up();
+}
+
+static void read_dumps(struct row_maker *maker)
+{
+    struct source source;
+
+    notice_listen(on_notice);
+    cli_show_progress();
+    while (cli_next_source(&source)) {
+        do {
+            struct stray_line stray = {0};
+
+            if (text_find_kind(&source, NULL, &stray) != INPUT_DUMP) {
+                failure(&(struct place){.file = source.place.file},
+                        "this is not dmpmqlog text; make that with: dmpmqlog -m QMGR -b");
+                break;
+            }
+            dump_read(maker, &source);
+        } while (source_buffered(&source).len);
+        source_close(&source);
+    }
+}
+
+static void check_dumps(struct row_maker *maker, const struct layout *layout)
+{
+    struct checker checker;
+
+    checker_open(&checker, maker, layout);
+    read_dumps(maker);
+    checker_finish(&checker);
+    if (status_now() != STATUS_FAILED)
+        verdict_write(&checker, &cli_output()->pending);
+    if (!checker_is_sound(&checker))
+        status_raise(STATUS_NO);
+    checker_free(&checker);
+}
+
+static void find_layout(struct row_maker *maker, struct layout *layout)
+{
+    struct survey survey = {0};
+    struct buf *out = &cli_output()->pending;
+
+    maker->out = (struct row_consumer){survey_take, &survey};
+    read_dumps(maker);
+    if (status_now() == STATUS_FAILED)
+        cli_give_up();
+    const enum survey_result result = survey_finish(&survey, layout, out);
+
+    if (result != SURVEY_FAILED)
+        layout_file_print(layout, &maker->vocabulary, out);
+    if (result == SURVEY_LACKING)
+        status_raise(STATUS_NO);
+}
+
+int main(int argc, char **argv)
+{
+    struct layout layout;
+    struct row_maker maker = {0};
+    const char *argument;
+    bool has_layout = false;
+    int mode = 0;
+
+    cli_start(&program, argc, argv);
+    layout_reset(&layout);
+    for (int option; (option = cli_option(&argument)) != 0;) {
+        if (option != 'L')
+            cli_set_mode(&mode, option);
+        else if (!layout_file_load(&layout, &maker.vocabulary, argument))
+            cli_give_up();
+        has_layout |= option == 'L';
+    }
+    if (mode != 'p' && !has_layout && !layout_file_load(&layout, &maker.vocabulary, NULL))
+        cli_give_up();
+
+    if (mode == 'p')
+        probe_write(cli_output());
+    else if (mode == 'l')
+        find_layout(&maker, &layout);
+    else
+        check_dumps(&maker, &layout);
+    row_maker_free(&maker);
+    return cli_finish();
+}
