@@ -1,13 +1,5 @@
 #include "model/ledger.h"
 
-/* The entry of a stay that has not ended. Its place in the spool is taken, and is filled then. */
-struct open_entry {
-    struct ledger_entry entry;
-    size_t number;
-    struct backouts *backouts;
-    struct stay_event purge;
-};
-
 static const struct stay_event no_event = {.time = {NO_MOMENT, NO_MOMENT}};
 
 static uint64_t txn_of(const struct step *step)
@@ -24,34 +16,48 @@ static struct stay_event event_of(const struct step *step)
                                .in_syncpoint = step->txn != NULL};
 }
 
-/* The stay may begin with a get or a compaction copy, if its put has been filtered out. */
-static void open_entry(struct ledger *ledger, const struct step *step)
+struct open_entry *ledger_open_entry(struct ledger *ledger, struct stay *stay, struct span note)
 {
-    const struct row_facts *facts = step->facts;
-    struct stay *stay = step->stay;
     struct open_entry *open = stay->view = memory_zeroed(1, sizeof *open);
     struct ledger_entry *entry = &open->entry;
 
     entry->log = ledger->log;
     entry->queue = stay->queue;
-    entry->is_from_file = facts->op == OP_MSG;
-    entry->qmgr =
-        entry->is_from_file ? map_intern(&ledger->streams.qmgrs, facts->qmgr) : ledger->log->qmgr;
-    entry->has_put_row = entry->is_from_file || facts->pos == stay->put_pos;
-    entry->put = entry->has_put_row ? event_of(step) : no_event;
-    entry->put.pos = stay->put_pos;
-    entry->get = no_event;
-    entry->is_damaged = entry->has_put_row && facts->is_damaged;
-    entry->has_xqh = facts->has_xqh;
-    memcpy(entry->xqh_msgid, facts->xqh_msgid, ID_SIZE);
-    entry->note.len = facts->note.len;
+    entry->qmgr = ledger->log->qmgr;
+    entry->put = entry->get = open->purge = no_event;
+    entry->note.len = note.len;
 
     ledger->needs_sorting |= stay->put_pos < ledger->last_put_pos;
     ledger->last_put_pos = stay->put_pos;
     open->number = ledger->offsets.count;
     *ARRAY_PUSH(ledger->offsets) = ledger->entries.end;
     spool_add(&ledger->entries, KEY_OF(*entry));
-    spool_add(&ledger->entries, facts->note);
+    spool_add(&ledger->entries, note);
+    return open;
+}
+
+struct span ledger_open_note(struct ledger *ledger, const struct open_entry *open)
+{
+    return spool_view(&ledger->entries, ledger->offsets.items[open->number] + sizeof open->entry,
+                      open->entry.note.len);
+}
+
+/* The stay may begin with a get or a compaction copy, if its put has been filtered out. */
+static void open_entry(struct ledger *ledger, const struct step *step)
+{
+    const struct row_facts *facts = step->facts;
+    struct stay *stay = step->stay;
+    struct ledger_entry *entry = &ledger_open_entry(ledger, stay, facts->note)->entry;
+
+    entry->is_from_file = facts->op == OP_MSG;
+    if (entry->is_from_file)
+        entry->qmgr = map_intern(&ledger->streams.qmgrs, facts->qmgr);
+    entry->has_put_row = entry->is_from_file || facts->pos == stay->put_pos;
+    entry->put = entry->has_put_row ? event_of(step) : no_event;
+    entry->put.pos = stay->put_pos;
+    entry->is_damaged = entry->has_put_row && facts->is_damaged;
+    entry->has_xqh = facts->has_xqh;
+    memcpy(entry->xqh_msgid, facts->xqh_msgid, ID_SIZE);
 }
 
 static struct span slot_key(struct ledger *ledger, const struct log *log, const struct queue *queue,
@@ -275,25 +281,29 @@ static void order_by_arrival(struct ledger *ledger)
     free(arrivals);
 }
 
-void ledger_build(struct ledger *ledger)
+struct model_watcher ledger_watch(struct ledger *ledger, struct log *log)
 {
-    const struct model_watcher watcher = {.step = on_step,
-                                          .operation_ends = on_operation_end,
-                                          .stay_leaves = on_stay_leaving,
-                                          .stay_ends = on_stay_end,
-                                          .context = ledger};
-
+    ledger->log = log;
     ledger->entries.memory_limit = 12 * MIB;
     ledger->rows.memory_limit = ledger->backouts.memory_limit = 2 * MIB;
+    return (struct model_watcher){.step = on_step,
+                                  .operation_ends = on_operation_end,
+                                  .stay_leaves = on_stay_leaving,
+                                  .stay_ends = on_stay_end,
+                                  .context = ledger};
+}
+
+void ledger_build(struct ledger *ledger)
+{
     streams_finish(&ledger->streams);
     for (size_t i = 0; i < ledger->streams.logs.count; i++) {
-        const struct log *log = ledger->streams.logs.items[i];
+        struct log *log = ledger->streams.logs.items[i];
 
         if (log->ends_with->lacks_data)
             warning(NULL, "the dump was made without message data, so ids, content and dead "
                           "letters cannot be seen: dump again without -d");
         ledger->needs_sorting |= ledger_count(ledger) > 0;
-        log_replay(&ledger->streams, ledger->log = ledger->streams.logs.items[i], watcher);
+        log_replay(&ledger->streams, log, ledger_watch(ledger, log));
     }
     spool_free(&ledger->streams.facts);
     if (ledger->needs_sorting)

@@ -43,6 +43,14 @@ struct ledger_entry {
     struct span note; /* of its put row, and good until the next entry is read */
 };
 
+/* The entry of a stay that has not ended. Its place in the spool is taken, and is filled then. */
+struct open_entry {
+    struct ledger_entry entry;
+    size_t number;
+    struct backouts *backouts;
+    struct stay_event purge;
+};
+
 /* A get whose put is not in the input. */
 struct stray_get {
     const struct queue *queue;
@@ -71,6 +79,13 @@ struct ledger {
 };
 
 void ledger_build(struct ledger *ledger);
+
+/* In place of that, for a program that runs one log through its model by itself. */
+struct model_watcher ledger_watch(struct ledger *ledger, struct log *log);
+
+/* For model/snapshot.c. The entry becomes the stay's `view`. */
+struct open_entry *ledger_open_entry(struct ledger *ledger, struct stay *stay, struct span note);
+struct span ledger_open_note(struct ledger *ledger, const struct open_entry *open);
 
 static inline size_t ledger_count(const struct ledger *ledger)
 {

@@ -31,7 +31,7 @@ static bool differ(struct span a, struct span b)
     return a.len && b.len && !span_equal(a, b);
 }
 
-static bool is_same_record(const struct row_facts *a, const struct row_facts *b)
+bool is_same_record(const struct row_facts *a, const struct row_facts *b)
 {
     if (a->op != b->op || a->slot != b->slot || !span_equal(a->xid, b->xid) ||
         differ(a->qid, b->qid) || differ(a->queue, b->queue) ||

@@ -41,6 +41,8 @@ void transactions_enter(struct model *model, struct step *step);
 void transactions_apply(struct model *model, struct transaction *txn, enum op op);
 void transactions_read_table(struct model *model, const struct row_facts *facts);
 void transactions_finish(struct model *model, enum why why);
+struct transaction *transactions_restore(struct model *model, struct span xid,
+                                         struct transaction saved);
 
 /* earlier.c: what an earlier run found. Those that return a bool are false if it says nothing. */
 bool earlier_tells_transaction(const struct transaction *txn, const struct row_facts *facts,

@@ -96,6 +96,9 @@ void stream_pass_rows(struct streams *streams, const struct stream *stream,
 
 void streams_free(struct streams *streams);
 
+/* Whether two whole rows with one `pos` are copies of one record. */
+bool is_same_record(const struct row_facts *a, const struct row_facts *b);
+
 /* What a TOTAL row says of the `rows` before it: WHY_NONE, or why they may not reach the end. */
 enum why total_verdict(const struct row *total, uint64_t rows);
 

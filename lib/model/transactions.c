@@ -29,6 +29,13 @@ static enum why suspicion(const struct model *model, const struct transaction *t
     return txn->why ? txn->why : unseen_since(model, txn) ? model->blind.why : WHY_NONE;
 }
 
+static void note_outcome(struct model *model, const struct transaction *txn)
+{
+    const char byte = (char)(txn->outcome | txn->why << WHY_SHIFT);
+
+    spool_write(&model->outcomes, txn->serial, KEY_OF(byte));
+}
+
 static void settle(struct model *model, struct transaction *txn, enum outcome outcome)
 {
     txn->outcome = txn->has_loose_link && model->is_chained ? OUTCOME_UNKNOWN : outcome;
@@ -38,9 +45,7 @@ static void settle(struct model *model, struct transaction *txn, enum outcome ou
         txn->why = WHY_NONE;
     else if (txn->why == WHY_NONE)
         txn->why = WHY_CHAIN;
-    const char byte = (char)(txn->outcome | txn->why << WHY_SHIFT);
-
-    spool_write(&model->outcomes, txn->serial, KEY_OF(byte));
+    note_outcome(model, txn);
     for (size_t i = 0; i < txn->operations.count; i++)
         stays_end_operation(model, &txn->operations.items[i], txn->outcome, txn);
     free(txn->operations.items);
@@ -48,9 +53,8 @@ static void settle(struct model *model, struct transaction *txn, enum outcome ou
     TELL(model, transaction_ends, txn);
 }
 
-static void end(struct model *model, struct transaction *txn, enum outcome outcome)
+static void retire(struct model *model, struct transaction *txn)
 {
-    settle(model, txn, outcome);
     list_remove(&model->open, &txn->link);
     list_append(&model->ended, &txn->link);
     if (++model->ended_count > ENDED_LIMIT) {
@@ -60,6 +64,12 @@ static void end(struct model *model, struct transaction *txn, enum outcome outco
         model->ended_count--;
         map_remove(&model->by_xid, oldest);
     }
+}
+
+static void end(struct model *model, struct transaction *txn, enum outcome outcome)
+{
+    settle(model, txn, outcome);
+    retire(model, txn);
 }
 
 /* `before` is the one that last had the xid, if any. The new one has no records yet. */
@@ -79,6 +89,21 @@ static struct transaction *begin(struct model *model, struct transaction *before
     list_append(&model->open, &txn->link);
     model->outcomes.memory_limit = 4 * MIB;
     spool_add(&model->outcomes, KEY_OF(open));
+    return txn;
+}
+
+struct transaction *transactions_restore(struct model *model, struct span xid,
+                                         struct transaction saved)
+{
+    struct transaction *txn = begin(model, NULL, xid, 0);
+
+    saved.serial = txn->serial;
+    saved.link = txn->link;
+    *txn = saved;
+    if (txn->outcome != OUTCOME_NONE) {
+        note_outcome(model, txn);
+        retire(model, txn);
+    }
     return txn;
 }
 
