@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/notice.h"
+#include "base/system.h"
 
 /* The unfinished files. A signal handler reads this, so it changes only with signals blocked. */
 static struct list unfinished;
@@ -39,7 +40,7 @@ void outfile_make_folder(const char *folder)
         if (folder[len] != '/' && folder[len] != '\0')
             continue;
         span_store(path, sizeof path, span_at(folder, len));
-        if (stat(path, &status) != 0 && mkdir(path, S_IRWXU) != 0 && errno != EEXIST)
+        if (stat(path, &status) != 0 && system_mkdir(path, S_IRWXU) != 0 && errno != EEXIST)
             cannot_make(folder, errno);
     }
     if (stat(folder, &status) != 0)
@@ -61,7 +62,7 @@ void outfile_begin(struct outfile *file, const char *folder, struct span name, b
         cannot_make(file->path.ptr, EEXIST);
 
     hold_signals(&signals);
-    file->sink.fd = mkstemp(file->hidden.ptr);
+    file->sink.fd = system_mkstemp(file->hidden.ptr);
     if (file->sink.fd < 0)
         cannot_make(file->path.ptr, errno);
     list_append(&unfinished, &file->link);
@@ -71,7 +72,7 @@ void outfile_begin(struct outfile *file, const char *folder, struct span name, b
 void outfile_sync(struct outfile *file)
 {
     sink_flush(&file->sink);
-    if (fsync(file->sink.fd) != 0 && errno != EINVAL)
+    if (system_fsync(file->sink.fd) != 0 && errno != EINVAL)
         cannot_make(file->path.ptr, errno);
 }
 
@@ -94,12 +95,12 @@ void outfile_resume(struct outfile *file)
 static bool give_name(const struct outfile *file)
 {
     if (!file->replace) {
-        if (link(file->hidden.ptr, file->path.ptr) == 0)
-            return unlink(file->hidden.ptr) == 0;
+        if (system_link(file->hidden.ptr, file->path.ptr) == 0)
+            return system_unlink(file->hidden.ptr) == 0;
         if (errno == EEXIST)
             return false;
     }
-    return rename(file->hidden.ptr, file->path.ptr) == 0;
+    return system_rename(file->hidden.ptr, file->path.ptr) == 0;
 }
 
 void outfile_commit(struct outfile *file)

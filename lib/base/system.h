@@ -11,5 +11,11 @@
 void *system_realloc(void *block, size_t size);
 ssize_t system_read(int fd, void *into, size_t size);
 ssize_t system_write(int fd, const void *from, size_t size);
+int system_mkdir(const char *path, mode_t mode);
+int system_mkstemp(char *pattern);
+int system_fsync(int fd);
+int system_link(const char *from, const char *to);
+int system_rename(const char *from, const char *to);
+int system_unlink(const char *path);
 
 #endif

@@ -227,6 +227,14 @@ static bool is_named_pipe(const char *path)
     return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
+const char *cli_take_operand(void)
+{
+    if (cli.file_count == 0)
+        return NULL;
+    cli.file_count--;
+    return *cli.files++;
+}
+
 size_t cli_file_count(void)
 {
     return cli.file_count;

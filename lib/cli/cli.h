@@ -36,6 +36,9 @@ struct sink *cli_output(void);
 /* The one table on standard output, with -H and -f applied. */
 struct table *cli_table(const char *columns);
 
+/* Takes the first of the files named, for a program to which that is no input. NULL if none is. */
+const char *cli_take_operand(void);
+
 /* How many files the command line names. */
 size_t cli_file_count(void);
 
