@@ -16,8 +16,8 @@ static const struct program program = {
     "example: dmpmqlog -m QM1 -b | mqlog-check"};
 
 /*
- * Warnings and damage are the report's business, and may quote the dump. So may a failure, between
- * double quotes in its last clause, and that clause is left out.
+ * Damage is the report's business, and a warning is passed on only if its text is fixed. A failure
+ * may quote the dump, between double quotes in its last clause, and that clause is left out.
  */
 PRINTF_LIKE(3, 0)
 static void on_notice(enum severity severity, const struct place *place, const char *format,
@@ -25,7 +25,7 @@ static void on_notice(enum severity severity, const struct place *place, const c
 {
     const struct span text = span_of(format);
 
-    if (severity < SEVERITY_FAILURE)
+    if (severity < SEVERITY_FAILURE && (severity != SEVERITY_WARNING || span_has(text, "%")))
         return;
     if (span_has(text, "\"%"))
         failure(place, "%.*s", (int)smaller(span_index(text, ';'), span_index(text, '"')), format);
@@ -46,8 +46,9 @@ static void read_dumps(struct row_maker *maker)
             struct stray_line stray = {0};
 
             if (text_find_kind(&source, NULL, &stray) != INPUT_DUMP) {
-                failure(&(struct place){.file = source.place.file},
-                        "this is not dmpmqlog text; make that with: dmpmqlog -m QMGR -b");
+                failure(
+                    &(struct place){.file = source.place.file},
+                    "the input is empty or not dmpmqlog text; make that with: dmpmqlog -m QMGR -b");
                 break;
             }
             dump_read(maker, &source);
@@ -72,7 +73,7 @@ static void check_dumps(struct row_maker *maker, const struct layout *layout)
 
 static void find_layout(struct row_maker *maker, struct layout *layout)
 {
-    struct survey survey = {0};
+    static struct survey survey;
     struct buf *out = &cli_output()->pending;
 
     maker->out = (struct row_consumer){survey_take, &survey};

@@ -62,7 +62,7 @@ struct expectation {
     size_t properties_size, body_size;
 };
 
-struct search {
+struct field_search {
     const struct survey *survey;
     const struct layout *layout;
     struct expectation expected[PROBE_MESSAGES];
@@ -76,7 +76,7 @@ struct search {
     enum layout_item item;
 };
 
-static bool holds_field(const struct search *search, unsigned n, struct span here)
+static bool holds_field(const struct field_search *search, unsigned n, struct span here)
 {
     const struct descriptor_field *field = search->field;
     const struct descriptor *md = &search->expected[n].md;
@@ -98,7 +98,7 @@ static moment arrival_of(uint32_t high, uint32_t low)
 }
 
 /* Without a Creation Time to compare it with, the low word can only be known by its place. */
-static bool holds_arrival_low(const struct search *search, const struct specimen *specimen,
+static bool holds_arrival_low(const struct field_search *search, const struct specimen *specimen,
                               size_t at)
 {
     const struct span bytes = buf_span(&specimen->bytes);
@@ -114,7 +114,7 @@ static bool holds_arrival_low(const struct search *search, const struct specimen
     return arrival > specimen->time - 5 * SECOND && arrival < specimen->time + SECOND;
 }
 
-static bool holds_item(const struct search *search, unsigned n, size_t at, size_t size)
+static bool holds_item(const struct field_search *search, unsigned n, size_t at, size_t size)
 {
     const struct specimen *specimen = &search->survey->specimens[n];
     const struct span bytes = buf_span(&specimen->bytes);
@@ -149,7 +149,7 @@ static bool holds_item(const struct search *search, unsigned n, size_t at, size_
     }
 }
 
-static bool fits_all(const struct search *search, size_t at, size_t size)
+static bool fits_all(const struct field_search *search, size_t at, size_t size)
 {
     for (size_t i = 0; i < size; i++)
         if (search->is_taken[at + i])
@@ -163,7 +163,7 @@ static bool fits_all(const struct search *search, size_t at, size_t size)
     return true;
 }
 
-static int absent(struct search *search, const char *name, const char *reason)
+static int absent(struct field_search *search, const char *name, const char *reason)
 {
     buf_printf(search->notes, "# %s is absent: %s.\n", name, reason);
     return LAYOUT_ABSENT;
@@ -173,7 +173,7 @@ static int absent(struct search *search, const char *name, const char *reason)
  * The one place that fits. A value that cannot be varied may fit in several, and then `hint`, the
  * place that MQ's published structures give it beside a field already found, decides.
  */
-static int place(struct search *search, const char *name, size_t size, int hint)
+static int place(struct field_search *search, const char *name, size_t size, int hint)
 {
     const size_t step = search->field && search->field->type != FIELD_NUMBER ? 1 : smaller(size, 4);
     size_t count = 0;
@@ -194,8 +194,8 @@ static int place(struct search *search, const char *name, size_t size, int hint)
     return found;
 }
 
-static int place_item(struct search *search, enum layout_item item, const char *name, size_t size,
-                      int hint)
+static int place_item(struct field_search *search, enum layout_item item, const char *name,
+                      size_t size, int hint)
 {
     search->field = NULL;
     search->item = item;
@@ -208,7 +208,7 @@ static int after(int neighbour)
 }
 
 /* Version and Persistence are the same in every message, so they choose after the others. */
-static void place_fields(struct search *search, struct layout *layout, bool constants)
+static void place_fields(struct field_search *search, struct layout *layout, bool constants)
 {
     for (size_t i = 0; i < DESCRIPTOR_FIELDS; i++) {
         const struct descriptor_field *field = search->field = &descriptor_fields[i];
@@ -227,7 +227,7 @@ static void place_fields(struct search *search, struct layout *layout, bool cons
     }
 }
 
-static void place_all(struct search *search, struct layout *layout)
+static void place_all(struct field_search *search, struct layout *layout)
 {
     const struct survey *survey = search->survey;
     int *item = layout->item;
@@ -262,7 +262,7 @@ static void place_all(struct search *search, struct layout *layout)
 }
 
 /* The header ends where the body of a message without properties starts. */
-static bool measure(struct search *search)
+static bool measure(struct field_search *search)
 {
     struct buf body = {0};
     bool agrees = true;
@@ -286,7 +286,7 @@ static bool measure(struct search *search)
 }
 
 /* The order in which the body's length can be found. */
-static enum byte_order find_order(struct search *search)
+static enum byte_order find_order(struct field_search *search)
 {
     search->item = LAYOUT_BODY_LENGTH;
     for (search->order = ORDER_BIG; search->order <= ORDER_LITTLE; search->order++)
@@ -296,7 +296,7 @@ static enum byte_order find_order(struct search *search)
     return ORDER_UNKNOWN;
 }
 
-static enum survey_result search_for_layout(struct search *search, struct layout *layout)
+static enum survey_result search_for_layout(struct field_search *search, struct layout *layout)
 {
     if (!measure(search)) {
         failure(NULL, "the probe's messages have headers of several sizes, which no layout can "
@@ -328,7 +328,7 @@ static enum survey_result search_for_layout(struct search *search, struct layout
 
 enum survey_result survey_finish(struct survey *survey, struct layout *layout, struct buf *notes)
 {
-    struct search search = {.survey = survey, .layout = layout, .notes = notes};
+    struct field_search search = {.survey = survey, .layout = layout, .notes = notes};
     enum survey_result result = SURVEY_FAILED;
     unsigned found = 0;
 

@@ -21,7 +21,7 @@ static const struct {
                       "records of a transaction are missing, or not understood"},
     [CHECK_LENGTHS] = {"lengths", "messages are as long as their headers say",
                        "data is lost, or fields have moved: " USE_THE_PROBE},
-    [CHECK_HEADERS] = {"headers", "headers have a known version and sense",
+    [CHECK_HEADERS] = {"headers", "headers have a known version and valid fields",
                        "this MQ stores messages otherwise: " USE_THE_PROBE},
     [CHECK_INDEXES] = {"indexes", "a header's map index is the MapIndex",
                        "the field has moved, or MapIndex means something else: " USE_THE_PROBE},

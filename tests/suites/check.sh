@@ -41,7 +41,7 @@ check 'a dump that starts between pieces is sound, though they run into the next
 Messages whose pieces are spoiled by where the dump starts: 2
 Verdict: sound
 EOT
-check 'a dump without data is sound, and says what it could not check' '
+check 'a dump without data is sound, and says what it could not check' -e 'no message data' '
     dump_of "style data=no; put - Q 1 1; get - Q 1" | mqlog-check | grep -e ^Puts -e ^Verdict' <<'EOT'
 Puts without data, whose headers cannot be checked: 1
 Verdict: sound
@@ -51,7 +51,7 @@ gendump -p -w eventful -n 150 >busy.txt
 gendump -w small -n 60 >small.txt
 for way in $WAYS_OF_SAVING squeezed; do
     check "a dump saved as $way gets the same report" \
-        'mqlog-check small.txt >clean && saved_as $way <small.txt | mqlog-check | sed "/(not shown)/d" | cmp - clean'
+        'mqlog-check small.txt >clean && saved_as $way <small.txt | mqlog-check 2>said | sed "/(not shown)/d" | cmp - clean'
 done
 check 'the loss of any one record is found' '
     for lost in 2 3 5 8 13 21 34 55 89 144; do records_where "n != $lost" <busy.txt | failures | grep ^status; done | uniq' <<'EOT'
@@ -92,7 +92,7 @@ check 'a header that names another slot is found' '
 indexes 1 0:0:1:4464
 status 1
 EOT
-check 'a dump that never closes is not sound' 'dump_of "put - Q 1 1" | sed /AMQ7702/d | failures' <<'EOT'
+check 'a dump that never closes is not sound' -e AMQ7702 'dump_of "put - Q 1 1" | sed /AMQ7702/d | failures' <<'EOT'
 ending 1 0:0:1:4464
 fates 1 0:0:1:4464
 status 1
@@ -120,7 +120,7 @@ mends() {
     fates "$2" >before
     sed "$3" "$2" >changed.txt
     check "the layout lines mend $1" '
-        ! mqlog-check changed.txt >/dev/null && layout_lines changed.txt >mend && without_comments <mend &&
+        ! mqlog-check changed.txt >said 2>&1 && layout_lines changed.txt >mend 2>said && without_comments <mend &&
         export MQLOG_LAYOUT=mend && mqlog-check changed.txt >/dev/null && fates changed.txt | cmp - before'
 }
 
@@ -181,9 +181,11 @@ check 'what is no dump is refused, without being quoted' '
     echo SECRET >text; for file in text "$FIXTURES/messages/dead.mq" /dev/null; do mqlog-check <"$file"; echo $?; done 2>&1 | sort -u
     printf "AMQ7701I: x\nSECRET\n" | mqlog-check 2>&1 | sed "s/.*: //"' <<'EOT'
 2
-mqlog-check: standard input: this is not dmpmqlog text; make that with: dmpmqlog -m QMGR -b
+mqlog-check: standard input: the input is empty or not dmpmqlog text; make that with: dmpmqlog -m QMGR -b
 no log record was found
 EOT
+check 'colour codes are named as the cause' -s 1 -e 'colour codes' '
+    sed "s/^PrevLSN/$(printf "\033")[1m&/" small.txt | mqlog-check >said'
 check 'a file that cannot be read gives no verdict' -s 2 -e nowhere 'mqlog-check small.txt nowhere'
 
 mqlog-check -p >probe.mq
