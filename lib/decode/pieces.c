@@ -79,6 +79,12 @@ static struct group *group_awaiting(const struct pieces *pieces, const struct ro
     return candidates == 1 && !pieces->log_chains ? unlinked : NULL;
 }
 
+/* A message has one Put Message record. Where that came after a part, it was the last piece. */
+static bool is_closed_to(const struct group *group, const struct row *row)
+{
+    return group->message && (row->op == OP_PUT || group->message != group_first(group));
+}
+
 static struct group *group_for(struct pieces *pieces, const struct row *row,
                                const struct piece *piece)
 {
@@ -94,7 +100,7 @@ static struct group *group_for(struct pieces *pieces, const struct row *row,
     }
     /* A PrevLSN that names a record not seen means that this may be another message altogether. */
     if (group && (!span_equal(buf_span(&group->queue), row->col[COL_QUEUE]) ||
-                  piece->prev > group->chain_end || (row->op == OP_PUT && group->message))) {
+                  piece->prev > group->chain_end || is_closed_to(group, row))) {
         settle(pieces, group);
         return NULL;
     }

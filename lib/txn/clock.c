@@ -16,7 +16,7 @@ static void queue_now(struct clock *clock)
 }
 
 /* Where every record has its time no anchor is ever needed, and none is queued. */
-static void accept(struct clock *clock, const struct reading *reading)
+static void accept(struct clock *clock, const struct clock_reading *reading)
 {
     clock->now = *reading;
     clock->now_is_queued = false;
@@ -25,18 +25,18 @@ static void accept(struct clock *clock, const struct reading *reading)
         queue_now(clock);
 }
 
-static bool lags(const struct clock *clock, const struct reading *reading)
+static bool lags(const struct clock *clock, const struct clock_reading *reading)
 {
     return clock->now.trust != TRUST_NONE && reading->time < clock->now.time;
 }
 
 static enum verdict vote(const struct clock *clock)
 {
-    const struct reading *reading = &clock->undecided[0];
+    const struct clock_reading *reading = &clock->undecided[0];
     unsigned agree = 0, disagree = 0;
 
     for (size_t i = 1; i < clock->undecided_count; i++) {
-        const struct reading *witness = &clock->undecided[i];
+        const struct clock_reading *witness = &clock->undecided[i];
         const bool agrees = witness->time >= reading->time - CLOCK_JITTER;
 
         if (witness->trust != TRUST_CERTAIN && lags(clock, witness))
@@ -54,7 +54,7 @@ static enum verdict vote(const struct clock *clock)
 
 static enum verdict judge(struct clock *clock)
 {
-    const struct reading *reading = &clock->undecided[0];
+    const struct clock_reading *reading = &clock->undecided[0];
 
     if (reading->trust == TRUST_CERTAIN)
         return VERDICT_ACCEPT;
@@ -89,7 +89,7 @@ void clock_want(struct clock *clock)
     clock->is_wanted = true;
 }
 
-void clock_offer(struct clock *clock, const struct reading *reading)
+void clock_offer(struct clock *clock, const struct clock_reading *reading)
 {
     if (reading->trust != TRUST_CERTAIN)
         clock_want(clock);
@@ -105,7 +105,8 @@ void clock_finish(struct clock *clock)
     decide(clock);
 }
 
-bool clock_read(struct clock *clock, uint64_t serial, struct reading *before, struct reading *after)
+bool clock_read(struct clock *clock, uint64_t serial, struct clock_reading *before,
+                struct clock_reading *after)
 {
     for (; clock->front < clock->anchors.end; clock->front += sizeof *after) {
         spool_release(&clock->anchors, clock->front);
@@ -117,7 +118,7 @@ bool clock_read(struct clock *clock, uint64_t serial, struct reading *before, st
         clock->passed = *after;
     }
     *before = clock->passed;
-    *after = (struct reading){0};
+    *after = (struct clock_reading){0};
     return clock->is_finished;
 }
 

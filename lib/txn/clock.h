@@ -14,7 +14,7 @@
 
 enum trust { TRUST_NONE, TRUST_PUTTIME, TRUST_ARRIVAL, TRUST_CERTAIN };
 
-struct reading {
+struct clock_reading {
     uint64_t serial;
     moment time;
     enum trust trust; /* TRUST_NONE stands for no reading */
@@ -26,20 +26,20 @@ enum { CLOCK_WITNESSES = 4 };
 
 /* All zeros is the start. */
 struct clock {
-    struct reading now; /* the latest anchor */
+    struct clock_reading now; /* the latest anchor */
     bool now_is_queued;
     bool is_wanted; /* a row since then will need the next one */
-    struct reading undecided[1 + CLOCK_WITNESSES];
+    struct clock_reading undecided[1 + CLOCK_WITNESSES];
     size_t undecided_count;
     unsigned lagging; /* how many readings in a row have been behind */
     bool is_finished;
 
     struct spool anchors;
     uint64_t front;
-    struct reading passed; /* the latest anchor that clock_read has gone past */
+    struct clock_reading passed; /* the latest anchor that clock_read has gone past */
 };
 
-void clock_offer(struct clock *clock, const struct reading *reading);
+void clock_offer(struct clock *clock, const struct clock_reading *reading);
 
 /* The row has no time to offer. */
 void clock_want(struct clock *clock);
@@ -49,8 +49,8 @@ void clock_finish(struct clock *clock);
  * Gives the anchors on either side of a row; `after` is the row's own if it is one. False if more
  * rows must come first.
  */
-bool clock_read(struct clock *clock, uint64_t serial, struct reading *before,
-                struct reading *after);
+bool clock_read(struct clock *clock, uint64_t serial, struct clock_reading *before,
+                struct clock_reading *after);
 void clock_free(struct clock *clock);
 
 /* Threads log their puts a little out of order. */

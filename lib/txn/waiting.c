@@ -6,10 +6,10 @@
 
 /* What a waiting row needs. */
 struct row_needs {
-    uint64_t transaction;  /* the serial of the one whose outcome it needs */
-    uint64_t oldest_open;  /* no later row needs an outcome before this */
-    struct reading own;    /* the row's serial, and the time that it came with */
-    struct window earlier; /* the window that an earlier run gave it */
+    uint64_t transaction;     /* the serial of the one whose outcome it needs */
+    uint64_t oldest_open;     /* no later row needs an outcome before this */
+    struct clock_reading own; /* the row's serial, and the time that it came with */
+    struct window earlier;    /* the window that an earlier run gave it */
     unsigned assumed;
 };
 
@@ -23,7 +23,7 @@ void waiting_open(struct waiting_rows *waiting, struct row_consumer out, struct 
 static void offer_time(struct waiting_rows *waiting, struct row_needs *needs, const struct row *row,
                        const struct row_facts *facts)
 {
-    struct reading *own = &needs->own;
+    struct clock_reading *own = &needs->own;
     const bool is_new = facts->earlier.outcome == OUTCOME_NONE;
     const bool has_message_time = !facts->has_own_time;
 
@@ -55,15 +55,15 @@ static void offer_time(struct waiting_rows *waiting, struct row_needs *needs, co
 struct row_answer {
     enum outcome outcome;
     enum why why;
-    struct reading before, after;
+    struct clock_reading before, after;
 };
 
-static bool is_final(struct waiting_rows *waiting, const struct row_needs *needs, struct row_answer *answer)
+static bool is_final(struct waiting_rows *waiting, const struct row_needs *needs,
+                     struct row_answer *answer)
 {
     answer->outcome = OUTCOME_NONE;
     if (needs->transaction != NO_TRANSACTION) {
-        answer->outcome =
-            model_outcome(waiting->model, needs->transaction, &answer->why);
+        answer->outcome = model_outcome(waiting->model, needs->transaction, &answer->why);
         if (answer->outcome == OUTCOME_NONE)
             return false;
     }
@@ -73,7 +73,7 @@ static bool is_final(struct waiting_rows *waiting, const struct row_needs *needs
 
 static bool keeps_own_time(const struct row_needs *needs, const struct row_answer *answer)
 {
-    const struct reading *own = &needs->own, *before = &answer->before;
+    const struct clock_reading *own = &needs->own, *before = &answer->before;
 
     if (own->trust == TRUST_CERTAIN || own->trust == TRUST_NONE)
         return own->trust == TRUST_CERTAIN;
@@ -82,7 +82,7 @@ static bool keeps_own_time(const struct row_needs *needs, const struct row_answe
             before->time - own->time <= CLOCK_JITTER);
 }
 
-static void fill_end(moment *end, const struct reading *anchor, unsigned *assumed)
+static void fill_end(moment *end, const struct clock_reading *anchor, unsigned *assumed)
 {
     if (*end != NO_MOMENT || anchor->trust == TRUST_NONE)
         return;
@@ -93,7 +93,7 @@ static void fill_end(moment *end, const struct reading *anchor, unsigned *assume
 
 static struct window find_window(struct row_needs *needs, const struct row_answer *answer)
 {
-    const struct reading *own = &needs->own, *before = &answer->before;
+    const struct clock_reading *own = &needs->own, *before = &answer->before;
     struct window window = needs->earlier;
 
     if (window.from == NO_MOMENT && window.until == NO_MOMENT)

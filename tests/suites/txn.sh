@@ -189,3 +189,8 @@ COMMITTED two 1 0 R 3260 3260 2025-06-02T09:00:00.000Z 2025-06-02T09:00:00.000Z
 COMMITTED one 1 0 Q 4757 1237 2025-06-02T09:00:00.000Z 2025-06-02T09:00:02.000Z
 COMMITTED - 0 1 R 260 260 2025-06-02T09:00:02.000Z 2025-06-02T09:00:02.000Z
 EOT
+check 'a dump that starts among the parts of one message has the next one whole' -e 'piece is missing' '
+    dump_of "start 1; put 1 Q 1 1 size=2000 pieces=900 partsfirst; put 1 Q 2 2 size=2000 pieces=900 partsfirst; commit 1" |
+        awk "/^LOG RECORD/ { n++ } n == 0 || n > 2" | pipeline | grep -v error= | show "\$4 == \"PUT\"" msgid,length,parts' <<'EOT'
+02 2000 3
+EOT
