@@ -1,18 +1,20 @@
 /* mqlog-depth: what DISPLAY QSTATUS would have shown. */
+#include "base/zone.h"
 #include "cli/rows.h"
 #include "depth/series.h"
 #include "depth/svg.h"
 #include "stream/queue_set.h"
 
 static const struct program program = {
-    "mqlog-depth", "d:i:pq:s",
-    "mqlog-depth [-i SECONDS | -s | -p] [-q QUEUE] [-d QUEUE=N] [FILE ...]\n"
+    "mqlog-depth", "d:i:pq:sz:",
+    "mqlog-depth [-i SECONDS | -s | -p] [-q QUEUE] [-d QUEUE=N] [-z ZONE] [FILE ...]\n"
     "Rebuilds CURDEPTH, UNCOM and MSGAGE over time, from the output of mqlog-txn.\n"
-    "  -q QUEUE    only this queue\n"
+    "  -q QUEUE    only this queue, such as PAY.IN or 'PAY.*'\n"
     "  -d QUEUE=N  the queue's depth when the dump starts\n"
     "  -i SECONDS  sample at round times, instead of at each change\n"
     "  -s          print a row per queue\n"
     "  -p          draw the series as SVG\n"
+    "  -z ZONE     print times in this zone, such as Europe/Berlin or +02:00\n"
     "example: mqlog-depth -p -q PAY.IN ops.tsv > depth.svg"};
 
 static void add_start(struct map *starts, const char *argument)
@@ -46,8 +48,10 @@ int main(int argc, char **argv)
             queue_set_add(&depth.chosen, span_of(argument));
         else if (option == 'd')
             add_start(&starts, argument);
-        else
+        else if (option != 'z')
             cli_set_mode(&mode, option);
+        else if (!zone_set(argument))
+            cli_give_up();
         if (option == 'i' && (!duration_parse(span_of(argument), &interval) ||
                               interval < MILLISECOND || interval > 366 * DAY))
             cli_usage_error("-i takes a number of seconds, such as 10 or 0.5");

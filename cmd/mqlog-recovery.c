@@ -1,6 +1,7 @@
 /* mqlog-recovery: how much log would a recovery read, and is it still there? */
 #include <time.h>
 
+#include "base/zone.h"
 #include "cli/cli.h"
 #include "recovery/evidence.h"
 
@@ -45,9 +46,7 @@ static void set_now(struct question *question, const char *argument)
 
 static void set_zone(struct question *question, const char *argument)
 {
-    struct span text = strcmp(argument, "0") == 0 ? SPAN("+0") : span_of(argument);
-
-    if (!moment_take_zone(&text, &question->zone) || text.len)
+    if (!zone_parse_offset(span_of(argument), &question->zone))
         cli_usage_error("-z: '%s' is not a zone such as +1, -5 or +5:30", argument);
 }
 

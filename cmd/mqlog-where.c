@@ -1,33 +1,41 @@
 /* mqlog-where: what happened to each message. */
+#include "base/zone.h"
 #include "cli/rows.h"
 #include "where/explain.h"
 #include "where/query.h"
 #include "where/report.h"
 
 static const struct program program = {
-    "mqlog-where", "1eF:G:g:I:i:P:q:r",
-    "mqlog-where [-1] [-e | -r] [-i ID] [-I FILE] [-g TEXT] [-q QUEUE] [-F FATE]\n"
-    "                   [-P FROM,TO] [-G FROM,TO] [FILE ...]\n"
+    "mqlog-where", "1D:eF:G:g:I:i:K:k:P:q:rTtUX:z:",
+    "mqlog-where [-1 | -t] [-e | -r] [-TU] [-i ID] [-I LIST] [-g TEXT] [-k SPEC]\n"
+    "                   [-K LIST] [-X LIST] [-D key|body] [-q QUEUE] [-F FATE]\n"
+    "                   [-P FROM,TO] [-G FROM,TO] [-z ZONE] [FILE ...]\n"
     "Lists each stay of a message on a queue, from the output of mqlog-txn.\n"
     "  -i ID       select by MsgId, CorrelId or GroupId\n"
-    "  -I FILE     select by a list of ids\n"
+    "  -I LIST     select by a list of ids; a LIST is FILE or FILE:COLUMN\n"
     "  -g TEXT     select by content\n"
+    "  -k SPEC     where a message's key is: json:NAME, xml:NAME, prop:FOLDER.NAME,\n"
+    "              at:OFFSET,LENGTH or re:ERE\n"
+    "  -K LIST     select by a list of keys\n"
     "  -1          do not follow the story to related messages\n"
-    "  -q QUEUE    only stays on this queue\n"
+    "  -t          also follow it through units of work\n"
+    "  -q QUEUE    only stays on this queue, such as PAY.IN or 'PAY.*'\n"
     "  -F FATE     only this fate, such as CONSUMED or ON_QUEUE\n"
-    "  -P FROM,TO  only those put in this window, in UTC, such as 09:00,09:40\n"
+    "  -P FROM,TO  only those put in this window, such as 09:00,09:40\n"
     "  -G FROM,TO  only those got in this window\n"
+    "  -D key|body only puts that repeat another's key or payload on their queue\n"
+    "  -X LIST     exclude by a list of keys\n"
+    "  -T          only stays where the trail ends\n"
+    "  -U          print instead those that -X or -T leaves in doubt\n"
+    "  -z ZONE     the zone of all times, such as Europe/Berlin or +02:00; else UTC\n"
     "  -e          explain in sentences\n"
     "  -r          print the story's stream rows\n"
     "example: mqlog-where -e -g CUST-4711 ops.tsv"};
 
-static bool add_id_list(struct query *query, const char *path)
+static void allow_once(int option, bool is_given)
 {
-    struct source list;
-    const bool sound = source_open(&list, path) && query_add_ids(query, &list);
-
-    source_close(&list);
-    return sound;
+    if (is_given)
+        cli_usage_error("-%c can be given only once", option);
 }
 
 /* False after a failure has been reported. */
@@ -35,13 +43,28 @@ static bool add_to_query(struct query *query, int option, const char *argument)
 {
     const struct span value = span_of(argument);
 
-    if (option != '1' && value.len == 0)
+    if (value.len == 0)
         cli_usage_error("the value of -%c is empty", option);
     switch (option) {
     case 'i':
         return query_add_id(query, value, NULL);
     case 'I':
-        return add_id_list(query, argument);
+        return query_add_ids(query, argument);
+    case 'k':
+        allow_once(option, keys_are_asked(&query->keys));
+        return key_finder_open(&query->keys.finder, argument);
+    case 'K':
+        return key_lists_add(&query->keys.wanted, argument);
+    case 'X':
+        return key_lists_add(&query->keys.excluded, argument);
+    case 'z':
+        return zone_set(argument);
+    case 'D':
+        allow_once(option, query->repeats_by != REPEATS_NOT_ASKED);
+        if (!span_is(value, "key") && !span_is(value, "body"))
+            cli_usage_error("-D takes key or body");
+        query->repeats_by = span_is(value, "key") ? REPEATS_BY_KEY : REPEATS_BY_BODY;
+        return true;
     case 'F':
         return query_add_fates(query, value);
     case 'g':
@@ -50,12 +73,8 @@ static bool add_to_query(struct query *query, int option, const char *argument)
     case 'q':
         queue_set_add(&query->queues, value);
         return true;
-    case '1':
-        query->follows_nothing = true;
-        return true;
     default:
-        if ((option == 'P' ? query->put : query->get).is_given)
-            cli_usage_error("-%c can be given only once", option);
+        allow_once(option, (option == 'P' ? query->put : query->get).is_given);
         if (!period_parse(option == 'P' ? &query->put : &query->get, value))
             cli_usage_error("-%c takes FROM,TO, such as 09:00,09:40 or 2024-03-01T09:00,2024-03-02",
                             option);
@@ -63,26 +82,51 @@ static bool add_to_query(struct query *query, int option, const char *argument)
     }
 }
 
+/* Returns 'e', 'r' or 0. */
+static int read_options(struct query *query)
+{
+    const struct query_keys *keys = &query->keys;
+    const char *argument;
+    int mode = 0, following = 0;
+
+    for (int option; (option = cli_option(&argument)) != 0;) {
+        if (option == 'e' || option == 'r')
+            cli_set_mode(&mode, option);
+        else if (option == '1' || option == 't')
+            cli_set_mode(&following, option);
+        else if (option == 'T')
+            query->wants_trail_ends = true;
+        else if (option == 'U')
+            query->wants_doubtful = true;
+        else if (!add_to_query(query, option, argument))
+            cli_give_up();
+    }
+    if (!keys_are_asked(keys) &&
+        (keys->wanted.all.count || keys->excluded.all.count || query->repeats_by == REPEATS_BY_KEY))
+        cli_usage_error("-K, -X and -D key need -k, to say where a message's key is");
+    if (query->wants_doubtful && !query_accounts(query))
+        cli_usage_error("-U needs -X or -T");
+    query->follows_nothing = following == '1';
+    query->follows_transactions = following == 't';
+    query->keeps_details = mode == 'e';
+    query->keeps_rows = mode == 'r';
+    query->keeps_trails = mode == 'e' || query->wants_trail_ends;
+    return mode;
+}
+
 int main(int argc, char **argv)
 {
     static struct row_reader reader = {.needs = STAGE_TXN};
     static struct query query;
-    const char *argument;
-    int mode = 0;
 
     cli_start(&program, argc, argv);
-    for (int option; (option = cli_option(&argument)) != 0;) {
-        if (option == 'e' || option == 'r')
-            cli_set_mode(&mode, option);
-        else if (!add_to_query(&query, option, argument))
-            cli_give_up();
-    }
+    const int mode = read_options(&query);
     struct table *table =
-        mode == 'e' ? NULL : cli_table(mode == 'r' ? COLUMN_NAMES : WHERE_COLUMNS);
+        mode == 'e' ? NULL : cli_table(mode == 'r' ? COLUMN_NAMES : stays_columns(&query));
     struct sink *out = cli_output();
 
-    query.keeps_details = mode == 'e';
-    query.keeps_rows = mode == 'r';
+    if (mode == 0)
+        stays_prepare(&query, table);
     for (const struct row *row; (row = cli_next_row(&reader));)
         query_add_row(&query, row);
     if (reader.rows == 0 && status_now() == STATUS_FAILED)
@@ -94,11 +138,11 @@ int main(int argc, char **argv)
     if (chosen == 0)
         status_raise(STATUS_NO);
     if (mode == 'e')
-        explain_stays(&query.ledger, query.choices, out);
+        explain_stays(&query, out);
     else if (mode == 'r')
-        story_rows_print(&query.ledger, query.choices, table);
+        story_rows_print(&query, table);
     else
-        stays_print(&query.ledger, query.choices, table);
+        stays_print(&query, table);
     query_free(&query);
     return cli_finish();
 }

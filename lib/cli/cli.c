@@ -11,7 +11,7 @@
 #include "base/outfile.h"
 #include "cli/progress.h"
 #include "input/text.h"
-#include "mq/descriptor.h"
+#include "mq/content.h"
 
 static struct {
     const struct program *program;
@@ -270,7 +270,9 @@ static void warn_of_absent_fields(void)
         const struct table_field *field = &cli.table.fields.items[i];
 
         if (!field->seen && attr_named(field->name) == ATTR_COUNT &&
-            !descriptor_field_by_key(field->name) && span_index(field->name, '.') == NOT_FOUND)
+            !descriptor_field_by_key(field->name) && !content_may_have_key(field->name) &&
+            !span_starts(field->name, SPAN("log.")) && !span_is(field->name, "md.putdate") &&
+            !span_is(field->name, "md.puttime"))
             warning(NULL, "-f: '%.*s' is not a column, and no row had it as a key; see mqlog(5)",
                     SPAN_ARG(field->name));
     }

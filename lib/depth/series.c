@@ -1,5 +1,7 @@
 #include "depth/series.h"
 
+#include "base/zone.h"
+
 /* One wrong time in a log must not make years of samples. */
 enum { SAMPLES_PER_PAUSE = 1000000 };
 
@@ -47,7 +49,7 @@ static void on_change(void *context, struct queue_status *queue)
 static void sample_before(void *context, moment limit)
 {
     struct series *series = context;
-    const moment first_from_limit = moment_floor(limit + series->interval - 1, series->interval);
+    const moment first_from_limit = zone_round_up(limit, series->interval);
 
     if (series->next_sample == NO_MOMENT)
         series->next_sample = first_from_limit;
@@ -56,7 +58,8 @@ static void sample_before(void *context, moment limit)
                 SAMPLES_PER_PAUSE);
         series->next_sample = first_from_limit;
     }
-    for (; series->next_sample < limit; series->next_sample += series->interval)
+    for (; series->next_sample < limit;
+         series->next_sample = zone_round_up(series->next_sample + 1, series->interval))
         MAP_EACH (queue, &series->depth->queues, struct queue_status)
             put_row(series, queue, series->next_sample);
 }

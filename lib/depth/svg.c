@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/unicode.h"
+#include "base/zone.h"
 
 enum { WIDTH = 960, LEFT = 130, PLOT_WIDTH = 780, TOP = 56 };
 enum { TITLE_HEIGHT = 26, STRIP_HEIGHT = 46, STRIP_GAP = 16, AXIS_HEIGHT = 22 };
@@ -67,10 +68,10 @@ static int64_t tick_for(int64_t length)
 
 static void draw_time_axis(const struct canvas *canvas, int top, int bottom)
 {
-    for (moment at = moment_floor(canvas->start + canvas->tick - 1, canvas->tick);
-         at <= canvas->start + canvas->length; at += canvas->tick) {
-        struct moment_text text;
-        const struct span whole = moment_format(&text, at);
+    for (moment at = zone_round_up(canvas->start, canvas->tick);
+         at <= canvas->start + canvas->length; at = zone_round_up(at + 1, canvas->tick)) {
+        struct zone_text text;
+        const struct span whole = zone_format(&text, at);
         const struct span label = canvas->tick >= DAY ? span_first(whole, 10)
                                   : canvas->length > DAY
                                       ? span_part(whole, 5, 11)
@@ -166,7 +167,7 @@ static void draw_panel(const struct canvas *canvas, const struct queue_status *q
 static void draw_heading(const struct canvas *canvas, moment end, size_t shown, size_t queues)
 {
     const int height = TOP + (int)shown * PANEL_HEIGHT;
-    struct moment_text from, to;
+    struct zone_text from, to;
 
     buf_printf(
         canvas->out,
@@ -174,9 +175,9 @@ static void draw_heading(const struct canvas *canvas, moment end, size_t shown, 
         "%d\" "
         "font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n"
         "<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>\n"
-        "<text x=\"16\" y=\"20\" font-size=\"14\">Persistent messages from %.*s to %.*s (UTC)",
-        WIDTH, height, WIDTH, height, WIDTH, height, SPAN_ARG(moment_format(&from, canvas->start)),
-        SPAN_ARG(moment_format(&to, end)));
+        "<text x=\"16\" y=\"20\" font-size=\"14\">Persistent messages from %.*s to %.*s%s",
+        WIDTH, height, WIDTH, height, WIDTH, height, SPAN_ARG(zone_format(&from, canvas->start)),
+        SPAN_ARG(zone_format(&to, end)), strcmp(zone_name(), "UTC") == 0 ? " (UTC)" : "");
     if (shown < queues)
         buf_printf(canvas->out, ": the %zu deepest of %zu queues", shown, queues);
     buf_add_string(canvas->out, "</text>\n");

@@ -145,6 +145,7 @@ static void on_operation_end(void *context, const struct operation *operation, e
 
     if (event->pos == operation->pos) {
         event->outcome = outcome;
+        event->txn_gets_and_puts = txn && txn->gets && txn->puts;
         if (txn && now && now->pos == txn->last_pos) {
             event->end_pos = now->pos;
             event->end_time = now->time;
@@ -174,6 +175,7 @@ static void on_stay_end(void *context, struct stay *stay)
     struct ledger_entry *entry = &open->entry;
 
     entry->ids = stay->ids;
+    entry->digest = stay->digest;
     entry->slot = stay->slot;
     entry->length = stay->length;
     entry->fate = stay->fate;
@@ -203,12 +205,9 @@ static bool may_be_got_later(struct ledger *ledger, const struct ledger_entry *e
     return get && *get > entry->log->last_pos;
 }
 
-void ledger_read(struct ledger *ledger, size_t index, struct ledger_entry *entry)
+/* Takes back a fate that the rest of the input has put in doubt. */
+static void review_fate(struct ledger *ledger, struct ledger_entry *entry)
 {
-    const uint64_t offset = ledger->offsets.items[index];
-
-    spool_copy(&ledger->entries, offset, entry, sizeof *entry);
-    entry->note = spool_view(&ledger->entries, offset + sizeof *entry, entry->note.len);
     if (entry->is_from_file || entry->fate == FATE_PUT_ROLLEDBACK ||
         entry->fate == FATE_PUT_PENDING)
         return;
@@ -220,6 +219,22 @@ void ledger_read(struct ledger *ledger, size_t index, struct ledger_entry *entry
         entry->fate = FATE_UNKNOWN;
         entry->why = WHY_STREAMS;
     }
+}
+
+void ledger_read(struct ledger *ledger, size_t index, struct ledger_entry *entry)
+{
+    const uint64_t offset = ledger->offsets.items[index];
+
+    spool_copy(&ledger->entries, offset, entry, sizeof *entry);
+    entry->note = spool_view(&ledger->entries, offset + sizeof *entry, entry->note.len);
+    review_fate(ledger, entry);
+}
+
+void ledger_peek(struct ledger *ledger, size_t index, struct ledger_entry *entry)
+{
+    spool_read(&ledger->entries, ledger->offsets.items[index], entry, sizeof *entry);
+    entry->note = NO_SPAN;
+    review_fate(ledger, entry);
 }
 
 void ledger_read_backouts(struct ledger *ledger, const struct ledger_entry *entry,

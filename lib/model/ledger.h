@@ -18,7 +18,7 @@ struct stay_event {
     struct window end_time;
     enum outcome outcome;
     uint8_t assumed;
-    bool in_syncpoint;
+    bool in_syncpoint, txn_gets_and_puts;
 };
 
 enum { BACKOUTS_KEPT = 3 };
@@ -35,6 +35,7 @@ struct ledger_entry {
     char xqh_msgid[ID_SIZE];
     struct stay_event put, get; /* the last get that did not roll back, or else the purge */
     uint64_t backouts, backouts_at;
+    uint64_t digest; /* as in model/facts.h */
     uint32_t slot, length;
     enum fate fate;
     enum why why;
@@ -93,6 +94,9 @@ static inline size_t ledger_count(const struct ledger *ledger)
 }
 
 void ledger_read(struct ledger *ledger, size_t index, struct ledger_entry *entry);
+
+/* For an entry out of turn. It comes without its note, and the note last read stays good. */
+void ledger_peek(struct ledger *ledger, size_t index, struct ledger_entry *entry);
 void ledger_read_backouts(struct ledger *ledger, const struct ledger_entry *entry,
                           struct backouts *backouts);
 
@@ -119,6 +123,13 @@ void ledger_free(struct ledger *ledger);
 static inline bool entry_has_get(const struct ledger_entry *entry)
 {
     return entry->get.pos != 0 && !entry->was_purged;
+}
+
+static inline bool entry_put_committed(const struct ledger_entry *entry)
+{
+    return entry->is_from_file || entry->put.outcome == OUTCOME_COMMITTED ||
+           (entry->fate != FATE_PUT_ROLLEDBACK && entry->fate != FATE_PUT_PENDING &&
+            entry->fate != FATE_UNKNOWN);
 }
 
 #endif

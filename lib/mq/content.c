@@ -283,6 +283,23 @@ bool content_owns_key(struct span key)
     return span_is(family, "prop");
 }
 
+bool content_may_have_key(struct span key)
+{
+    if (!content_owns_key(key) || span_any(span_first(key, span_index(key, '.')), is_upper))
+        return false;
+    const struct span family = span_take_until(&key, '.'), name = span_take_until(&key, '.');
+
+    if (span_is(family, "prop"))
+        return key.len > 0;
+    if (!span_all(key, is_digit))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(header_fields); i++)
+        if (span_is_nocase(family, header_types[header_fields[i].kind].name) &&
+            span_is(name, header_fields[i].name))
+            return true;
+    return span_is(name, "format") || span_is(name, "encoding") || span_is(name, "ccsid");
+}
+
 void content_free(struct content *content)
 {
     buf_free(&content->text);

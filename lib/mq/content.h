@@ -36,6 +36,9 @@ void content_describe(struct content *content, struct buf *attrs, const struct l
 /* Whether content_describe writes this key. */
 bool content_owns_key(struct span key);
 
+/* Whether a header's field or a property can have this key. */
+bool content_may_have_key(struct span key);
+
 void content_free(struct content *content);
 
 #endif

@@ -10,11 +10,8 @@ void queue_set_add(struct map *set, struct span name);
 /* Replaces the buffer's content with a name as the `queue` column has it. */
 struct span queue_column(struct buf *out, struct span name);
 
-/* An empty set has every queue. */
-static inline bool queue_set_has(const struct map *set, struct span queue)
-{
-    return map_count(set) == 0 || map_find(set, queue) != NULL;
-}
+/* An empty set has every queue. In a name that was added, "*" stands for any characters. */
+bool queue_set_has(const struct map *set, struct span queue);
 
 /* Warns if queues were chosen by name from a stream in which some have none. */
 void queue_set_warn(const struct map *set, bool saw_unnamed_queue);

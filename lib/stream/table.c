@@ -2,6 +2,7 @@
 
 #include "base/hex.h"
 #include "base/lsn.h"
+#include "base/zone.h"
 #include "stream/escape.h"
 
 static size_t column_named(const char *columns, struct span name)
@@ -40,6 +41,14 @@ bool table_open(struct table *table, struct sink *sink, const char *columns,
         buf_add_char(&sink->pending, i + 1 < table->fields.count ? '\t' : '\n');
     }
     return true;
+}
+
+bool table_prints(const struct table *table, const char *name)
+{
+    for (size_t i = 0; i < table->fields.count; i++)
+        if (span_is(table->fields.items[i].name, name))
+            return true;
+    return false;
 }
 
 void table_free(struct table *table)
@@ -165,9 +174,9 @@ void table_cell_number(struct table *table, int64_t value)
 
 void table_cell_time(struct table *table, moment when)
 {
-    struct moment_text text;
+    struct zone_text text;
 
-    table_cell_escaped(table, moment_format(&text, when));
+    table_cell_escaped(table, zone_format(&text, when));
 }
 
 void table_cell_lsn(struct table *table, uint64_t pos)

@@ -34,11 +34,12 @@ struct table {
 };
 
 /*
- * `columns` are names with spaces between; those after a "|" are printed only when -f asks for them.
- * Reports a failure if -f names one that is not there.
+ * `columns` are names with spaces between; those after a "|" are printed only when -f asks for
+ * them. Reports a failure if -f names one that is not there.
  */
 MUST_CHECK bool table_open(struct table *table, struct sink *sink, const char *columns,
                            struct table_style style);
+bool table_prints(const struct table *table, const char *name);
 void table_free(struct table *table);
 
 void table_put_row(struct table *table, const struct row *row);
@@ -51,6 +52,8 @@ struct buf *table_cell(struct table *table);
 void table_cell_escaped(struct table *table, struct span text);
 void table_cell_bytes(struct table *table, struct span bytes);
 void table_cell_number(struct table *table, int64_t value);
+
+/* In the zone of base/zone.h. */
 void table_cell_time(struct table *table, moment when);
 
 /* Empty for a `pos` of 0. */

@@ -5,9 +5,11 @@
 #include "model/streams.h"
 #include "stream/table.h"
 
-#define UNITS_COLUMNS                                                                              \
+#define FIRST_UNITS_COLUMNS                                                                        \
     "txn outcome xid format gtrid bqual appl user first_lsn last_lsn seconds log_bytes puts gets " \
-    "bytes queues note | start_time end_time written why"
+    "bytes queues note"
+#define UNITS_COLUMNS FIRST_UNITS_COLUMNS " | start_time end_time written why"
+#define TIMED_UNITS_COLUMNS FIRST_UNITS_COLUMNS " start_time end_time | written why"
 
 /* Set the first two members, and zero the rest. */
 struct units {

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "base/lsn.h"
+#include "base/zone.h"
+#include "model/stay_table.h"
 #include "mq/advice.h"
 
 enum { LINE_WIDTH = 78 };
@@ -15,16 +17,11 @@ struct explainer {
 
 void explain_add_details(struct buf *note, const struct row *row)
 {
-    static const enum attr keys[] = {ATTR_USER,       ATTR_APPL,      ATTR_EXPIRY,
-                                     ATTR_DLH_REASON, ATTR_DLH_DESTQ, ATTR_DLH_DESTQM,
-                                     ATTR_DLH_APPL,   ATTR_XQH_DESTQ, ATTR_XQH_DESTQM};
+    static const enum attr keys[] = {ATTR_EXPIRY,     ATTR_DLH_REASON, ATTR_DLH_DESTQ,
+                                     ATTR_DLH_DESTQM, ATTR_DLH_APPL,   ATTR_XQH_DESTQ};
 
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (row_has(row, keys[i])) {
-            attrs_open(note, attr_keys[keys[i]]);
-            buf_add(note, row_attr(row, keys[i]));
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        attrs_add_escaped(note, keys[i], row_attr(row, keys[i]));
 }
 
 static void PRINTF_LIKE(2, 3) say(struct explainer *explainer, const char *format, ...)
@@ -86,9 +83,9 @@ static void end_point(struct explainer *explainer)
 
 static void say_moment(struct explainer *explainer, const char *before, moment when)
 {
-    struct moment_text text;
+    struct zone_text text;
 
-    say(explainer, "%s%.*s", before, SPAN_ARG(moment_format(&text, when)));
+    say(explainer, "%s%.*s", before, SPAN_ARG(zone_format(&text, when)));
 }
 
 static void say_when(struct explainer *explainer, const struct stay_event *event)
@@ -134,11 +131,6 @@ static void say_ending(struct explainer *explainer, const struct stay_event *eve
     }
 }
 
-static struct span detail(const struct ledger_entry *stay, enum attr attr)
-{
-    return attrs_find(stay->note, attr_keys[attr]);
-}
-
 static void explain_heading(struct explainer *explainer, const struct ledger_entry *stay,
                             enum via via)
 {
@@ -147,12 +139,18 @@ static void explain_heading(struct explainer *explainer, const struct ledger_ent
         [VIA_REPLY] = "This is a reply: its CorrelId is the MsgId of another message here.",
         [VIA_REQUEST] = "This is a request: its MsgId is the CorrelId of another message here.",
         [VIA_XQH] = "A transmission header links this to another message here.",
+        [VIA_TXN] =
+            "A unit of work links this to another message here: it got one, and put the other.",
     };
     char msgid[2 * ID_SIZE];
     const struct span id = id_format(msgid, stay->ids.msgid);
 
     say(explainer, "Message %.*s", SPAN_ARG(id.len ? id : SPAN("with no known MsgId")));
     end_item(explainer, "");
+    if (stay_noted(stay, ATTR_KEY).len) {
+        say_name(explainer, "with key ", stay_noted(stay, ATTR_KEY), "");
+        end_item(explainer, "");
+    }
     say_name(explainer, "on ",
              queue_label(stay->queue).len ? queue_label(stay->queue)
                                           : SPAN("a queue that the input does not name"),
@@ -179,11 +177,11 @@ static void explain_put(struct explainer *explainer, const struct ledger_entry *
         else
             say_ending(explainer, &stay->put);
     }
-    if (detail(stay, ATTR_APPL).len || detail(stay, ATTR_USER).len) {
+    if (stay_noted(stay, ATTR_APPL).len || stay_noted(stay, ATTR_USER).len) {
         say(explainer, " Its descriptor says that it was put by");
-        say_name(explainer, " application \"", detail(stay, ATTR_APPL), "\"");
-        say_name(explainer, detail(stay, ATTR_APPL).len ? " as user \"" : " user \"",
-                 detail(stay, ATTR_USER), "\"");
+        say_name(explainer, " application \"", stay_noted(stay, ATTR_APPL), "\"");
+        say_name(explainer, stay_noted(stay, ATTR_APPL).len ? " as user \"" : " user \"",
+                 stay_noted(stay, ATTR_USER), "\"");
         say(explainer, ".");
     }
     if (stay->put.assumed & ASSUMED_COMPACTION)
@@ -198,16 +196,16 @@ static void explain_put(struct explainer *explainer, const struct ledger_entry *
 
 static void explain_headers(struct explainer *explainer, const struct ledger_entry *stay)
 {
-    const struct span reason = detail(stay, ATTR_DLH_REASON);
+    const struct span reason = stay_noted(stay, ATTR_DLH_REASON);
 
     if (reason.len) {
         say_name(explainer, "It is a dead letter, with reason ", reason, ".");
-        say_name(explainer, " It was meant for ", detail(stay, ATTR_DLH_DESTQ), "");
-        if (detail(stay, ATTR_DLH_DESTQ).len) {
-            say_name(explainer, " at ", detail(stay, ATTR_DLH_DESTQM), "");
+        say_name(explainer, " It was meant for ", stay_noted(stay, ATTR_DLH_DESTQ), "");
+        if (stay_noted(stay, ATTR_DLH_DESTQ).len) {
+            say_name(explainer, " at ", stay_noted(stay, ATTR_DLH_DESTQM), "");
             say(explainer, ".");
         }
-        say_name(explainer, " The header was added by \"", detail(stay, ATTR_DLH_APPL), "\".");
+        say_name(explainer, " The header was added by \"", stay_noted(stay, ATTR_DLH_APPL), "\".");
         say_name(explainer, " Usually ", span_of(reason_advice(reason)), ".");
         end_point(explainer);
     }
@@ -217,8 +215,8 @@ static void explain_headers(struct explainer *explainer, const struct ledger_ent
         say(explainer, "It has a transmission header, and carries");
         say_name(explainer, " message ", id_format(original, stay->xqh_msgid), "");
         say_name(explainer, id_is_zero(stay->xqh_msgid) ? " a message to " : " to ",
-                 detail(stay, ATTR_XQH_DESTQ), "");
-        say_name(explainer, " at ", detail(stay, ATTR_XQH_DESTQM), "");
+                 stay_noted(stay, ATTR_XQH_DESTQ), "");
+        say_name(explainer, " at ", stay_noted(stay, ATTR_XQH_DESTQM), "");
         say(explainer, ".");
         end_point(explainer);
     }
@@ -267,9 +265,7 @@ static const char *fate_sentence(const struct ledger_entry *stay)
 {
     static const char *const fates[] = {
         [FATE_CONSUMED] = "So it was consumed. The log does not name the application that got it.",
-        [FATE_SENT] =
-            ("So it was sent. This log cannot show that it arrived: that is in the log of "
-             "the next queue manager."),
+        [FATE_SENT] = "So it was sent.",
         [FATE_ON_QUEUE] = "It is still on the queue when the dump ends.",
         [FATE_GET_PENDING] =
             "So no one else can get it. It returns to the queue if that transaction rolls back.",
@@ -304,16 +300,65 @@ static void explain_fate(struct explainer *explainer, const struct ledger_entry 
         say_moment(explainer, " The last time in the dump is ", stay->log->last_time);
         say(explainer, ".");
     }
-    if (detail(stay, ATTR_EXPIRY).len && (stay->fate == FATE_CONSUMED || stay->fate == FATE_SENT))
+    if (stay_noted(stay, ATTR_EXPIRY).len &&
+        (stay->fate == FATE_CONSUMED || stay->fate == FATE_SENT))
         say(explainer,
             " It had an expiry, so it may have expired instead: the log shows both as a get.");
-    else if (detail(stay, ATTR_EXPIRY).len && stay->fate == FATE_ON_QUEUE)
+    else if (stay_noted(stay, ATTR_EXPIRY).len && stay->fate == FATE_ON_QUEUE)
         say(explainer, " It has an expiry, so it may have expired since.");
     end_point(explainer);
 }
 
-void explain_stays(struct ledger *ledger, const struct choice *choices, struct sink *out)
+static void explain_onward(struct explainer *explainer, const struct trail *trail)
 {
+    static const char *const openings[ONWARD_COUNT] = {
+        [ONWARD_MSGID] = "It moved on: the same MsgId was put",
+        [ONWARD_XQH] = "It arrived: it was put",
+        [ONWARD_REPLY] = "It was answered: message",
+        [ONWARD_TXN] =
+            "It may have moved on under a new MsgId: the unit of work that got it also put message",
+    };
+    struct ledger_entry next;
+    char msgid[2 * ID_SIZE];
+
+    ledger_peek(explainer->ledger, trail->onward_index, &next);
+    say(explainer, "%s", openings[trail->onward]);
+    if (trail->onward == ONWARD_REPLY || trail->onward == ONWARD_TXN)
+        say_name(explainer, " ", id_format(msgid, next.ids.msgid),
+                 trail->onward == ONWARD_REPLY ? " was put" : "");
+    say_name(explainer, " on ", queue_label(next.queue), "");
+    say_name(explainer, " at ", next.qmgr, "");
+    say(explainer, ".");
+}
+
+static void explain_trail(struct explainer *explainer, const struct ledger_entry *stay,
+                          const struct trail *trail)
+{
+    const struct why_text *doubt = &stay_doubt_texts[trail->doubt];
+
+    if (stay->is_from_file || (stay->fate != FATE_CONSUMED && stay->fate != FATE_SENT))
+        return;
+    if (trail->onward != ONWARD_NONE)
+        explain_onward(explainer, trail);
+    else if (trail->doubt == IN_DOUBT_NEXT_LOG && explainer->ledger->streams.logs.count == 1)
+        say(explainer,
+            "This log cannot show that it arrived: that is in the log of the next queue manager.");
+    else if (trail->doubt)
+        say(explainer, "What came of it is not known, because %s. What to do: %s.", doubt->cause,
+            doubt->remedy);
+    else if (stay->fate == FATE_SENT)
+        say(explainer,
+            "Its trail ends here: the log of the next queue manager does not show it arriving.");
+    else
+        say(explainer, "Its trail ends here: the input shows no reply to it, no later put of its "
+                       "MsgId, and no put by the unit of work that got it.");
+    end_point(explainer);
+}
+
+void explain_stays(struct query *query, struct sink *out)
+{
+    struct ledger *ledger = &query->ledger;
+    const struct choice *choices = query->choices;
     struct explainer *explainer = &(struct explainer){.ledger = ledger, .out = out};
     struct ledger_entry *stay = &(struct ledger_entry){0};
     unsigned assumed = 0;
@@ -334,6 +379,9 @@ void explain_stays(struct ledger *ledger, const struct choice *choices, struct s
         if (entry_has_get(stay))
             explain_get(explainer, &stay->get);
         explain_fate(explainer, stay);
+        const struct trail trail = trail_of(&query->trails, i, stay);
+
+        explain_trail(explainer, stay, &trail);
         assumed |= stay->put.assumed | stay->get.assumed;
     }
     if (assumed & ASSUMED_PUTTIME) {

@@ -3,12 +3,12 @@
 #define MQLOG_WHERE_EXPLAIN_H
 
 #include "base/sink.h"
-#include "where/links.h"
+#include "where/query.h"
 
 /* Adds to a message's note the keys that its explanation needs. */
 void explain_add_details(struct buf *note, const struct row *row);
 
-/* Writes a paragraph for each chosen stay. The ledger must have kept the backouts. */
-void explain_stays(struct ledger *ledger, const struct choice *choices, struct sink *out);
+/* Writes a paragraph for each chosen stay. The query must have kept details and trails. */
+void explain_stays(struct query *query, struct sink *out);
 
 #endif

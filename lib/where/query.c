@@ -4,9 +4,11 @@
 
 #include "base/hex.h"
 #include "base/lsn.h"
+#include "base/zone.h"
+#include "model/stay_table.h"
 #include "where/explain.h"
-
-#define MATCHES_TEXT "text=yes"
+#include "where/narrow.h"
+#include "where/repeats.h"
 
 struct wanted_id {
     bool is_found, is_a_msgid;
@@ -44,15 +46,55 @@ bool query_add_id(struct query *query, struct span text, const struct place *pla
     return true;
 }
 
-bool query_add_ids(struct query *query, struct source *list)
+static bool is_not_separator(char c)
 {
-    query->has_ids = true; /* an empty list selects nothing, not everything */
-    for (struct span line; source_line(list, &line);) {
-        line = span_trim(span_take_until(&line, '#'));
-        if (line.len && !query_add_id(query, line, &list->place))
+    return !is_one_of(c, "\"\t ,;");
+}
+
+/* Words with no long run of hex digits, so not an id that has been mistyped. */
+static bool is_heading(struct span line)
+{
+    size_t run = 0;
+
+    for (size_t i = 0; i < line.len && run < 10; i++)
+        run = is_one_of(to_lower(line.ptr[i]), "0123456789abcdef") ? run + 1 : 0;
+    for (size_t i = 0; i < line.len && run < 10; i++)
+        if (is_lower(to_lower(line.ptr[i])) && !is_one_of(to_lower(line.ptr[i]), "abcdefx"))
+            return !span_is_nocase(span_first(line, 3), "ID:");
+    return false;
+}
+
+static bool read_ids(struct query *query, struct list_file *list)
+{
+    size_t ids = 0, headings = 0;
+
+    list->gives_whole_lines = true;
+    for (struct span entry; list_next(list, &entry);) {
+        entry = span_trim(span_take_until(&entry, '#'));
+        if (!span_any(entry, is_not_separator))
+            continue;
+        if (ids == 0 && list->column.len == 0 && is_heading(entry)) {
+            warning(&list->source.place, "\"%.*s\" is not an id, and is taken for a heading",
+                    SPAN_ARG(span_first(entry, 80)));
+            headings++;
+        } else if (query_add_id(query, entry, &list->source.place)) {
+            ids++;
+        } else {
             return false;
+        }
     }
-    return true;
+    if (headings && ids == 0)
+        failure(&list->source.place, "the list has no id: for a list of keys, use -K");
+    return ids > 0 || headings == 0;
+}
+
+bool query_add_ids(struct query *query, const char *file_and_column)
+{
+    struct list_file list;
+    const bool sound = list_open(&list, file_and_column) && read_ids(query, &list);
+
+    query->has_ids = true; /* an empty list selects nothing, not everything */
+    return list_close(&list) && sound;
 }
 
 bool query_add_fates(struct query *query, struct span list)
@@ -76,9 +118,14 @@ bool query_add_fates(struct query *query, struct span list)
     return true;
 }
 
+static bool selects_by_content(const struct query *query)
+{
+    return query->search.texts.count > 0 || query->keys.wanted.all.count > 0;
+}
+
 static bool selects(const struct query *query)
 {
-    return query->has_ids || query->search.texts.count > 0;
+    return query->has_ids || selects_by_content(query);
 }
 
 static bool has_wanted_id(const struct query *query, const struct row *row)
@@ -92,7 +139,7 @@ static bool has_wanted_id(const struct query *query, const struct row *row)
 }
 
 /* False if it is already certain that the row will not be printed. */
-static bool may_be_in_story(const struct query *query, const struct row *row, bool matches_text)
+static bool may_be_in_story(const struct query *query, const struct row *row, bool matches_content)
 {
     const enum op op = row->op;
 
@@ -103,23 +150,48 @@ static bool may_be_in_story(const struct query *query, const struct row *row, bo
         !queue_set_has(&query->queues, row->col[COL_QUEUE]))
         return false;
     return op == OP_GET || !query->follows_nothing ||
-           (matches_text && (!query->has_ids || has_wanted_id(query, row)));
+           (matches_content && (!query->has_ids || has_wanted_id(query, row)));
 }
 
-/* A message's note is key=value words: whether it has the text, and the details to explain. */
+static void note_flag(struct buf *note, struct span flag, bool is_set)
+{
+    if (is_set) {
+        attrs_open(note, flag);
+        buf_add_char(note, 'y');
+    }
+}
+
+/* Notes what is needed later of a message, and returns whether its content is what is asked for. */
+static bool note_message(struct query *query, const struct row *row)
+{
+    struct query_keys *keys = &query->keys;
+    struct buf *note = &query->note;
+    const struct span key = key_find(&keys->finder, row);
+    const bool matches = (keys->wanted.all.count == 0 || key_lists_have(&keys->wanted, key)) &&
+                         (query->search.texts.count == 0 || search_matches(&query->search, row));
+
+    note_flag(note, NOTE_SELECTED, matches && selects_by_content(query));
+    note_flag(note, NOTE_EXCLUDED, key_lists_have(&keys->excluded, key));
+    note_flag(note, NOTE_AMBIGUOUS, keys->finder.result == KEY_AMBIGUOUS);
+    stay_note_key(note, key);
+    if (query->keeps_senders || query->keeps_details)
+        stay_note_sender(note, row);
+    if (query->keeps_details)
+        explain_add_details(note, row);
+    if (query->keeps_trails)
+        trail_add_details(note, row);
+    if (query->repeats_by == REPEATS_BY_BODY)
+        repeats_note_payload(note, row, &query->message);
+    return matches;
+}
+
 void query_add_row(struct query *query, const struct row *row)
 {
-    struct buf *note = buf_clear(&query->note);
-    const bool has_texts = query->search.texts.count > 0;
-    const bool matches_text =
-        has_texts && row_is_message(row) && search_matches(&query->search, row);
+    buf_clear(&query->note);
+    const bool matches_content = row_is_message(row) && note_message(query, row);
 
-    if (matches_text)
-        buf_add(note, SPAN(MATCHES_TEXT));
-    if (query->keeps_details && row_is_message(row))
-        explain_add_details(note, row);
-    streams_add(&query->ledger.streams, row, buf_span(note),
-                query->keeps_rows && may_be_in_story(query, row, matches_text || !has_texts));
+    streams_add(&query->ledger.streams, row, buf_span(&query->note),
+                query->keeps_rows && may_be_in_story(query, row, matches_content));
 }
 
 static struct wanted_id *find_wanted(const struct query *query, const char id[ID_SIZE])
@@ -156,15 +228,17 @@ static enum match match_of(const struct query *query, const struct ledger_entry 
 {
     const enum match match = query->has_ids ? match_of_ids(query, stay) : MATCH_OWN_ID;
 
-    return query->search.texts.count && !span_starts(stay->note, SPAN(MATCHES_TEXT)) ? MATCH_NONE
-                                                                                     : match;
+    return selects_by_content(query) && !attrs_find(stay->note, NOTE_SELECTED).len ? MATCH_NONE
+                                                                                   : match;
 }
 
 /* The best matches go first, so that the others can be reached from them and say how. */
 static void select_and_follow(struct query *query)
 {
     struct ledger *ledger = &query->ledger;
-    struct story_links links = {.ledger = ledger, .choices = query->choices};
+    struct story_links links = {.ledger = ledger,
+                                .choices = query->choices,
+                                .follows_transactions = query->follows_transactions};
     struct ledger_entry stay;
     bool found_any = false;
 
@@ -187,17 +261,6 @@ static void select_and_follow(struct query *query)
             if (query->choices[i].match == match)
                 story_follow(&links, i);
     story_free(&links);
-}
-
-static enum overlap overlap_of(const struct query *query, const struct ledger_entry *stay)
-{
-    if ((query->fates && !(query->fates >> stay->fate & 1)) ||
-        (query->get.is_given && !entry_has_get(stay)))
-        return OVERLAP_NONE;
-    const enum overlap put = period_overlap(&query->put, stay->put.time),
-                       get = period_overlap(&query->get, stay->get.time);
-
-    return put < get ? put : get;
 }
 
 static void widen(struct window *span, moment time)
@@ -263,16 +326,16 @@ static void report_search(const struct ledger *ledger)
     for (size_t i = 0; i < ledger->streams.logs.count; i++) {
         const struct log *log = ledger->streams.logs.items[i];
         struct lsn_text first, last;
-        struct moment_text from, to;
+        struct zone_text from, to;
 
         if (log->first_pos == 0)
             continue;
         inform(NULL, "searched %.*s%sfrom LSN %s to %s%s%.*s%s%.*s", SPAN_ARG(log->qmgr),
                log->qmgr.len ? " " : "", lsn_format(&first, log->first_pos).ptr,
                lsn_format(&last, log->last_pos).ptr, log->first_time == NO_MOMENT ? "" : ", ",
-               SPAN_ARG(moment_format(&from, log->first_time)),
+               SPAN_ARG(zone_format(&from, log->first_time)),
                log->first_time == NO_MOMENT ? "" : " to ",
-               SPAN_ARG(moment_format(&to, log->last_time)));
+               SPAN_ARG(zone_format(&to, log->last_time)));
     }
 }
 
@@ -288,7 +351,9 @@ static void report_absence(const struct query *query, const struct ledger *ledge
         if (!wanted->is_found)
             inform(NULL, "not found: %.*s", SPAN_ARG(id_format(text, map_key(wanted).ptr)));
     }
-    if (chosen == 0 && selected > 0)
+    if (chosen == 0 && selected > 0 && (query->repeats_by || query_accounts(query)))
+        inform(NULL, "nothing found: no stay meets every condition");
+    else if (chosen == 0 && selected > 0)
         inform(NULL, "nothing found: none of the %zu stay%s selected has that queue, fate or time",
                selected, plural(selected));
     else if (chosen == 0)
@@ -307,10 +372,10 @@ static void report_absence(const struct query *query, const struct ledger *ledge
 size_t query_choose(struct query *query)
 {
     struct ledger *ledger = &query->ledger;
-    size_t selected = 0, chosen = 0, straddling = 0, across_gaps = 0;
-    uint64_t doubted[WHY_COUNT] = {0};
-    struct ledger_entry stay;
+    struct account account = {0};
 
+    if (!keys_finish(&query->keys))
+        return NOT_FOUND;
     ledger->keeps_backouts = query->keeps_details;
     ledger_build(ledger);
     streams_warn(&ledger->streams, "no message is said to be still on its queue");
@@ -318,36 +383,16 @@ size_t query_choose(struct query *query)
     if (!settle_periods(query))
         return NOT_FOUND;
     select_and_follow(query);
-    for (size_t i = 0; i < ledger_count(ledger); i++) {
-        if (!query->choices[i].is_chosen)
-            continue;
-        ledger_read(ledger, i, &stay);
-        const bool is_on_queue = queue_set_has(&query->queues, queue_label(stay.queue));
-        const enum overlap overlap = is_on_queue ? overlap_of(query, &stay) : OVERLAP_NONE;
-
-        selected++;
-        query->choices[i].is_chosen = overlap == OVERLAP_WHOLE;
-        chosen += overlap == OVERLAP_WHOLE;
-        straddling += overlap == OVERLAP_PART;
-        across_gaps += overlap == OVERLAP_WHOLE && (stay.get.assumed & ASSUMED_GAP) && !stay.why;
-        /* Also those that -F or -G leaves out, since their true fate may be the one asked for. */
-        doubted[stay.why] +=
-            is_on_queue && period_overlap(&query->put, stay.put.time) != OVERLAP_NONE;
-    }
-    queue_set_warn(&query->queues, ledger_has_unnamed_queue(ledger));
-    why_report(doubted, "stay", "UNKNOWN");
-    if (straddling)
-        inform(NULL,
-               "%zu message%s left out, because the estimated time straddles the window: widen it "
-               "to see them",
-               straddling, straddling == 1 ? " is" : "s are");
-    if (across_gaps)
-        inform(NULL,
-               "%zu get%s matched across a gap in the log, and may have taken another message",
-               across_gaps, across_gaps == 1 ? " was" : "s were");
+    if (query->repeats_by)
+        repeats_mark(ledger, query->choices,
+                     query->repeats_by == REPEATS_BY_KEY ? ATTR_KEY : ATTR_DIGEST);
+    if (query->keeps_trails)
+        trails_open(&query->trails, ledger);
+    narrow_choices(query, &account);
     report_strays(query);
-    report_absence(query, ledger, selected, chosen);
-    return chosen;
+    report_absence(query, ledger, account.reached, account.chosen);
+    account_report(query, &account);
+    return account.chosen;
 }
 
 void query_free(struct query *query)
@@ -355,6 +400,9 @@ void query_free(struct query *query)
     map_free(&query->ids);
     map_free(&query->queues);
     search_free(&query->search);
+    keys_free(&query->keys);
+    trails_free(&query->trails);
+    unpacked_row_free(&query->message);
     ledger_free(&query->ledger);
     free(query->choices);
     buf_free(&query->note);

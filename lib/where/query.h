@@ -1,38 +1,60 @@
 /*
- * Which stays the user asks for. Ids and texts select messages, the story is followed from those,
- * and queues, fates and periods then narrow the result.
+ * Which stays the user asks for. Ids, texts and keys select messages, the story is followed from
+ * those, and where/narrow.h then narrows the result.
  */
 #ifndef MQLOG_WHERE_QUERY_H
 #define MQLOG_WHERE_QUERY_H
 
-#include "base/source.h"
+#include "stream/period.h"
 #include "stream/queue_set.h"
+#include "where/keys.h"
 #include "where/links.h"
-#include "where/period.h"
 #include "where/search.h"
+#include "where/trail.h"
+
+/* Words in a message's note, besides those that keep the name that they have in `attrs`. */
+#define NOTE_SELECTED SPAN("selected")   /* by -g and -K */
+#define NOTE_EXCLUDED SPAN("excluded")   /* by -X */
+#define NOTE_AMBIGUOUS SPAN("ambiguous") /* it has several keys */
+
+enum repeats_by { REPEATS_NOT_ASKED, REPEATS_BY_KEY, REPEATS_BY_BODY };
 
 /* All zeros asks for everything. */
 struct query {
     struct map ids;
     bool has_ids;
     struct search search;
-    bool follows_nothing;
+    struct query_keys keys;
+    bool follows_nothing, follows_transactions;
     struct map queues; /* a queue set */
     unsigned fates;    /* a bit for each; 0 for all */
     struct period put, get;
+    enum repeats_by repeats_by;
+    bool wants_trail_ends;
+    bool wants_doubtful; /* instead of those kept */
 
     /* What must be kept of the input. */
     bool keeps_details; /* for where/explain.h */
     bool keeps_rows;    /* for story_rows_print */
+    bool keeps_senders; /* for the columns `appl` and `user` */
+    bool keeps_trails;
 
     struct ledger ledger;
     struct choice *choices; /* set by query_choose */
+    struct trails trails;   /* likewise, with `keeps_trails` */
     struct buf note;
+    struct unpacked_row message;
 };
+
+/* Whether each selected stay is accounted for: with -X or -T. */
+static inline bool query_accounts(const struct query *query)
+{
+    return query->wants_trail_ends || query->keys.excluded.all.count > 0;
+}
 
 /* Takes an id as people paste it. Each reports a failure, and returns false, for a bad value. */
 MUST_CHECK bool query_add_id(struct query *query, struct span text, const struct place *place);
-MUST_CHECK bool query_add_ids(struct query *query, struct source *list);
+MUST_CHECK bool query_add_ids(struct query *query, const char *file_and_column);
 MUST_CHECK bool query_add_fates(struct query *query, struct span list);
 
 /* Call it for every row. */

@@ -1,16 +1,64 @@
 #include "where/report.h"
 
-void stays_print(struct ledger *ledger, const struct choice *choices, struct table *table)
+#define LATER_COLUMNS "why next " STAY_DETAIL_COLUMNS " put_txn get_txn reply_seconds"
+
+const char *stays_columns(const struct query *query)
 {
+    if (query->wants_doubtful)
+        return STAY_COLUMNS " " STAY_KEY_COLUMN " doubt | " LATER_COLUMNS;
+    return keys_are_asked(&query->keys) ? STAY_COLUMNS " " STAY_KEY_COLUMN " | doubt " LATER_COLUMNS
+                                        : STAY_COLUMNS " | " STAY_KEY_COLUMN
+                                                       " doubt " LATER_COLUMNS;
+}
+
+void stays_prepare(struct query *query, const struct table *table)
+{
+    query->keeps_senders = table_prints(table, "appl") || table_prints(table, "user");
+    query->keeps_trails |= table_prints(table, "next") || table_prints(table, "reply_seconds");
+    if (table_prints(table, STAY_KEY_COLUMN) && !keys_are_asked(&query->keys) &&
+        !query->wants_doubtful)
+        warning(NULL, "the column key is empty without -k");
+}
+
+static void txn_cell(struct table *table, const struct stay_event *event, bool has_event)
+{
+    struct number_text text;
+
+    table_cell_escaped(table, has_event && event->txn ? txn_format(&text, event->txn) : NO_SPAN);
+}
+
+static void later_cells(struct table *table, const struct ledger_entry *stay,
+                        const struct trail *trail)
+{
+    const bool is_exact = window_is_exact(stay->put.time) && window_is_exact(trail->reply);
+
+    table_cell_escaped(table, why_word(stay->why));
+    table_cell_escaped(table, trail_word(trail));
+    stay_detail_cells(table, stay);
+    txn_cell(table, &stay->put, !stay->is_from_file);
+    txn_cell(table, &stay->get, entry_has_get(stay));
+    table_cell_seconds(table, stay->put.time.from, is_exact ? trail->reply.from : NO_MOMENT, 3);
+}
+
+void stays_print(struct query *query, struct table *table)
+{
+    struct trail trail = {.reply = NO_WINDOW};
     struct ledger_entry stay;
     size_t estimates = 0;
 
-    for (size_t i = 0; i < ledger_count(ledger); i++) {
-        if (!choices[i].is_chosen)
+    for (size_t i = 0; i < ledger_count(&query->ledger); i++) {
+        const struct choice *choice = &query->choices[i];
+
+        if (!choice->is_chosen)
             continue;
-        ledger_read(ledger, i, &stay);
-        stay_cells(table, &stay, span_of(via_names[choices[i].via]));
-        table_cell_escaped(table, why_word(stay.why));
+        ledger_read(&query->ledger, i, &stay);
+        if (query->keeps_trails)
+            trail = trail_of(&query->trails, i, &stay);
+        stay_cells(table, &stay, span_of(via_names[choice->via]));
+        stay_key_cell(table, &stay);
+        table_cell_escaped(table, span_of(stay_doubt_texts[choice->doubt].word));
+        if (!table->has_all_columns)
+            later_cells(table, &stay, &trail);
         table_end_row(table);
         estimates += stay_has_estimate(&stay);
     }
@@ -21,8 +69,10 @@ void stays_print(struct ledger *ledger, const struct choice *choices, struct tab
                estimates, plural(estimates));
 }
 
-void story_rows_print(struct ledger *ledger, const struct choice *choices, struct table *table)
+void story_rows_print(struct query *query, struct table *table)
 {
+    struct ledger *ledger = &query->ledger;
+    const struct choice *choices = query->choices;
     struct map wanted = {0}; /* transactions and purges, by log and id */
     struct ledger_entry stay;
     struct row row = {0};
@@ -44,6 +94,10 @@ void story_rows_print(struct ledger *ledger, const struct choice *choices, struc
         if (found.index == NOT_FOUND ? !transaction : !choices[found.index].is_chosen)
             continue;
         ledger_load_row(ledger, &found, &row);
+        if (keys_are_asked(&query->keys) && row_is_message(&row) && found.index != NOT_FOUND) {
+            ledger_read(ledger, found.index, &stay);
+            row_set_attr(&row, ATTR_KEY, stay_noted(&stay, ATTR_KEY));
+        }
         table_put_row(table, &row);
         if (transaction && (row.op == OP_COMMIT || row.op == OP_ROLLBACK))
             map_remove(&wanted, transaction);

@@ -3,13 +3,16 @@
 #define MQLOG_WHERE_REPORT_H
 
 #include "model/stay_table.h"
-#include "where/links.h"
+#include "where/query.h"
 
-#define WHERE_COLUMNS STAY_COLUMNS " | why"
+/* The columns of the table, for table_open. */
+const char *stays_columns(const struct query *query);
 
-void stays_print(struct ledger *ledger, const struct choice *choices, struct table *table);
+/* Has the query keep what the table's columns need. */
+void stays_prepare(struct query *query, const struct table *table);
+void stays_print(struct query *query, struct table *table);
 
-/* The ledger must have kept them. */
-void story_rows_print(struct ledger *ledger, const struct choice *choices, struct table *table);
+/* The query must have kept them. */
+void story_rows_print(struct query *query, struct table *table);
 
 #endif

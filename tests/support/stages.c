@@ -131,11 +131,12 @@ static struct row_consumer open_all(bool checks_text)
 {
     const struct table_style plain = {0};
 
-    p = (struct pipeline){.checks_text = checks_text,
-                          .out.fd = nowhere(),
-                          .query = {.keeps_details = true, .keeps_rows = true}};
+    p = (struct pipeline){
+        .checks_text = checks_text,
+        .out.fd = nowhere(),
+        .query = {.keeps_details = true, .keeps_trails = true, .keeps_rows = true}};
     require(table_open(&p.units_table, &p.out, UNITS_COLUMNS, plain) &&
-            table_open(&p.stays_table, &p.out, STAY_COLUMNS, plain) &&
+            table_open(&p.stays_table, &p.out, stays_columns(&p.query), plain) &&
             table_open(&p.rows_table, &p.out, COLUMN_NAMES, plain) &&
             table_open(&p.totals_table, &p.out, TOTALS_COLUMNS, plain));
     layout_reset(&p.layout);
@@ -157,9 +158,9 @@ static void finish_all(void)
     tracker_finish(&p.tracker, true);
     units_finish(&p.units);
     query_choose(&p.query);
-    stays_print(&p.query.ledger, p.query.choices, &p.stays_table);
-    story_rows_print(&p.query.ledger, p.query.choices, &p.rows_table);
-    explain_stays(&p.query.ledger, p.query.choices, &p.out);
+    stays_print(&p.query, &p.stays_table);
+    story_rows_print(&p.query, &p.rows_table);
+    explain_stays(&p.query, &p.out);
     if (depth_replay(&p.depth)) {
         depth_finish(&p.depth);
         totals_print(&p.depth, &p.totals_table);

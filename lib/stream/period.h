@@ -1,0 +1,38 @@
+/*
+ * A period of time that a user asks about, and how an estimated time stands to it.
+ *
+ * Call period_parse, then period_settle once the zone is set and the input's times are known.
+ */
+#ifndef MQLOG_STREAM_PERIOD_H
+#define MQLOG_STREAM_PERIOD_H
+
+#include "stream/window.h"
+
+/* One end, as it was typed. */
+struct period_end {
+    moment local; /* NO_MOMENT for an open end; the time since midnight if it lacks a date */
+    int64_t ahead;
+    bool has_date, has_zone; /* without a zone of its own it is in that of base/zone.h */
+};
+
+/* All zeros is "not asked". */
+struct period {
+    bool is_given;
+    struct period_end typed[2];
+    moment ends[2]; /* in UTC, once settled; both are included */
+};
+
+/* "FROM,TO". Each is empty, or a date and time or a time of day, perhaps with a zone. */
+MUST_CHECK bool period_parse(struct period *period, struct span text);
+
+/*
+ * Gives times of day the date of the input, which runs from `first` to `last`. Reports a failure
+ * if it has no one date, or if the zone's clocks skip or repeat an end.
+ */
+MUST_CHECK bool period_settle(struct period *period, moment first, moment last);
+
+enum overlap { OVERLAP_NONE, OVERLAP_PART, OVERLAP_WHOLE };
+
+enum overlap period_overlap(const struct period *period, struct window window);
+
+#endif

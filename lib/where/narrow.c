@@ -1,0 +1,172 @@
+#include "where/narrow.h"
+
+#include "model/stay_table.h"
+
+static bool has_fate(const struct query *query, enum fate fate)
+{
+    return query->fates >> fate & 1;
+}
+
+static enum overlap overlap_of(const struct query *query, const struct ledger_entry *stay)
+{
+    if ((query->fates && !has_fate(query, stay->fate)) ||
+        (query->get.is_given && !entry_has_get(stay)))
+        return OVERLAP_NONE;
+    const enum overlap put = period_overlap(&query->put, stay->put.time),
+                       get = period_overlap(&query->get, stay->get.time);
+
+    return put < get ? put : get;
+}
+
+/* Whether the true fate of an UNKNOWN stay, and the time of its true get, may be those asked for.
+ */
+static bool may_be_asked_for(const struct query *query, const struct ledger_entry *stay)
+{
+    const bool has_left = stay->get.outcome == OUTCOME_COMMITTED;
+    const struct window get = {stay->put.time.from, has_left ? stay->get.time.until : NO_MOMENT};
+
+    return period_overlap(&query->put, stay->put.time) != OVERLAP_NONE &&
+           period_overlap(&query->get, get) != OVERLAP_NONE;
+}
+
+static enum stay_doubt doubt_of(struct query *query, const struct ledger_entry *stay,
+                                enum overlap overlap)
+{
+    const struct span key = stay_noted(stay, ATTR_KEY);
+
+    if (stay->is_damaged || !stay->has_put_row)
+        return IN_DOUBT_DAMAGED;
+    if (query->keys.excluded.all.count && key.len == 0)
+        return IN_DOUBT_NO_KEY;
+    if (keys_may_exclude(&query->keys, key))
+        return IN_DOUBT_LOOKALIKE;
+    if (stay->fate == FATE_UNKNOWN ? !has_fate(query, FATE_UNKNOWN)
+                                   : (stay->get.assumed & ASSUMED_GAP) != 0)
+        return IN_DOUBT_FATE;
+    return overlap == OVERLAP_WHOLE ? IN_NO_DOUBT : IN_DOUBT_WINDOW;
+}
+
+/* Counts the stay under one heading, and returns whether to print it. */
+static bool account_for(struct query *query, struct account *account, size_t index,
+                        const struct ledger_entry *stay, enum overlap overlap)
+{
+    struct trail trail = {0};
+
+    if (attrs_find(stay->note, NOTE_EXCLUDED).len) {
+        account->excluded++;
+        return false;
+    }
+    if (query->wants_trail_ends)
+        trail = trail_of(&query->trails, index, stay);
+    if (trail.onward != ONWARD_NONE) {
+        account->moved_on++;
+        return false;
+    }
+    enum stay_doubt doubt = doubt_of(query, stay, overlap);
+
+    if (doubt == IN_NO_DOUBT)
+        doubt = trail.doubt;
+    ++*(doubt ? &account->in_doubt[doubt] : &account->kept);
+    query->choices[index].doubt = (uint8_t)doubt;
+    return (doubt != IN_NO_DOUBT) == query->wants_doubtful;
+}
+
+/* What standard error says besides the account. */
+struct caveats {
+    uint64_t unknown[WHY_COUNT];
+    size_t straddling, across_gaps, keyless, ambiguous;
+};
+
+static void count_keyless(struct caveats *caveats, const struct ledger_entry *stay)
+{
+    if (stay_noted(stay, ATTR_KEY).len == 0) {
+        caveats->keyless++;
+        caveats->ambiguous += attrs_find(stay->note, NOTE_AMBIGUOUS).len > 0;
+    }
+}
+
+static bool is_printed(struct query *query, struct account *account, struct caveats *caveats,
+                       size_t index, const struct ledger_entry *stay)
+{
+    const struct choice *choice = &query->choices[index];
+    const enum overlap overlap = overlap_of(query, stay);
+    const bool is_candidate = overlap != OVERLAP_NONE ||
+                              (query_accounts(query) && stay->why && may_be_asked_for(query, stay));
+
+    if (is_candidate && keys_are_asked(&query->keys))
+        count_keyless(caveats, stay);
+    if (!choice->is_chosen || (query->repeats_by && !choice->is_repeat))
+        return false;
+    /* Also those that -F or -G leaves out, since their true fate may be the one asked for. */
+    caveats->unknown[stay->why] += period_overlap(&query->put, stay->put.time) != OVERLAP_NONE;
+    if (query_accounts(query))
+        return is_candidate && account_for(query, account, index, stay, overlap);
+    caveats->straddling += overlap == OVERLAP_PART;
+    caveats->across_gaps +=
+        overlap == OVERLAP_WHOLE && (stay->get.assumed & ASSUMED_GAP) && !stay->why;
+    return overlap == OVERLAP_WHOLE;
+}
+
+static void report_caveats(const struct caveats *caveats)
+{
+    why_report(caveats->unknown, "stay", "UNKNOWN");
+    if (caveats->straddling)
+        inform(NULL,
+               "%zu message%s left out, because the estimated time straddles the window: widen it "
+               "to see them",
+               caveats->straddling, caveats->straddling == 1 ? " is" : "s are");
+    if (caveats->across_gaps)
+        inform(NULL,
+               "%zu get%s matched across a gap in the log, and may have taken another message",
+               caveats->across_gaps, caveats->across_gaps == 1 ? " was" : "s were");
+    if (caveats->keyless)
+        inform(NULL, "%zu message%s no key", caveats->keyless,
+               caveats->keyless == 1 ? " has" : "s have");
+    if (caveats->ambiguous)
+        inform(NULL, "in %zu of those, -k finds several values that differ: give it a longer path",
+               caveats->ambiguous);
+}
+
+void narrow_choices(struct query *query, struct account *account)
+{
+    struct ledger *ledger = &query->ledger;
+    struct caveats caveats = {0};
+    struct ledger_entry stay;
+
+    for (size_t i = 0; i < ledger_count(ledger); i++) {
+        struct choice *choice = &query->choices[i];
+
+        choice->doubt = IN_NO_DOUBT;
+        /* -K cannot select a message without a key, so those are counted among all. */
+        if (!choice->is_chosen && query->keys.wanted.all.count == 0)
+            continue;
+        ledger_read(ledger, i, &stay);
+        account->reached += choice->is_chosen;
+        choice->is_chosen = queue_set_has(&query->queues, queue_label(stay.queue)) &&
+                            is_printed(query, account, &caveats, i, &stay);
+        account->chosen += choice->is_chosen;
+    }
+    queue_set_warn(&query->queues, ledger_has_unnamed_queue(ledger));
+    report_caveats(&caveats);
+}
+
+void account_report(const struct query *query, const struct account *account)
+{
+    size_t in_doubt = 0;
+
+    if (!query_accounts(query))
+        return;
+    for (size_t doubt = 0; doubt < IN_DOUBT_COUNT; doubt++) {
+        const size_t count = account->in_doubt[doubt];
+
+        if (count)
+            inform(NULL, "%zu in doubt, because %s: %s", count, stay_doubt_texts[doubt].cause,
+                   stay_doubt_texts[doubt].remedy);
+        in_doubt += count;
+    }
+    if (in_doubt && !query->wants_doubtful)
+        inform(NULL, "those in doubt are left out; -U lists them");
+    inform(NULL, "%zu selected = %zu kept + %zu excluded + %zu moved on + %zu in doubt",
+           account->kept + account->excluded + account->moved_on + in_doubt, account->kept,
+           account->excluded, account->moved_on, in_doubt);
+}

@@ -1,0 +1,44 @@
+/*
+ * Finds stays by a 64-bit hash of something that they hold, in 12 bytes each. Add them all, call
+ * stay_index_sort, and then find. All zeros is empty.
+ */
+#ifndef MQLOG_WHERE_STAY_INDEX_H
+#define MQLOG_WHERE_STAY_INDEX_H
+
+#include "model/ledger.h"
+
+struct holder {
+    uint32_t high, low; /* the hash */
+    uint32_t index;     /* in the ledger */
+};
+
+/* It is in parts because qsort may take as much memory again as what it sorts. */
+enum { INDEX_PARTS = 256 };
+
+struct stay_index {
+    ARRAY(struct holder) parts[INDEX_PARTS];
+};
+
+/* The stays under one hash, in order of arrival. */
+struct holders {
+    struct holder *items;
+    size_t count;
+};
+
+/* The field that holds an id or a transaction. */
+enum held_as { AS_MSGID, AS_CORRELID, AS_ORIGINAL, AS_PUT_TXN, AS_GET_TXN };
+
+/* NO_HASH, which is never indexed, for an id of zeros. */
+#define NO_HASH 0
+uint64_t hash_of_id(const char id[ID_SIZE], enum held_as role);
+
+/* NO_HASH unless the event's transaction both got and put, and did not roll back. */
+uint64_t hash_of_txn(const struct ledger_entry *stay, const struct stay_event *event,
+                     enum held_as role);
+
+void stay_index_add(struct stay_index *index, uint64_t hash, size_t stay);
+void stay_index_sort(struct stay_index *index);
+struct holders stay_index_find(const struct stay_index *index, uint64_t hash);
+void stay_index_free(struct stay_index *index);
+
+#endif
