@@ -24,12 +24,6 @@ static const struct {
     {1511, FAMILY_CHANNEL_TYPE}, /* MQIACH_CHANNEL_TYPE */
 };
 
-struct writer {
-    struct buf *text;
-    struct buf string;
-    const char *problem;
-};
-
 static void add_integer(struct buf *text, const struct pcf_parameter *parameter, size_t index)
 {
     const int64_t value = pcf_integer(parameter, index);
@@ -69,34 +63,11 @@ static void add_string(struct buf *text, struct span string)
     buf_add_repeated(text, '\'', quoted);
 }
 
-static void add_value(struct writer *writer, const struct pcf_parameter *parameter, size_t index)
+bool pcf_values_add(struct buf *text, const struct pcf_parameter *parameter)
 {
-    if (parameter->kind == PCF_INTEGER) {
-        add_integer(writer->text, parameter, index);
-    } else if (parameter->kind == PCF_STRING) {
-        if (!pcf_string_add(buf_clear(&writer->string), parameter, index))
-            writer->problem = "a PCF string cannot be converted from its CCSID";
-        add_string(writer->text, buf_span(&writer->string));
-    } else {
-        hex_add(writer->text, pcf_value(parameter, index), HEX_LOWER);
-    }
-}
+    struct buf string = {0};
+    bool is_converted = true;
 
-static void add_parameter(struct writer *writer, const struct pcf_parameter *parameter)
-{
-    struct buf *text = writer->text;
-
-    if (parameter->kind == PCF_GROUP_END) {
-        buf_add_string(text, " }");
-        return;
-    }
-    buf_add_char(text, ' ');
-    constant_add(text, FAMILY_PARAMETER, parameter->id);
-    buf_add_char(text, '=');
-    if (parameter->kind == PCF_GROUP) {
-        buf_add_char(text, '{');
-        return;
-    }
     if (parameter->kind == PCF_UNKNOWN)
         buf_printf(text, "type%ld:", (long)parameter->type);
     if (parameter->is_filter) {
@@ -105,8 +76,29 @@ static void add_parameter(struct writer *writer, const struct pcf_parameter *par
     }
     for (size_t i = 0; i < parameter->count; i++) {
         buf_add_repeated(text, ',', i > 0);
-        add_value(writer, parameter, i);
+        if (parameter->kind == PCF_INTEGER) {
+            add_integer(text, parameter, i);
+        } else if (parameter->kind == PCF_STRING) {
+            is_converted &= pcf_string_add(buf_clear(&string), parameter, i);
+            add_string(text, buf_span(&string));
+        } else {
+            hex_add(text, pcf_value(parameter, i), HEX_LOWER);
+        }
     }
+    buf_free(&string);
+    return is_converted;
+}
+
+static bool add_parameter(struct buf *text, const struct pcf_parameter *parameter)
+{
+    if (parameter->kind == PCF_GROUP_END) {
+        buf_add_string(text, " }");
+        return true;
+    }
+    buf_add_char(text, ' ');
+    constant_add(text, FAMILY_PARAMETER, parameter->id);
+    buf_add_string(text, parameter->kind == PCF_GROUP ? "={" : "=");
+    return parameter->kind == PCF_GROUP || pcf_values_add(text, parameter);
 }
 
 static void add_named(struct buf *text, const char *name, enum family family, int32_t value)
@@ -131,7 +123,7 @@ static void add_header(struct buf *text, const struct pcf_header *header)
 
 const char *pcf_text_add(struct buf *text, const struct chain *chain)
 {
-    struct writer writer = {.text = text};
+    bool is_converted = true;
     struct pcf_walker walker;
     const char *broken = NULL;
 
@@ -139,12 +131,11 @@ const char *pcf_text_add(struct buf *text, const struct chain *chain)
         if (walker.order != ORDER_UNKNOWN)
             add_header(text, &walker.header);
         for (struct pcf_parameter parameter; pcf_next(&walker, &parameter);)
-            add_parameter(&writer, &parameter);
+            is_converted &= add_parameter(text, &parameter);
         if (!walker.problem && walker.rest.len)
             buf_printf(text, " TrailingBytes=%zu", walker.rest.len);
         if (!broken)
             broken = walker.problem;
     }
-    buf_free(&writer.string);
-    return broken ? broken : writer.problem;
+    return broken || is_converted ? broken : "a PCF string cannot be converted from its CCSID";
 }

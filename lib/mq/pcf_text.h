@@ -12,4 +12,8 @@
  */
 const char *pcf_text_add(struct buf *text, const struct chain *chain);
 
+/* Adds what follows "NAME=" for any parameter but a group. False if a string's CCSID is at fault.
+ */
+bool pcf_values_add(struct buf *text, const struct pcf_parameter *parameter);
+
 #endif

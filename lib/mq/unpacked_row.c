@@ -13,6 +13,11 @@ enum unpack_result unpack_row(struct unpacked_row *message, const struct row *ro
         sound = false;
     }
     chain_walk(&message->chain, buf_span(&message->body), descriptor_labels(&message->md));
+    if (row_has(row, ATTR_MASKED)) {
+        damage(&row->place, "the message is masked, so its bytes are gone: use the stream that was "
+                            "given to mqlog-mask");
+        return UNPACK_DAMAGED;
+    }
     if (row_has(row, ATTR_ERROR))
         return UNPACK_DAMAGED;
     if (row_has(row, ATTR_NODATA))

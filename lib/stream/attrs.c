@@ -51,6 +51,20 @@ struct span attrs_find(struct span attrs, struct span key)
     return NO_SPAN;
 }
 
+struct span key_without_use(struct span key, unsigned *use)
+{
+    enum { MOST_DIGITS = 4 };
+    size_t at = key.len;
+
+    while (at > 0 && key.len - at < MOST_DIGITS && is_digit(key.ptr[at - 1]))
+        at--;
+    *use = (unsigned)span_u64_or(span_from(key, at), 0);
+    if (*use > 1 && at > 1 && key.ptr[at - 1] == '.' && key.ptr[at] != '0')
+        return span_first(key, at - 1);
+    *use = 1;
+    return key;
+}
+
 void attrs_add_bytes(struct buf *out, enum attr attr, struct span bytes)
 {
     if (bytes.len) {

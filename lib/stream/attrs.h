@@ -23,7 +23,8 @@
     X(ROWS, "rows") X(PARTIAL, "partial") X(LIVE, "live") X(FILE, "file") X(KEY, "key") X(RULE, "rule") \
     X(ACTION, "action") X(TARGET, "target") X(TARGETQM, "targetqm") X(FALLBACK, "fallback") \
     X(DESTQM, "destqm") X(LRECSIZE, "lrecsize") X(SLACK, "slack") X(LAST, "last") \
-    X(UNKNOWN, "unknown") X(DIGEST, "digest") X(WHY, "why") X(JOINS, "joins") X(LOGGED, "logged")
+    X(UNKNOWN, "unknown") X(DIGEST, "digest") X(WHY, "why") X(JOINS, "joins") X(LOGGED, "logged") \
+    X(MASKED, "masked")
 /* clang-format on */
 
 #define AS_ENUMERATOR(name, text) ATTR_##name,
@@ -40,6 +41,9 @@ bool attrs_next(struct span *attrs, struct span *key, struct span *value);
 
 /* The escaped value of any key; empty if it is not there. */
 struct span attrs_find(struct span attrs, struct span key);
+
+/* Takes off the .2 or .3 that a repeated key ends in. `*use` is that number, or 1. */
+struct span key_without_use(struct span key, unsigned *use);
 
 /* Starts a word: the caller adds the escaped value. */
 static inline void attrs_open(struct buf *out, struct span key)
