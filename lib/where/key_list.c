@@ -120,7 +120,16 @@ bool key_list_has(struct key_list *keys, struct span key)
     return *slot != 0;
 }
 
-/* What is left of a key without its case, punctuation, leading zeros and decimals of zero. */
+/* Some systems write an accented letter as the plain one and then a combining mark. */
+static bool starts_with_accent(struct span text)
+{
+    uint32_t code;
+
+    return text.len && span_byte(text, 0) >= 0x80 && utf8_read(text, &code) && code >= 0x300 &&
+           code < 0x370;
+}
+
+/* A key's ASCII letters and digits in upper case, without leading zeros and decimals of zero. */
 static struct span outline(struct buf *out, struct span key)
 {
     if (span_ends(key, SPAN(".00")) || span_ends(key, SPAN(",00")))
@@ -129,7 +138,8 @@ static struct span outline(struct buf *out, struct span key)
         key.len -= 2;
     buf_clear(out);
     for (size_t i = 0; i < key.len; i++)
-        if (is_alnum(key.ptr[i]) && (out->len || key.ptr[i] != '0'))
+        if (is_alnum(key.ptr[i]) && (out->len || key.ptr[i] != '0') &&
+            !starts_with_accent(span_from(key, i + 1)))
             buf_add_char(out, to_upper(key.ptr[i]));
     return buf_span(out);
 }
@@ -147,7 +157,7 @@ static uint64_t *find_outline(const struct key_list *keys, uint64_t hash)
 
 static uint64_t outline_hash(struct span text)
 {
-    return hash_bytes(text) | 1;
+    return text.len ? hash_bytes(text) | 1 : 1;
 }
 
 /* A bit for each byte of `texts`, set where an entry starts that matched nothing. */
@@ -181,11 +191,9 @@ void key_list_finish(struct key_list *keys)
             continue;
         if (named++ < NAMED_LIMIT)
             inform(&place, "not found: %.*s", SPAN_ARG(entry));
-        if (outline(&keys->scratch, entry).len) {
-            const uint64_t hash = outline_hash(buf_span(&keys->scratch));
+        const uint64_t hash = outline_hash(outline(&keys->scratch, entry));
 
-            *find_outline(keys, hash) = hash;
-        }
+        *find_outline(keys, hash) = hash;
     }
     if (unmatched)
         inform(&place, "%zu of %zu key%s matched no message%s", unmatched, keys->count,

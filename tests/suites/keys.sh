@@ -72,9 +72,9 @@ by_key() {
 printf 'PAY-7\n\n  "PAY-8" \nPAY-7\n' >plain
 printf 'Booked, by day; reference\n\nDay,"Note, long", REFERENCE \n1,"a ""b""\nc,PAY-77,",PAY-7\n,,\n2,, PAY-8 \n' >commas
 printf 'sep=;\nReference\nAmount;Reference\n1,50;="PAY-7"\nAmount;Reference\n2,50;PAY-8;\n' >semicolons
-printf 'Day\tReference\n\tPAY-7\n2\tPAY-8\n' >tabs
+printf 'Day\tReference\n\tPAY-7\n2\tPAY-8\n' >tabbed
 printf 'Reference\nPAY-7\nPAY-8,\n' >one:column
-for list in plain commas:reference semicolons:Reference tabs:Reference one:column:Reference; do
+for list in plain commas:reference semicolons:Reference tabbed:Reference one:column:Reference; do
     check "-K takes whole keys from $list, however it is saved" '
         for way in crlf bom utf16le utf16be no-final-newline; do
             saved_as $way <"${list%:*}" >"$way-${list%:*}" && by_key -K "$way-$list" | tr "\n" " " && echo
@@ -94,12 +94,16 @@ PAY-8 lookalike
 00123 lookalike
 123456789012345678 lookalike
 EOT
+check 'so is one whose accents are written apart' -e '1 in doubt' '
+    printf "A\nZoe\314\210\n" >list && stream_of "put - Q 1 1 body=A; put - Q 2 2 body=Zoë; put - Q 3 3 body=B" |
+        mqlog-where -k "re:(.*)" -X list -f key' <<'EOT'
+B
+EOT
 
 # refused NAME TEXT COLUMN CONTENT
 refused() {
     printf '%b' "$4" >list
-    column=$3
-    check "-X refuses $1" -s 2 -e "$2" 'by_key -X "list$column"'
+    check "-X refuses $1" -s 2 -e "$2" "by_key -X list$3"
 }
 refused 'a list that matches nothing' 'no entry matches any message' '' 'PAY-1\n'
 refused 'an empty list' 'no entry matches any message' '' ''

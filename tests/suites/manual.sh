@@ -29,6 +29,13 @@ for command in crtmqm endmqm runmqsc strmqm; do
 done
 PATH=$PWD/quiet:$PATH
 
+# The examples name one zone, in July. Where the system lacks it, a file that says +02:00 will do.
+if [ ! -f /usr/share/zoneinfo/Europe/Berlin ]; then
+    mkdir -p zones/Europe
+    printf 'TZif%032d0001000500ab00CEST0' 0 | tr 015ab '\000\001\005\034\040' >zones/Europe/Berlin
+    export TZDIR="$PWD/zones"
+fi
+
 # Writes a page's commands to "commands", and what they should print to want.out and want.err.
 split_examples() {
     awk -v has_sqlite="$(have sqlite3 && echo yes)" '
