@@ -8,14 +8,20 @@ build=$1
 
 files=$(find cmd lib tests -name '[!.]*.[ch]' -o -name '[!.]*.inc' -o -name 'mqlog-*.sh' | LC_ALL=C sort)
 
+# On AIX, iconv is in a library of its own.
+case $(uname -s) in
+AIX) libraries=' -liconv' ;;
+*) libraries='' ;;
+esac
+
 # shellcheck disable=SC2086 # no name in the tree has a blank
-rules=$(awk '
+rules=$(awk -v libraries="$libraries" '
 function rule(target, needs, command) {
     printf "%s:%s\n\t@mkdir -p $(@D)\n\t@%s\n", target, needs, command
 }
 
 function link(target, objects, flags) {
-    rule(target, " " objects, "echo link $@ && $(COMPILE) " flags "$(LDFLAGS) -o $@ " objects " $(LDLIBS)")
+    rule(target, " " objects, "echo link $@ && $(COMPILE) " flags "$(LDFLAGS) -o $@ " objects " $(LDLIBS)" libraries)
     return " " target
 }
 

@@ -26,31 +26,76 @@ static const uint8_t ebcdic_37[256] = {
     0x30, 0x31, 0x32, 0x33, 0x34, 0x35, 0x36, 0x37, 0x38, 0x39, 0xB3, 0xDB, 0xDC, 0xD9, 0xDA, 0x9F,
 };
 
+/* clang-format off */
+
+/* What a byte is in IBM's table, where the table that its page is loaded from says otherwise. */
 static const struct {
     int32_t ccsid;
-    uint8_t byte, latin1;
-} differences_from_37[] = {
-    {500, 0x4A, 0x5B},  {500, 0x4F, 0x21},  {500, 0x5A, 0x5D},  {500, 0x5F, 0x5E},
-    {500, 0xB0, 0xA2},  {500, 0xBA, 0xAC},  {500, 0xBB, 0x7C},  {1047, 0x5F, 0x5E},
-    {1047, 0xAD, 0x5B}, {1047, 0xB0, 0xAC}, {1047, 0xBA, 0xDD}, {1047, 0xBB, 0xA8},
-    {1047, 0xBD, 0x5D},
+    uint8_t byte;
+    uint16_t code;
+} corrections[] = {
+    /* These two are loaded from code page 37. */
+    {500, 0x4A, '['}, {500, 0x4F, '!'}, {500, 0x5A, ']'}, {500, 0x5F, '^'}, {500, 0xB0, 0xA2},
+    {500, 0xBA, 0xAC}, {500, 0xBB, '|'},
+    {1047, 0x5F, '^'}, {1047, 0xAD, '['}, {1047, 0xB0, 0xAC}, {1047, 0xBA, 0xDD},
+    {1047, 0xBB, 0xA8}, {1047, 0xBD, ']'},
+    /* In the others glibc's iconv differs. .ci/codepages finds such bytes. */
+    {278, 0x71, '\\'}, {278, 0xE0, 0xC9},
+    {285, 0xA1, 0xAF},
+    {420, 0x45, 0x200B},
+    {424, 0x78, 0x2017}, {424, 0x8F, 0xB1}, {424, 0xB3, 0x2022}, {424, 0xBC, 0x203E},
+    {851, 0xB7, 0x39C}, {851, 0xB8, 0x39D}, {851, 0xF7, 0xB8},
+    {864, 0x25, '%'}, {864, 0x9F, 0x200B}, {864, 0xF1, 0xFE7C},
+    {870, 0xB0, 0x2D9},
+    {871, 0x4A, 0xDE}, {871, 0xC0, 0xFE},
+    {874, 0xA0, 0xE48}, {874, 0xDB, 0xE49}, {874, 0xDC, 0xE4A}, {874, 0xDD, 0xE4B},
+    {874, 0xDE, 0xE4C}, {874, 0xFC, 0xA2}, {874, 0xFD, 0xAC}, {874, 0xFE, 0xA6}, {874, 0xFF, 0xA0},
+    {875, 0x6A, '|'}, {875, 0x74, 0xA0},
+    {916, 0xAF, 0x203E}, {916, 0xB7, 0x2022},
+    {1026, 0x9A, 0x20BA}, {1026, 0x9D, 0xB8}, {1026, 0xBC, 0xAF},
+    {1051, 0xA9, '`'}, {1051, 0xAF, 0xA3}, {1051, 0xB0, 0x203E}, {1051, 0xB3, 0x2DA},
+    {1051, 0xF6, '-'},
+    {1125, 0xFA, 0xF7}, {1125, 0xFB, 0xB1},
+    {1132, 0x70, 0x20AD},
+    {1155, 0x9A, 0x20BA},
+    {1253, 0xAA, 0xAA}, {5349, 0xAA, 0xAA},
 };
 
-/* The code pages that iconv does not know by their number. */
+/* For code pages that iconv may not know by number: the usual name, then that on AIX. */
+static const struct {
+    int32_t ccsid;
+    const char *names;
+} iconv_names[] = {
+    {813, "ISO-8859-7 ISO8859-7"}, {912, "ISO-8859-2 ISO8859-2"}, {913, "ISO-8859-3 ISO8859-3"},
+    {914, "ISO-8859-4 ISO8859-4"}, {915, "ISO-8859-5 ISO8859-5"}, {916, "ISO-8859-8 ISO8859-8"},
+    {920, "ISO-8859-9 ISO8859-9"}, {921, "ISO-8859-13 IBM-921"}, {923, "ISO-8859-15 ISO8859-15"},
+    {1089, "ISO-8859-6 ISO8859-6"}, {5012, "ISO-8859-8 ISO8859-8"}, {9005, "ISO-8859-7 ISO8859-7"},
+    {878, "KOI8-R"}, {1168, "KOI8-U"}, {1051, "HP-ROMAN8"}, {838, "IBM9030 IBM-838"},
+    {954, "EUC-JP IBM-eucJP"}, {5050, "EUC-JP IBM-eucJP"}, {33722, "EUC-JP IBM-eucJP"},
+    {964, "EUC-TW IBM-eucTW"}, {970, "EUC-KR IBM-eucKR"}, {1363, "CP949"},
+    {1383, "GB2312 IBM-eucCN"}, {1386, "GBK"}, {1392, "GB18030"}, {5488, "GB18030"},
+    {1232, "UTF-32BE"}, {1234, "UTF-32LE"},
+    {942, "IBM932 IBM-932"}, {5026, "IBM930 IBM-930"}, {5035, "IBM939 IBM-939"},
+    /* Each of these is the single-byte half of a mixed page. */
+    {290, "IBM930 IBM-930"}, {1027, "IBM939 IBM-939"}, {5123, "IBM1399 IBM-1399"},
+    {8482, "IBM1390 IBM-1390"},
+    {5346, "CP1250 IBM-1250"}, {5347, "CP1251 IBM-1251"}, {5348, "CP1252 IBM-1252"},
+    {5349, "CP1253 IBM-1253"}, {5350, "CP1254 IBM-1254"}, {5351, "CP1255 IBM-1255"},
+    {5352, "CP1256 IBM-1256"}, {5353, "CP1257 IBM-1257"}, {5354, "CP1258 IBM-1258"},
+};
+
+/*
+ * The nearest table, where only AIX may have IBM's own. CP949 and CP950 elsewhere are Microsoft's,
+ * and CP949 would make other letters of IBM's additions, which EUC-KR refuses.
+ */
 static const struct {
     int32_t ccsid;
     const char *name;
-} iconv_names[] = {
-    {813, "ISO-8859-7"},  {878, "KOI8-R"},      {912, "ISO-8859-2"},  {913, "ISO-8859-3"},
-    {914, "ISO-8859-4"},  {915, "ISO-8859-5"},  {916, "ISO-8859-8"},  {920, "ISO-8859-9"},
-    {921, "ISO-8859-13"}, {923, "ISO-8859-15"}, {1089, "ISO-8859-6"}, {954, "EUC-JP"},
-    {5050, "EUC-JP"},     {33722, "EUC-JP"},    {964, "EUC-TW"},      {970, "EUC-KR"},
-    {1363, "CP949"},      {1381, "GB2312"},     {1383, "GB2312"},     {1386, "GBK"},
-    {1392, "GB18030"},    {5488, "GB18030"},    {1051, "HP-ROMAN8"},  {1232, "UTF-32BE"},
-    {1234, "UTF-32LE"},   {5026, "IBM930"},     {5035, "IBM939"},     {5346, "CP1250"},
-    {5347, "CP1251"},     {5348, "CP1252"},     {5349, "CP1253"},     {5350, "CP1254"},
-    {5351, "CP1255"},     {5352, "CP1256"},     {5353, "CP1257"},     {5354, "CP1258"},
+} near_names[] = {
+    {868, "IBM868"}, {918, "IBM918"}, {949, "EUC-KR"}, {950, "BIG5"}, {1381, "GB2312"},
 };
+
+/* clang-format on */
 
 enum page_kind { PAGE_UNKNOWN, PAGE_SINGLE_BYTE, PAGE_MULTIBYTE };
 
@@ -62,7 +107,7 @@ struct page {
         char utf8[3];
         uint8_t len;
     } of[256]; /* for a single-byte page */
-    bool has_holes;
+    bool has_holes, is_approximate;
 };
 
 #define REPLACEMENT SPAN("\xEF\xBF\xBD")
@@ -70,13 +115,14 @@ struct page {
 bool ccsid_is_ebcdic(int32_t ccsid)
 {
     static const int32_t ranges[][2] = {
-        {37, 37},     {256, 297},   {420, 425},   {500, 500},     {803, 803},     {833, 838},
-        {870, 871},   {875, 875},   {880, 880},   {905, 905},     {918, 918},     {924, 924},
-        {930, 931},   {933, 933},   {935, 935},   {937, 937},     {939, 939},     {1025, 1027},
-        {1047, 1047}, {1097, 1097}, {1112, 1112}, {1122, 1123},   {1130, 1130},   {1132, 1132},
-        {1137, 1137}, {1140, 1149}, {1153, 1160}, {1164, 1166},   {1364, 1364},   {1371, 1371},
-        {1388, 1388}, {1390, 1390}, {1399, 1399}, {4971, 4971},   {5026, 5026},   {5035, 5035},
-        {5123, 5123}, {8482, 8482}, {9030, 9030}, {12712, 12712}, {16804, 16804},
+        {37, 37},       {256, 297},   {420, 425},   {500, 500},   {803, 803},   {833, 838},
+        {870, 871},     {875, 875},   {880, 880},   {905, 905},   {918, 918},   {924, 924},
+        {930, 931},     {933, 933},   {935, 935},   {937, 937},   {939, 939},   {1025, 1027},
+        {1047, 1047},   {1097, 1097}, {1112, 1112}, {1122, 1123}, {1130, 1130}, {1132, 1132},
+        {1137, 1137},   {1140, 1149}, {1153, 1160}, {1164, 1166}, {1364, 1364}, {1371, 1371},
+        {1388, 1388},   {1390, 1390}, {1399, 1399}, {4517, 4517}, {4899, 4899}, {4971, 4971},
+        {5026, 5026},   {5035, 5035}, {5123, 5123}, {8482, 8482}, {9030, 9030}, {12712, 12712},
+        {16804, 16804},
     };
 
     for (size_t i = 0; i < COUNT_OF(ranges) && ccsid >= ranges[i][0]; i++)
@@ -102,11 +148,14 @@ enum byte_order encoding_order(int32_t encoding)
     return integers == 1 ? ORDER_BIG : integers == 2 ? ORDER_LITTLE : ORDER_UNKNOWN;
 }
 
-static void set_latin1(struct page *page, size_t byte, uint8_t code)
+static void set_character(struct page *page, size_t byte, uint16_t code)
 {
-    page->of[byte].len = code < 0x80 ? 1 : 2;
-    page->of[byte].utf8[0] = (char)(code < 0x80 ? code : 0xC0 | code >> 6);
-    page->of[byte].utf8[1] = (char)(0x80 | (code & 0x3F));
+    struct buf utf8 = {0};
+
+    utf8_add(&utf8, code);
+    memcpy(page->of[byte].utf8, utf8.ptr, utf8.len);
+    page->of[byte].len = (uint8_t)utf8.len;
+    buf_free(&utf8);
 }
 
 static bool load_built_in(struct page *page)
@@ -116,34 +165,47 @@ static bool load_built_in(struct page *page)
     if (ccsid != CCSID_LATIN1 && ccsid != CCSID_EBCDIC_US && ccsid != CCSID_EBCDIC && ccsid != 1047)
         return false;
     for (size_t byte = 0; byte < 256; byte++)
-        set_latin1(page, byte, ccsid == CCSID_LATIN1 ? (uint8_t)byte : ebcdic_37[byte]);
-    for (size_t i = 0; i < COUNT_OF(differences_from_37); i++)
-        if (differences_from_37[i].ccsid == ccsid)
-            set_latin1(page, differences_from_37[i].byte, differences_from_37[i].latin1);
+        set_character(page, byte, ccsid == CCSID_LATIN1 ? (uint16_t)byte : ebcdic_37[byte]);
     page->kind = PAGE_SINGLE_BYTE;
     return true;
 }
 
-static bool try_name(struct page *page, const char *name)
+/* `names` has blanks between them. */
+static bool try_names(struct page *page, const char *names)
 {
-    page->converter = iconv_open("UTF-8", name);
-    return (intptr_t)page->converter != -1;
+    char name[32];
+
+    for (struct span rest = span_of(names); rest.len;) {
+        span_store(name, sizeof name, span_take_word(&rest));
+        page->converter = iconv_open("UTF-8", name);
+        if ((intptr_t)page->converter != -1)
+            return true;
+    }
+    return false;
+}
+
+static bool try_number(struct page *page, const char *prefix)
+{
+    char name[32];
+
+    snprintf(name, sizeof name, "%s%03ld", prefix, (long)page->ccsid);
+    return try_names(page, name);
 }
 
 static bool open_converter(struct page *page)
 {
-    static const char *const prefixes[] = {"IBM", "IBM-", "CP"};
-    char name[32];
-
     for (size_t i = 0; i < COUNT_OF(iconv_names); i++)
-        if (iconv_names[i].ccsid == page->ccsid && try_name(page, iconv_names[i].name))
+        if (iconv_names[i].ccsid == page->ccsid && try_names(page, iconv_names[i].names))
             return true;
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        snprintf(name, sizeof name, "%s%03ld", prefixes[i], (long)page->ccsid);
-        if (try_name(page, name))
-            return true;
+    if (try_number(page, "IBM-"))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(near_names); i++) {
+        if (near_names[i].ccsid == page->ccsid) {
+            page->is_approximate = true;
+            return try_names(page, near_names[i].name);
+        }
     }
-    return false;
+    return try_number(page, "IBM") || try_number(page, "CP");
 }
 
 /* A table is much faster than iconv. It fails at a byte that is no character by itself. */
@@ -187,7 +249,15 @@ static const struct page *page_of(int32_t ccsid)
         if (page->kind == PAGE_SINGLE_BYTE)
             iconv_close(page->converter);
     }
+    for (size_t i = 0; page->kind == PAGE_SINGLE_BYTE && i < COUNT_OF(corrections); i++)
+        if (corrections[i].ccsid == ccsid)
+            set_character(page, corrections[i].byte, corrections[i].code);
     return page;
+}
+
+bool ccsid_is_approximate(int32_t ccsid)
+{
+    return page_of(ccsid)->is_approximate;
 }
 
 static bool convert_by_table(struct buf *out, struct span bytes, const struct page *page)

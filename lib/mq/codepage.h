@@ -19,6 +19,9 @@ enum {
 bool ccsid_is_ebcdic(int32_t ccsid);
 bool ccsid_is_utf16(int32_t ccsid);
 
+/* Whether this system's iconv has only a table that is near to IBM's. */
+bool ccsid_is_approximate(int32_t ccsid);
+
 /* By code page 37, which is enough for names. */
 char ebcdic_to_latin1(char c);
 
