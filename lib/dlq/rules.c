@@ -130,6 +130,11 @@ static bool read_value(struct parser *parser, enum keyword keyword, struct setti
     switch (type->syntax) {
     case NUMBER_PATTERN:
         setting->is_given = !span_is(value, "*");
+        if (keyword == KEY_APPLTYPE && span_is(value, "MQAT_DEFAULT"))
+            warning(
+                &(struct place){.file = parser->rules->file, .line = parser->item.value_at.line},
+                "MQAT_DEFAULT is taken for MQAT_UNIX, as on Linux and AIX: for a handler "
+                "that runs elsewhere, write that platform's name");
         return !setting->is_given || read_count(value, 0, &setting->number) ||
                constant_value((enum family)type->detail, value, &setting->number) ||
                BAD_VALUE(parser,

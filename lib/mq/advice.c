@@ -1,12 +1,12 @@
 #include "mq/advice.h"
 
-#include "base/compiler.h"
+#include "mq/constants.h"
 
 static const char *const advice[][2] = {
     {"MQRC_Q_FULL",
      "the queue reached MAXDEPTH; get its consumer going or raise the limit, then retry"},
-    {"MQRC_NOT_AUTHORIZED",
-     "the channel's user may not put to the queue; grant it with setmqaut, then retry"},
+    {"MQRC_NOT_AUTHORIZED", "the channel's user may not put to the queue; grant it with setmqaut "
+                            "(on z/OS, in RACF), then retry"},
     {"MQRC_UNKNOWN_OBJECT_NAME",
      "the queue does not exist there; define it or correct the sender's name for it"},
     {"MQRC_UNKNOWN_REMOTE_Q_MGR",
@@ -31,13 +31,20 @@ static const char *const advice[][2] = {
     {"MQRC_FORMAT_ERROR", "a channel could not convert it; correct the Format, or set CONVERT(NO)"},
     {"MQRC_NOT_CONVERTED", "a channel could not convert it; check the CCSIDs, or set CONVERT(NO)"},
     {"MQFB_XMIT_Q_MSG_ERROR",
-     "it was put straight on a transmission queue; put to a remote queue instead"},
+     "it was put straight on a transmission queue, or a CCSID mismatch put an RFH2 ahead of its "
+     "XQH; put to a remote queue, or check the CCSIDs"},
     {"MQFB_APPL_CANNOT_BE_STARTED",
      "a trigger monitor could not start the program; check the process's APPLICID"},
 };
 
 const char *reason_advice(struct span reason)
 {
+    enum { APPL_FIRST = 65536, APPL_LAST = 999999999 };
+    int32_t number;
+
+    if ((span_to_i32(reason, &number) || constant_value(FAMILY_REASON, reason, &number)) &&
+        number >= APPL_FIRST && number <= APPL_LAST)
+        return "the application in dlh.appl chose this code, not MQ; ask its owner what it means";
     for (size_t i = 0; i < COUNT_OF(advice); i++)
         if (span_is(reason, advice[i][0]))
             return advice[i][1];

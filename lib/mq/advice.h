@@ -4,7 +4,7 @@
 
 #include "base/span.h"
 
-/* `reason` is a name, such as MQRC_Q_FULL. NULL if there is nothing to say. */
+/* `reason` is a name, such as MQRC_Q_FULL, or a number. NULL if there is nothing to say. */
 const char *reason_advice(struct span reason);
 
 #endif

@@ -82,7 +82,8 @@ static const struct constant commands[] = {
 static const struct constant appl_types[] = {
     {-1, "MQAT_UNKNOWN"}, {0, "MQAT_NO_CONTEXT"}, {1, "MQAT_CICS"}, {2, "MQAT_ZOS"},
     {2, "MQAT_MVS"}, {2, "MQAT_OS390"}, {3, "MQAT_IMS"}, {4, "MQAT_OS2"}, {5, "MQAT_DOS"},
-    {6, "MQAT_UNIX"}, {6, "MQAT_AIX"}, {7, "MQAT_QMGR"}, {8, "MQAT_OS400"}, {9, "MQAT_WINDOWS"},
+    {6, "MQAT_UNIX"}, {6, "MQAT_AIX"}, {6, "MQAT_DEFAULT"},
+    {7, "MQAT_QMGR"}, {8, "MQAT_OS400"}, {9, "MQAT_WINDOWS"},
     {10, "MQAT_CICS_VSE"}, {11, "MQAT_WINDOWS_NT"}, {12, "MQAT_VMS"}, {13, "MQAT_GUARDIAN"},
     {13, "MQAT_NSK"}, {14, "MQAT_VOS"}, {15, "MQAT_OPEN_TP1"}, {18, "MQAT_VM"},
     {19, "MQAT_IMS_BRIDGE"}, {20, "MQAT_XCF"}, {21, "MQAT_CICS_BRIDGE"}, {22, "MQAT_NOTES_AGENT"},

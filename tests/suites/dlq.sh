@@ -45,7 +45,7 @@ unknown
 EOT
 check '-s counts, advises and flags a repeat' -e 'more than once' 'dlq -a -s -d "PAY.*"' <<'EOT'
 PAY.IN QM1 MQRC_Q_FULL 3 2025-06-02T09:00:00.000Z 2025-06-02T09:01:00.000Z 01 the queue reached MAXDEPTH; get its consumer going or raise the limit, then retry
-PAY.OUT QM2 MQRC_NOT_AUTHORIZED 1 2025-06-02T09:01:00.000Z 2025-06-02T09:01:00.000Z - the channel's user may not put to the queue; grant it with setmqaut, then retry
+PAY.OUT QM2 MQRC_NOT_AUTHORIZED 1 2025-06-02T09:01:00.000Z 2025-06-02T09:01:00.000Z - the channel's user may not put to the queue; grant it with setmqaut (on z/OS, in RACF), then retry
 EOT
 
 check '-x restores Format, Encoding and CCSID, and nothing else' -e 'dropped 1 message with no known destination' \
