@@ -1,17 +1,19 @@
-/* mqlog-records: dumps, unload files, listings and queue files to rows. */
+/* mqlog-records: dumps, unload files, listings, queue files and raw messages to rows. */
 #include "cli/cli.h"
 #include "input/layout_file.h"
 #include "input/readers.h"
 #include "stream/backlog.h"
 
 static const struct program program = {
-    "mqlog-records", "c:L:m:q",
-    "mqlog-records [-q] [-c CATALOGUE] [-L LAYOUT] [-m QMGR] [FILE ...]\n"
+    "mqlog-records", "c:L:m:qrx",
+    "mqlog-records [-q] [-r | -x] [-c CATALOGUE] [-L LAYOUT] [-m QMGR] [FILE ...]\n"
     "Turns dmpmqlog text, dmpmqmsg files, amqsbcg listings and queue files into rows.\n"
     "  -c FILE  name a dump's queues from this object catalogue, QMQMOBJCAT\n"
     "  -L FILE  read this layout file, not the one that MQLOG_LAYOUT names\n"
     "  -m QMGR  put this queue manager's name on the rows\n"
     "  -q       show no progress\n"
+    "  -r       take each file as the bytes of one message, perhaps after an MQMD\n"
+    "  -x       the same, written in hex\n"
     "example: dmpmqlog -m QM1 -b | mqlog-records | mqlog-decode | mqlog-txn > ops.tsv"};
 
 /* A row with last= waits, since a failure on the next file means that the stream is not whole. */
@@ -61,6 +63,7 @@ int main(int argc, char **argv)
     struct row_maker maker = {.out = {write_row, NULL}, .layout = &layout};
     struct source source;
     const char *argument;
+    int mode = 0;
     bool has_layout = false, quiet = false;
 
     cli_start(&program, argc, argv);
@@ -72,6 +75,8 @@ int main(int argc, char **argv)
             maker.qmgr = span_of(argument);
         else if (option == 'q')
             quiet = true;
+        else if (option == 'r' || option == 'x')
+            cli_set_mode(&mode, option);
         else if (!layout_file_load(&layout, &maker.vocabulary, argument))
             cli_give_up();
         has_layout |= option == 'L';
@@ -83,9 +88,16 @@ int main(int argc, char **argv)
     cli_on_pause(release_held);
     if (!quiet)
         cli_show_progress();
+    if (mode == 'r')
+        cli_take_bytes();
 
     while (cli_next_source(&source)) {
-        any_input_read(&maker, &source);
+        if (mode == 'r')
+            raw_read(&maker, &source);
+        else if (mode == 'x')
+            raw_read_hex(&maker, &source);
+        else
+            any_input_read(&maker, &source);
         source_close(&source);
     }
     row_maker_free(&maker);

@@ -102,6 +102,8 @@ static void start(struct source *source)
     source->started = true;
     while (source->text.len < ENOUGH_TO_TELL && !source->ended)
         read_block(source, &source->text);
+    if (source->is_binary)
+        return;
     source->utf16 = utf16_order(buf_span(&source->text));
     if (source->utf16 != ORDER_UNKNOWN) {
         buf_set(&source->wide, buf_span(&source->text));

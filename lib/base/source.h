@@ -15,6 +15,7 @@
 struct source {
     struct place place; /* of the line last given */
     size_t line_limit;
+    bool is_binary;    /* set it before the first read, and no byte is changed */
     bool unterminated; /* the line last given ended with the input */
     uint64_t bytes_read;
     void (*before_read)(const struct source *source);

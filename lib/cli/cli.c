@@ -23,7 +23,7 @@ static struct {
     struct table_style style;
     struct sink output;
     struct table table;
-    bool shows_progress;
+    bool shows_progress, takes_bytes;
     void (*release)(void);
 } cli = {.output = {.fd = STDOUT_FILENO, .name = "standard output"}};
 
@@ -240,6 +240,11 @@ size_t cli_file_count(void)
     return cli.file_count;
 }
 
+void cli_take_bytes(void)
+{
+    cli.takes_bytes = true;
+}
+
 bool cli_next_source(struct source *source)
 {
     while (cli.files_opened < cli.file_count || cli.files_opened == 0) {
@@ -252,9 +257,10 @@ bool cli_next_source(struct source *source)
         if (!input_open(source, path))
             continue;
         source->before_read = before_read;
+        source->is_binary = cli.takes_bytes;
         const char *advice = advice_for_binary(source_peek(source, KIND_START_SIZE));
 
-        if (!advice)
+        if (!advice || cli.takes_bytes)
             return true;
         failure(&source->place, "%s %s", advice,
                 span_ends(span_of(advice), SPAN("|")) ? cli.program->name : "(see mqlog(7))");

@@ -48,6 +48,9 @@ size_t cli_file_count(void);
  */
 bool cli_next_source(struct source *source);
 
+/* From now on cli_next_source gives the bytes of any file as they are. */
+void cli_take_bytes(void);
+
 /*
  * For a program that keeps a row back. `release` is called whenever the input pauses, and before
  * the program ends, also by a fault.

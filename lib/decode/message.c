@@ -35,13 +35,18 @@ static bool text_fits(const struct message_decoder *decoder, const struct row *r
     return size < ROW_LIMIT;
 }
 
-/* `body` may be left empty where the content has no use for it. */
+/*
+ * `body` may be left empty where the content has no use for it. `is_whole` says that the queue
+ * manager's own length vouches for it, so that a short header is the sender's and not a loss.
+ */
 static void add_content(struct message_decoder *decoder, struct row *row,
-                        const struct descriptor *md, struct span properties, struct span body)
+                        const struct descriptor *md, struct span properties, struct span body,
+                        bool is_whole)
 {
     const struct labels labels = descriptor_labels(md);
     struct content *content = &decoder->content;
 
+    content->may_be_cut = !is_whole;
     content_describe(content, buf_clear(&decoder->words), &labels, properties, body,
                      !decoder->without_body);
     row_add_words(row, buf_span(&decoder->words));
@@ -50,6 +55,11 @@ static void add_content(struct message_decoder *decoder, struct row *row,
         buf_set(&content->warning, SPAN("the text would take the row past the limit of 640 MiB"));
     }
     row_set_bytes(row, COL_TEXT, buf_span(&content->text));
+    if (content->is_cut && !row_has(row, ATTR_ERROR)) {
+        damage(&row->place, "%s: the row has the fields that are there, and error=",
+               buf_string(&content->warning));
+        row_set_attr_bytes(row, ATTR_ERROR, buf_span(&content->warning));
+    }
     if (content->warning.len && !row_has(row, ATTR_ERROR)) {
         warning(&row->place, "%s; the message's bytes are whole", buf_string(&content->warning));
         row_set_attr_bytes(row, ATTR_WARNING, buf_span(&content->warning));
@@ -137,7 +147,7 @@ bool message_decode_whole(struct message_decoder *decoder, struct row *row)
     add_header(decoder, row,
                &(struct stored_image){decoder->layout, &stored, buf_span(&decoder->bytes), false});
     add_content(decoder, row, &stored.md, span_first(rest, stored.properties_size),
-                span_from(rest, stored.properties_size));
+                span_from(rest, stored.properties_size), true);
     row_set_escaped(row, COL_BODY, text);
     return true;
 }
@@ -173,7 +183,8 @@ void message_decode_image(struct message_decoder *decoder, struct row *row, stru
         decoder->length_record--;
     }
     add_header(decoder, row, &whole);
-    add_content(decoder, row, &stored.md, span_first(rest, stored.properties_size), body);
+    add_content(decoder, row, &stored.md, span_first(rest, stored.properties_size), body,
+                !row_has(row, ATTR_ERROR));
     row_set_bytes(row, COL_BODY, body);
 }
 
@@ -199,7 +210,7 @@ void message_decode_plain(struct message_decoder *decoder, struct row *row)
     }
     row->col[COL_LENGTH] = number_format(&decoder->length_text, body.len);
     add_time(decoder, row, NO_MOMENT);
-    add_content(decoder, row, &md, NO_SPAN, body);
+    add_content(decoder, row, &md, NO_SPAN, body, false);
 }
 
 void message_decoder_free(struct message_decoder *decoder)

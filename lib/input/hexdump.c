@@ -7,9 +7,6 @@
 /* A stored message's header is not counted against the limit. */
 #define DATA_LIMIT (MESSAGE_LIMIT + 64 * KIB)
 
-/* With this many gutters that are not ASCII renderings, those of the file are not compared. */
-enum { FOREIGN_GUTTERS = 3 };
-
 void hexdump_start(struct hexdump *dump)
 {
     buf_clear(&dump->bytes);
@@ -118,14 +115,11 @@ static void compare_with_gutter(struct hexdump *dump, size_t start)
 {
     const struct span bytes = span_from(buf_span(&dump->bytes), start),
                       line = buf_span(&dump->waiting);
-    const struct span quoted = span_from(line, span_index(line, '\''));
     enum gutter_verdict verdict = GUTTER_FITS;
 
     if (line.len == HEX_LINE_GUTTER + bytes.len &&
         span_starts(span_from(line, HEX_LINE_PAIRS - 1), SPAN("    ")))
         verdict = gutter_compare(bytes, span_from(line, HEX_LINE_GUTTER));
-    else if (dump->has_quoted_gutters && quoted.len == HEX_LINE_BYTES + 2)
-        verdict = gutter_compare(bytes, span_part(quoted, 1, bytes.len));
 
     dump->foreign_gutters += verdict == GUTTER_IS_FOREIGN;
     if (verdict == GUTTER_DIFFERS && !dump->altered.what) {

@@ -1,5 +1,5 @@
 /*
- * The hex lines of a dump or a listing: an offset, a colon, bytes in groups of any size, and
+ * The hex lines of a dump: an offset, a colon, bytes in groups of any size, and
  * perhaps a gutter, which shows the same bytes as text. Since a gutter can look like hex, a line
  * waits until the next offset or the stated length says how many bytes it holds.
  *
@@ -15,8 +15,7 @@
 /* All zeros is ready for use. */
 struct hexdump {
     struct buf bytes;
-    uint64_t claimed;        /* the stated length, or NO_LENGTH; set it before the first line */
-    bool has_quoted_gutters; /* as in a listing; the caller sets it */
+    uint64_t claimed; /* the stated length, or NO_LENGTH; set it before the first line */
     bool has_lines;
     struct flaw flaw;
     size_t intact; /* with a flaw: how many bytes came before it */
@@ -44,6 +43,9 @@ bool hexdump_line(struct hexdump *dump, struct source *source, struct span line)
 /* `line` is where the block ended. */
 void hexdump_finish(struct hexdump *dump, uint64_t line);
 void hexdump_free(struct hexdump *dump);
+
+/* With this many gutters that are not ASCII renderings, those of the file are not compared. */
+enum { FOREIGN_GUTTERS = 3 };
 
 enum gutter_verdict { GUTTER_FITS, GUTTER_DIFFERS, GUTTER_IS_FOREIGN };
 

@@ -1,6 +1,7 @@
 #include "input/kind.h"
 
-#include "base/compiler.h"
+#include "base/hex.h"
+#include "input/retyped.h"
 #include "stream/row.h"
 
 unsigned amq_number(struct span line)
@@ -27,6 +28,55 @@ bool take_words(struct span *line, const char *words)
     }
     *line = span_skip_blanks(rest);
     return true;
+}
+
+bool listing_states_length(struct span line, uint64_t *shown, uint64_t *whole)
+{
+    if ((!take_words(&line, "length -") && !take_words(&line, "Length -")) ||
+        !span_take_u64(&line, shown))
+        return false;
+    *whole = *shown;
+    return (!take_words(&line, "of") || span_take_u64(&line, whole)) && take_words(&line, "byte");
+}
+
+bool listing_take_opening(struct span *line)
+{
+    struct span rest = *line;
+
+    if (!take_words(&rest, "MQOPEN -") || rest.len == 0 || !is_one_of(rest.ptr[0], "'\"`"))
+        return false;
+    const char quote = rest.ptr[0];
+
+    rest = span_from(rest, 1);
+    *line = span_trim(span_take_until(&rest, quote));
+    return true;
+}
+
+/* The offset's eight digits, the groups of four and the quote tell it from a line of a dump. */
+static bool is_listing_hex(struct span line)
+{
+    return hex_take(&line).len == 8 && take_words(&line, ":") && hex_take(&line).len == 4 &&
+           span_ends(line, SPAN("'")) && span_has(line, " '");
+}
+
+/* A paste may start at any part of a message, and may have been retyped. */
+static bool is_listing_line(struct span saved)
+{
+    struct buf copy = {0};
+    struct span line = line_as_printed(&copy, span_first(saved, 400));
+    const struct span words = heading_words(line);
+    const bool is_heading = span_starts(line, SPAN("***"));
+    uint64_t shown, whole;
+    const bool found =
+        (is_heading && (span_is(words, "Message descriptor") || span_is(words, "Message") ||
+                        span_is(words, "Dead Letter Header"))) ||
+        is_listing_hex(line) || listing_states_length(line, &shown, &whole) ||
+        listing_take_opening(&line) || take_words(&line, "AMQSBCG0 - starts") ||
+        take_words(&line, "MQGET of message number") || take_words(&line, "StrucId : 'MD") ||
+        take_words(&line, "StrucId : 'DLH");
+
+    buf_free(&copy);
+    return found;
 }
 
 static bool is_unload_line(struct span line)
@@ -77,8 +127,7 @@ static const struct input_signs {
     [INPUT_UNLOAD] = {FOR_RECORDS("a dmpmqmsg unload file"), .openings = {"* DMPMQMSG", "* QLOAD"},
                       .later = {"* Qmgr =", "* Queue ="}, .is_own_line = is_unload_line},
     [INPUT_LISTING] = {FOR_RECORDS("an amqsbcg listing"), .openings = {"AMQSBCG0"},
-                       .later = {"MQOPEN - '", "MQGET of message number",
-                                 "**** Message descriptor"}},
+                       .is_own_line = is_listing_line},
     [INPUT_ROUTE_TEXT] = {"this is dspmqrte output: give it to mqlog-route",
                           .is_own_line = is_route_line},
     [INPUT_STREAM] = {"this is already a record stream: give it to mqlog-decode or a later filter",

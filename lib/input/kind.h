@@ -43,4 +43,10 @@ unsigned amq_number(struct span line);
 /* Whether the line starts with these words, however many blanks part them. Takes them if so. */
 bool take_words(struct span *line, const char *words);
 
+/* For a listing's line "length - 174 of 200 bytes", or "length - 174 bytes": the two numbers. */
+bool listing_states_length(struct span line, uint64_t *shown, uint64_t *whole);
+
+/* For a listing's line "MQOPEN - 'QUEUE'": leaves only the name. */
+bool listing_take_opening(struct span *line);
+
 #endif

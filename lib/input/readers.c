@@ -1,5 +1,7 @@
 #include "input/readers.h"
 
+#include "input/raw.h"
+
 static void (*const readers[INPUT_KINDS])(struct row_maker *, struct source *) = {
     [INPUT_DUMP] = dump_read,
     [INPUT_UNLOAD] = unload_read,
@@ -20,9 +22,14 @@ void any_input_read(struct row_maker *maker, struct source *source)
     const struct span start = span_first(source_peek(source, KIND_START_SIZE), 4 * KIB);
     enum input_kind kind = kind_of_start(start);
 
+    if (raw_is_recognised(start)) {
+        failure(&file, "this seems to be the bytes of one message: read it with mqlog-records -r");
+        return;
+    }
     if (kind == INPUT_UNKNOWN && is_binary(start)) {
-        failure(&file, "this is binary, and no queue file. If it is a log extent, dump it first: "
-                       "dmpmqlog -m QMGR | mqlog-records; see mqlog(7)");
+        failure(&file,
+                "this is binary, and no queue file. If it is a log extent, dump it first: "
+                "dmpmqlog -m QMGR | mqlog-records; see mqlog(7). If it is one message, give -r");
         return;
     }
     do {
@@ -42,7 +49,8 @@ void any_input_read(struct row_maker *maker, struct source *source)
         else if (stray.place.line)
             failure(&stray.place,
                     "this is no dmpmqlog dump, unload file, amqsbcg listing or queue file; the "
-                    "first line that is not understood is \"%s\"",
+                    "first line that is not understood is \"%s\". If it is one message, give -r, "
+                    "or -x if that is in hex",
                     stray.text);
         else
             failure(&file,

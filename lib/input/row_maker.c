@@ -32,6 +32,7 @@ void row_maker_send_message(struct row_maker *maker, const char *file,
 
     descriptor_to_row(&message->md, row, &text, buf_clear(&maker->words));
     row_add_words(row, buf_span(&maker->words));
+    row_add_words(row, message->properties);
     row_doubt(row, message->doubts);
     row_set_bytes(row, COL_QUEUE, message->queue);
     row_set_bytes(row, COL_BODY, message->body);

@@ -56,11 +56,12 @@ struct row *row_maker_start(struct row_maker *maker, enum op op, uint64_t pos, s
 /* Sends the row. A flaw is reported, and goes into error=. */
 void row_maker_send(struct row_maker *maker, const char *file, struct flaw flaw);
 
-/* A message from an unload file or a listing. */
+/* A message from an unload file, a listing or a file of its own. */
 struct plain_message {
     struct descriptor md;
     struct span qmgr, queue, body;
-    unsigned doubts; /* why it may not be all that was on the queue: bits of enum doubt */
+    struct span properties; /* as keys, where they are not in the body */
+    unsigned doubts;        /* why it may not be all that was on the queue: bits of enum doubt */
     struct flaw flaw;
 };
 

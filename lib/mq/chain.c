@@ -78,33 +78,100 @@ static void read_next_labels(struct header *header, const struct labels *own)
         next->ccsid = header->ccsid;
 }
 
-const char *header_read(struct header *header, enum header_kind kind, struct span bytes,
-                        const struct labels *labels)
+/* Reads the eye-catcher and the version, and takes all the bytes to be the header's. */
+static const char *read_start(struct header *header, enum header_kind kind, struct span bytes,
+                              const struct labels *labels)
 {
     const struct header_type *type = &header_types[kind];
+    const bool ebcdic = bytes.len && span_byte(bytes, 0) >= 0x80;
     char eyecatcher[FORMAT_SIZE + 1];
-
-    if (bytes.len < type->size)
-        return "is cut short";
-    const bool ebcdic = span_byte(bytes, 0) >= 0x80;
 
     read_name(eyecatcher, span_first(bytes, 4), ebcdic);
     if (type->eyecatcher ? !span_is(span_unpadded(span_of(type->eyecatcher)), eyecatcher)
                          : !is_upper(eyecatcher[0]))
         return "has the wrong eye-catcher";
-    *header = (struct header){
-        .kind = kind, .order = order_of_small_number(bytes, 4), .ccsid = labels->ccsid};
+    *header = (struct header){.kind = kind,
+                              .bytes = bytes,
+                              .order = order_of_small_number(bytes, 4),
+                              .ccsid = labels->ccsid};
     if (header->order == ORDER_UNKNOWN)
         return "has an impossible version";
     if (ebcdic != ccsid_is_ebcdic(labels->ccsid) || ccsid_is_utf16(labels->ccsid))
         header->ccsid = ebcdic ? CCSID_EBCDIC : CCSID_LATIN1;
-    const size_t size = type->sized ? read_u32(bytes, 8, header->order) : type->size;
+    return NULL;
+}
 
-    if (size < type->size || size > bytes.len)
+/* The bytes must reach the type's least size. */
+static size_t stated_size(const struct header *header)
+{
+    const struct header_type *type = &header_types[header->kind];
+
+    return type->sized ? read_u32(header->bytes, 8, header->order) : type->size;
+}
+
+const char *header_read(struct header *header, enum header_kind kind, struct span bytes,
+                        const struct labels *labels)
+{
+    const size_t least = header_types[kind].size;
+    const char *problem =
+        bytes.len < least ? "is cut short" : read_start(header, kind, bytes, labels);
+
+    if (problem)
+        return problem;
+    const size_t size = stated_size(header);
+
+    if (size < least || size > bytes.len)
         return "has an impossible length";
     header->bytes = span_first(bytes, size);
     read_next_labels(header, labels);
     return NULL;
+}
+
+bool header_has_labels(const struct header *header)
+{
+    return header->bytes.len >= header_types[header->kind].next_at + 8 + FORMAT_SIZE;
+}
+
+bool chain_cut_header(const struct chain *chain, struct header *header)
+{
+    const struct span bytes = chain->payload;
+    enum header_kind kind;
+
+    if (!chain->problem || !kind_of_format(chain->labels.format, &kind) ||
+        read_start(header, kind, bytes, &chain->labels))
+        return false;
+    if (header_has_labels(header))
+        read_next_labels(header, &chain->labels);
+    return bytes.len < header_types[kind].size ||
+           (stated_size(header) > bytes.len && stated_size(header) <= MESSAGE_LIMIT);
+}
+
+struct labels labels_of_platform(const char *format, enum byte_order order, bool is_ebcdic)
+{
+    enum { ENCODING_X86 = 546, ENCODING_AIX = 273, ENCODING_ZOS = 785 };
+    struct labels labels = {.encoding = order == ORDER_LITTLE ? ENCODING_X86
+                                        : is_ebcdic           ? ENCODING_ZOS
+                                                              : ENCODING_AIX,
+                            .ccsid = is_ebcdic ? CCSID_EBCDIC : 0};
+
+    span_store(labels.format, sizeof labels.format, span_of(format));
+    return labels;
+}
+
+bool header_recognise(struct span bytes, struct labels *labels)
+{
+    struct header header;
+
+    for (enum header_kind kind = HEADER_DLH; kind != HEADER_OTHER; kind++) {
+        /* The two kinds of RFH differ only in their version. */
+        if (read_start(&header, kind, bytes, &(struct labels){0}) ||
+            (kind == HEADER_RFH && read_u32(bytes, 4, header.order) != 1))
+            continue;
+        *labels = labels_of_platform(header_types[kind].format, header.order,
+                                     ccsid_is_ebcdic(header.ccsid));
+        return true;
+    }
+    return false;
 }
 
 void chain_walk(struct chain *chain, struct span body, struct labels labels)

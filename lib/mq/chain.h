@@ -68,6 +68,19 @@ bool format_is_header(const char *format);
 /* The chain points into `body`. */
 void chain_walk(struct chain *chain, struct span body, struct labels labels);
 
+/*
+ * Where the walk stopped because the bytes end inside a header, gives what there is of that one.
+ * Its `next` is filled only if header_has_labels.
+ */
+bool chain_cut_header(const struct chain *chain, struct header *header);
+bool header_has_labels(const struct header *header);
+
+/* For a body without a descriptor: the labels of the header that it starts with, if any. */
+bool header_recognise(struct span bytes, struct labels *labels);
+
+/* Labels that say only the byte order, and whether text is EBCDIC. */
+struct labels labels_of_platform(const char *format, enum byte_order order, bool is_ebcdic);
+
 /* Reads one header of a kind, whatever `labels` call it. Returns what is wrong, or NULL. */
 const char *header_read(struct header *header, enum header_kind kind, struct span bytes,
                         const struct labels *labels);

@@ -97,9 +97,8 @@ static void add_to_key(struct buf *key, struct span name)
     escape_add_word(key, name);
 }
 
-static void add_property(void *context, const struct property *property)
+void content_add_property(struct content *content, const struct property *property)
 {
-    struct content *content = context;
     struct buf *value = buf_clear(&content->value);
 
     if (content->keys.count >= KEY_LIMIT ||
@@ -119,9 +118,25 @@ static void add_property(void *context, const struct property *property)
              property->type == PROPERTY_TEXT ? property->value : buf_span(value));
 }
 
+static void visit_property(void *content, const struct property *property)
+{
+    content_add_property(content, property);
+}
+
 static bool is_not_nul(char c)
 {
     return c != '\0';
+}
+
+/* In a cut header, the start of a name counts only if padding shows that the name has ended. */
+static bool is_there(const struct header *header, const struct header_field *field,
+                     struct span bytes)
+{
+    const char blank = ccsid_is_ebcdic(header->ccsid) ? '\x40' : ' ';
+
+    return bytes.len >= field->size ||
+           (field->size == NAME_SIZE && bytes.len &&
+            (bytes.ptr[bytes.len - 1] == blank || bytes.ptr[bytes.len - 1] == '\0'));
 }
 
 static void show_field(struct buf *value, const struct header *header,
@@ -131,6 +146,8 @@ static void show_field(struct buf *value, const struct header *header,
         span_part(header->bytes, field->at, field->size ? field->size : PROPERTY_BYTES_LIMIT);
     struct moment_text text;
 
+    if (!is_there(header, field, bytes))
+        return;
     switch (field->shown_as) {
     case AS_NUMBER:
         buf_add_i64(value, read_i32(bytes, 0, header->order));
@@ -168,38 +185,71 @@ static void add_header_word(struct content *content, const struct header *header
     buf_clear(&content->value);
 }
 
+/* A date and time that make no moment are given as they stand. */
+static void add_raw_time(struct content *content, const struct header *header,
+                         const struct header_field *field)
+{
+    codepage_add_field(&content->value, span_part(header->bytes, field->at, 8), header->ccsid);
+    add_header_word(content, header, "rawdate");
+    codepage_add_field(&content->value, span_part(header->bytes, field->at + 8, 8), header->ccsid);
+    add_header_word(content, header, "rawtime");
+}
+
 static void add_header(struct content *content, const struct header *header)
 {
     buf_clear(&content->value);
     for (size_t i = 0; i < COUNT_OF(header_fields); i++) {
-        if (header_fields[i].kind == header->kind) {
-            show_field(&content->value, header, &header_fields[i]);
-            add_header_word(content, header, header_fields[i].name);
+        const struct header_field *field = &header_fields[i];
+
+        if (field->kind != header->kind)
+            continue;
+        show_field(&content->value, header, field);
+        const bool has_value = content->value.len > 0;
+
+        add_header_word(content, header, field->name);
+        if (field->shown_as == AS_TIME && has_value) {
+            /* No values, but they count, so that .2 means the second header here too. */
+            add_header_word(content, header, "rawdate");
+            add_header_word(content, header, "rawtime");
+        } else if (field->shown_as == AS_TIME) {
+            add_raw_time(content, header, field);
         }
     }
+    if (!header_has_labels(header))
+        return;
     buf_add_string(&content->value, header->next.format);
     add_header_word(content, header, "format");
     buf_add_i64(&content->value, header->next.encoding);
     add_header_word(content, header, "encoding");
     buf_add_i64(&content->value, header->next.ccsid);
     add_header_word(content, header, "ccsid");
-    if (header->kind == HEADER_RFH2 && !properties_read_rfh2(&content->properties, header))
+    if (header->kind == HEADER_RFH2 && header->bytes.len >= RFH2_SIZE &&
+        !properties_read_rfh2(&content->properties, header))
         warn_of(content, "an MQRFH2 folder is malformed");
 }
 
 static void add_chain(struct content *content, const struct chain *chain)
 {
-    for (size_t i = 0; i < chain->count; i++) {
+    struct header cut;
+
+    content->is_cut = content->may_be_cut && chain_cut_header(chain, &cut);
+    for (size_t i = 0; i < chain->count + content->is_cut; i++) {
         if (i == 0)
             attrs_open(content->attrs, attr_keys[ATTR_HEADERS]);
         else
             buf_add_char(content->attrs, ',');
-        buf_add_string(content->attrs, header_types[chain->headers[i].kind].name);
+        buf_add_string(content->attrs,
+                       header_types[i < chain->count ? chain->headers[i].kind : cut.kind].name);
     }
     for (size_t i = 0; i < chain->count; i++)
         add_header(content, &chain->headers[i]);
-    if (chain->problem)
+    if (content->is_cut) {
+        add_header(content, &cut);
+        buf_printf(buf_clear(&content->warning), "the %s header is cut short",
+                   chain->labels.format);
+    } else if (chain->problem) {
         warn_of(content, "the %s header %s", chain->labels.format, chain->problem);
+    }
 }
 
 static bool is_binary_control(char c)
@@ -221,6 +271,12 @@ static void add_payload_text(struct content *content, const struct chain *chain)
 
     if (result == CONVERSION_UNKNOWN && (is_string || ccsid_is_ebcdic(labels->ccsid)))
         warn_of(content, "iconv on this system cannot convert CCSID %ld", (long)labels->ccsid);
+    else if (result != CONVERSION_UNKNOWN && result != CONVERSION_NEEDLESS &&
+             ccsid_is_approximate(labels->ccsid))
+        warn_of(content,
+                "iconv on this system lacks IBM's table for CCSID %ld, so some characters of the "
+                "text may be wrong",
+                (long)labels->ccsid);
     else if (result == CONVERSION_FLAWED && is_string)
         warn_of(content, "some bytes are not text in CCSID %ld", (long)labels->ccsid);
 }
@@ -247,19 +303,25 @@ bool content_needs_body(const struct labels *labels)
            pcf_is_format(labels->format);
 }
 
+void content_start(struct content *content, struct buf *attrs)
+{
+    buf_clear(&content->text);
+    buf_clear(&content->warning);
+    content->is_cut = false;
+    content->attrs = attrs;
+    content->attrs_start = attrs->len;
+    content->keys.count = 0;
+    content->properties.visit = visit_property;
+    content->properties.context = content;
+}
+
 void content_describe(struct content *content, struct buf *attrs, const struct labels *labels,
                       struct span properties, struct span body, bool with_text)
 {
     struct chain chain;
 
-    buf_clear(&content->text);
-    buf_clear(&content->warning);
     attrs_add_bytes(attrs, ATTR_PROPS, properties);
-    content->attrs = attrs;
-    content->attrs_start = attrs->len;
-    content->keys.count = 0;
-    content->properties.visit = add_property;
-    content->properties.context = content;
+    content_start(content, attrs);
     if (properties.len && !properties_read_stored(&content->properties, properties))
         warn_of(content,
                 "not all of the stored properties are understood, but props holds them all");

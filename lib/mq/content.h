@@ -16,6 +16,8 @@ struct key_use {
 
 /* All zeros is ready for use, for one message after another. */
 struct content {
+    bool may_be_cut;    /* the caller sets it, to get the fields of a header that ends early */
+    bool is_cut;        /* such a header was met, and `warning` names it */
     struct buf text;    /* UTF-8; empty where the bytes need no translation */
     struct buf warning; /* the first thing that was not understood */
 
@@ -32,6 +34,10 @@ bool content_needs_body(const struct labels *labels);
 /* Adds to `attrs`, and replaces `text` and `warning`. `properties` is the stored block. */
 void content_describe(struct content *content, struct buf *attrs, const struct labels *labels,
                       struct span properties, struct span body, bool with_text);
+
+/* For properties that come from elsewhere: starts a message, and then adds each to `attrs`. */
+void content_start(struct content *content, struct buf *attrs);
+void content_add_property(struct content *content, const struct property *property);
 
 /* Whether content_describe writes this key. */
 bool content_owns_key(struct span key);

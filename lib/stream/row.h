@@ -176,7 +176,8 @@ enum doubt {
     DOUBT_UNCLOSED = 4,
     DOUBT_UNEVEN = 8,
     DOUBT_UNTERMINATED = 16,
-    DOUBT_PROPERTIES = 32
+    DOUBT_PROPERTIES = 32,
+    DOUBT_DESCRIPTOR = 64
 };
 
 unsigned row_assumptions(const struct row *row);

@@ -4,7 +4,7 @@
 
 /* In the order of their bits. */
 #define ASSUMPTIONS "order,compaction,puttime,gap,version,layout"
-#define DOUBTS "lossy,squeezed,unclosed,uneven,unterminated,properties"
+#define DOUBTS "lossy,squeezed,unclosed,uneven,unterminated,properties,descriptor"
 
 static void index_value(struct row *row, enum attr attr, size_t at, size_t len)
 {
