@@ -1,7 +1,7 @@
 #!/bin/sh
 # The benchmark. It generates its dumps, checks each result, and prints median ratios and peaks.
 #
-# usage: tests/bench.sh BUILD [speed] [filters] [memory] [scale]
+# usage: tests/bench.sh BUILD [speed] [filters] [memory] [scale] [audit]
 #
 # MEGABYTES is the size of a dump (500) and RUNS the runs of each command (5). TMPDIR needs room
 # for four times that size. It is no test: it fails only if an output is wrong.
@@ -11,7 +11,7 @@ PATH=$(cd "$1/bin" && pwd):$(cd "$1/tests" && pwd):$PATH
 LC_ALL=C
 export LC_ALL
 shift
-[ $# -gt 0 ] || set -- speed filters memory scale
+[ $# -gt 0 ] || set -- speed filters memory scale audit
 size=${MEGABYTES:-500}
 runs=${RUNS:-5}
 first_stage=$(cd "$(dirname "$0")" && pwd)/first-stage.awk
@@ -150,12 +150,50 @@ scale() {
     compare_paces '10,000 queues' -w queues -m $((size * 4))
 }
 
+# time_night N RESULTS: adds night N to the trail, and takes it off again.
+time_night() {
+    mkdir -p trail saved
+    [ "$1" -eq 1 ] || cp trail/state trail/open.stays saved
+    measure "$2" mqlog-audit trail "night.$1"
+    rm trail/state trail/open.stays trail/*"0$1".*
+    [ "$1" -eq 1 ] || cp saved/* trail
+}
+
+audit() {
+    echo "mqlog-audit on the first and the last of 100 nights of $((size / 10)) MB"
+    rm -f dump stream times.*
+    rm -rf young && mkdir young
+    gendump -m $((size * 10)) | awk -v limit=$((size * 100000)) '
+        function begin_night() { if (night) close(stages); stages = "mqlog-records | mqlog-decode | mqlog-txn >night." ++night }
+        !night || (/^LOG RECORD/ && bytes >= night * limit && night < 100) { begin_night() }
+        { bytes += length + 1; print | stages }
+        END { close(stages) }'
+    mqlog-where night.* | sort >answers
+    night=0
+    while [ $((night += 1)) -lt 100 ]; do
+        mqlog-audit trail night.$night
+        [ $night -eq 1 ] || rm night.$night
+    done
+    mv night.1 young
+    run=0
+    while [ $((run += 1)) -le "$runs" ]; do
+        (cd young && time_night 1 ../times.1)
+        time_night 100 times.2
+    done
+    mqlog-audit trail night.100
+    cut -f1-11 trail/*.stays | sort | cmp - answers || wrong 'the trail'
+    report 'night 1' 1
+    report "night 100, with $(awk 'END { print NR }' trail/open.stays) open stays" 2
+    rm -rf trail young saved night.100
+}
+
 for part; do
     case $part in
     speed) speed ;;
     filters) filters ;;
     memory) memory ;;
     scale) scale ;;
+    audit) audit ;;
     *) echo "bench: no part called $part" >&2 && exit 2 ;;
     esac
     echo

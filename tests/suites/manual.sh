@@ -15,7 +15,7 @@ check 'install puts each program and page in place' '
     make_here install DESTDIR="$PWD/stage" PREFIX=/opt/mq >/dev/null && cd stage/opt/mq &&
     for page in share/man/man1/*.1; do test -x "bin/$(basename "$page" .1)" || echo "$page"; done
     ls bin | wc -l | tr -d " " && ls share/man/man[57]/*' <<'EOT'
-11
+12
 share/man/man5/mqlog-layout.5
 share/man/man5/mqlog.5
 share/man/man7/mqlog.7
@@ -38,12 +38,12 @@ fi
 
 # Writes a page's commands to "commands", and what they should print to want.out and want.err.
 split_examples() {
-    awk -v has_sqlite="$(have sqlite3 && echo yes)" '
+    awk -v has_sqlite="$(have sqlite3 && echo yes)" -v has_gzip="$(have gzip && echo yes)" '
         /^\.Bd -literal/ || /^```console/ { inside = 1; started = 0; next }
         /^\.Ed/ || /^```$/ { inside = 0 }
         !inside { next }
         { gsub(/\\e/, "\001"); gsub(/\\&/, ""); gsub(/\\-/, "-"); gsub(/\001/, "\\\\"); gsub(/\\\\/, "\\") }
-        /^\$ / && !goes_on { started = 1; goes_on = 1; $0 = substr($0, 3); skip = /^sqlite3/ && !has_sqlite }
+        /^\$ / && !goes_on { started = 1; goes_on = 1; $0 = substr($0, 3); skip = /^sqlite3/ && !has_sqlite || /gzip/ && !has_gzip }
         goes_on { goes_on = /[|\\]$/; if (!skip) print >"commands"; next }
         started && !skip { print >(/^mqlog-[a-z]*: / ? "want.err" : "want.out") }' "$1"
 }
@@ -63,6 +63,7 @@ for page in "$ROOT/README.md" "$ROOT"/man/*; do
         echo "standard error:" && squeeze <got' <want
     cd .. && rm -rf page
 done
+have gzip || skip 'the runbook for compressed nights' 'no gzip'
 have sqlite3 || skip 'the sqlite3 runbook' 'no sqlite3'
 
 check 'mqlog.5 names every key that the fixtures give' '

@@ -46,7 +46,8 @@ ssize_t system_read(int fd, void *into, size_t size)
 
 ssize_t system_write(int fd, const void *from, size_t size)
 {
-    return fails(SPAN("write:"), ENOSPC) || disk_fails() ? -1 : write(fd, from, smaller(size, 3000));
+    return fails(SPAN("write:"), ENOSPC) || disk_fails() ? -1
+                                                         : write(fd, from, smaller(size, 3000));
 }
 
 int system_mkdir(const char *path, mode_t mode)

@@ -1,0 +1,119 @@
+/* mqlog-audit: a trail of every stay, which grows by one dump at a time. */
+#include "audit/night.h"
+#include "audit/verify.h"
+#include "cli/rows.h"
+#include "stream/escape.h"
+
+static const struct program program = {
+    "mqlog-audit", "gk:nvx",
+    "mqlog-audit [-gx] [-k SPEC] DIR [FILE ...]\n"
+    "       mqlog-audit -n | -v DIR\n"
+    "Adds the new records in the output of mqlog-txn to the audit trail in DIR.\n"
+    "  -g       accept a gap in the log for good\n"
+    "  -k SPEC  from now on, fill the key column: " KEY_SPEC_FORMS "\n"
+    "  -x       from now on, keep no bodies or properties\n"
+    "  -n       print the LSN at which the next dump should start\n"
+    "  -v       check the trail's files against their SHA-256 sums\n"
+    "example: dmpmqlog -m DUMMY -s \"$(mqlog-audit -n trail)\" | mqlog-records -m QM1 |\n"
+    "         mqlog-decode | mqlog-txn | mqlog-audit trail"};
+
+static struct trail trail;
+static struct night night;
+
+static void print_next_lsn(void)
+{
+    struct sink *out = cli_output();
+    struct lsn_text lsn;
+
+    trail_read(&trail, NULL);
+    if (trail.runs) {
+        buf_printf(&out->pending, "%s\n", lsn_format(&lsn, trail.next).ptr);
+        return;
+    }
+    inform(NULL, "there is no trail in %s yet: make the first dump with dmpmqlog -b", trail.folder);
+    status_raise(STATUS_NO);
+}
+
+static void verify(void)
+{
+    struct table *table = cli_table(VERIFY_COLUMNS);
+
+    trail_lock_to_read(&trail);
+    trail_read(&trail, NULL);
+    if (trail.runs == 0)
+        failure(NULL, "there is no trail in %s", trail.folder);
+    else if (!trail_verify(&trail, table))
+        status_raise(STATUS_NO);
+}
+
+/* -k and -x hold for later runs too, so that one made by hand keeps what the others do. */
+static void recall_options(const char *key_spec)
+{
+    static struct buf recalled;
+
+    night.omits_bodies |= trail.omits_bodies;
+    if (!key_spec && trail.key_spec.len) {
+        unescape_into(&recalled, buf_span(&trail.key_spec));
+        key_spec = buf_string(&recalled);
+    }
+    if (key_spec && !key_finder_open(&night.keys, key_spec))
+        cli_give_up();
+    buf_free(&recalled);
+}
+
+/* The lock is taken only once the input has ended, so a slow dump holds up no one. */
+static void add_input(const char *key_spec)
+{
+    static struct row_reader reader = {.needs = STAGE_TXN, .defers_damage = true};
+
+    cli_output();
+    trail_read(&trail, NULL);
+    recall_options(key_spec);
+    for (struct row *row; (row = cli_next_row(&reader));)
+        night_add_row(&night, row);
+    if (!night_is_whole(&night, &trail) || status_now() == STATUS_FAILED)
+        cli_give_up();
+
+    trail_free(&trail);
+    trail_lock(&trail);
+    if (!night_join(&night, &trail))
+        cli_give_up();
+    trail.omits_bodies |= night.omits_bodies;
+    if (key_spec)
+        escape_add(buf_clear(&trail.key_spec), span_of(key_spec));
+    if (night.added)
+        night_write(&night, &trail);
+    night_free(&night);
+}
+
+int main(int argc, char **argv)
+{
+    const char *argument, *key_spec = NULL;
+    int mode = 0;
+
+    cli_start(&program, argc, argv);
+    for (int option; (option = cli_option(&argument)) != 0;) {
+        if (option == 'n' || option == 'v')
+            cli_set_mode(&mode, option);
+        else if (option == 'g')
+            night.accepts_gaps = true;
+        else if (option == 'x')
+            night.omits_bodies = true;
+        else
+            key_spec = argument;
+    }
+    trail.folder = cli_take_operand();
+    if (!trail.folder || trail.folder[0] == '\0' || strcmp(trail.folder, "-") == 0)
+        cli_usage_error("name the trail's folder");
+    if (mode && (cli_file_count() || key_spec || night.accepts_gaps || night.omits_bodies))
+        cli_usage_error("-%c takes only the trail's folder", mode);
+
+    if (mode == 'n')
+        print_next_lsn();
+    else if (mode == 'v')
+        verify();
+    else
+        add_input(key_spec);
+    trail_free(&trail);
+    return cli_finish();
+}

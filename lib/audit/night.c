@@ -1,0 +1,151 @@
+/* Takes in a run's rows, and writes its files. audit/join.c does what lies between. */
+#include "audit/night.h"
+
+#include <inttypes.h>
+
+#include "model/stay_table.h"
+#include "stream/digest.h"
+
+#define AUDIT_COLUMNS STAY_COLUMNS " " STAY_DETAIL_COLUMNS " " STAY_KEY_COLUMN
+
+static bool is_property(struct span key)
+{
+    return span_equal(key, attr_keys[ATTR_PROPS]) || span_starts(key, SPAN("prop.")) ||
+           span_starts(key, SPAN("rfh.namevalues"));
+}
+
+static void leave_out_content(struct night *night, struct row *row)
+{
+    struct span rest = row->col[COL_ATTRS], key, value;
+    bool had_properties = false;
+
+    buf_clear(&night->words);
+    while (attrs_next(&rest, &key, &value)) {
+        had_properties |= is_property(key);
+        if (!is_property(key)) {
+            attrs_open(&night->words, key);
+            buf_add(&night->words, value);
+        }
+    }
+    if (had_properties) {
+        row_set_words(row, buf_span(&night->words));
+        row_doubt(row, DOUBT_PROPERTIES);
+    }
+    row_leave_out_body(row);
+}
+
+void night_add_row(struct night *night, struct row *row)
+{
+    buf_clear(&night->note);
+    if (row->op == OP_PUT) {
+        stay_note_sender(&night->note, row);
+        stay_note_key(&night->note, key_find(&night->keys, row));
+    }
+    if (night->omits_bodies)
+        leave_out_content(night, row);
+    streams_add(&night->ledger.streams, row, buf_span(&night->note), row_is_log_record(row));
+}
+
+static void amend(struct row *row, const struct amendment *amendment, struct moment_text *time)
+{
+    if (amendment->gap)
+        row_set_number(row, ATTR_GAP, amendment->gap);
+    if (amendment->retimes == RETIME_NONE ||
+        (amendment->retimes == RETIME_A_COPY && row->outcome != OUTCOME_COMPACTION))
+        return;
+    row->col[COL_TIME] = moment_format(time, amendment->time.from);
+    row_drop(row, ATTR_CLOCK);
+    if (amendment->time.until == NO_MOMENT)
+        row_set_attr(row, ATTR_UNTIL, SPAN("end"));
+    else
+        row_set_time(row, ATTR_UNTIL, amendment->time.until);
+}
+
+static void open_table(struct table *table, struct outfile *file, const char *columns)
+{
+    if (!table_open(table, &file->sink, columns, (struct table_style){0}))
+        fault(NULL, "cannot write %s", file->path.ptr);
+}
+
+static void write_stream(struct night *night, struct outfile *file)
+{
+    const struct log *log = night->ledger.log;
+    const struct amendment *amendments = night->amendments.items;
+    struct row row = {0};
+    struct moment_text time;
+    struct number_text pos;
+    struct table table;
+    size_t amended = 0;
+
+    open_table(&table, file, COLUMN_NAMES);
+    for (struct ledger_row found; ledger_next_row(&night->ledger, &found);) {
+        ledger_load_row(&night->ledger, &found, &row);
+        if (amended < night->amendments.count && amendments[amended].pos == row.pos)
+            amend(&row, &amendments[amended++], &time);
+        if (row.pos == log->model.last.pos && !row_has(&row, ATTR_LAST))
+            row_set_attr(&row, ATTR_LAST, SPAN("yes"));
+        if (log->qmgr.len && !row_has(&row, ATTR_QMGR))
+            row_set_attr(&row, ATTR_QMGR, log->qmgr);
+        table_put_row(&table, &row);
+    }
+    row_start(&row, OP_TOTAL, log->model.last.pos + 1, &pos);
+    row_set_attr(&row, ATTR_QMGR, log->qmgr);
+    row_set_number(&row, ATTR_ROWS, night->added);
+    if (model_joins_fail(&log->model, NULL))
+        row_set_attr(&row, ATTR_JOINS, SPAN("broken"));
+    table_put_row(&table, &row);
+    table_free(&table);
+    row_free(&row);
+}
+
+static void write_stays(struct ledger *ledger, const bool *is_open, struct trail *trail)
+{
+    uint64_t unknown[WHY_COUNT] = {0};
+    struct table final, open;
+    struct ledger_entry stay;
+
+    open_table(&final, &trail->files[RUN_STAYS], AUDIT_COLUMNS);
+    open_table(&open, &trail->files[RUN_OPEN], AUDIT_COLUMNS);
+    for (size_t i = 0; i < ledger_count(ledger); i++) {
+        struct table *table = is_open[i] ? &open : &final;
+
+        ledger_read(ledger, i, &stay);
+        stay.qmgr = ledger->log->qmgr; /* the trail may have learnt it only now */
+        unknown[stay.why] += stay.fate == FATE_UNKNOWN;
+        stay_cells(table, &stay, NO_SPAN);
+        stay_detail_cells(table, &stay);
+        stay_key_cell(table, &stay);
+        table_end_row(table);
+    }
+    why_report(unknown, "stay", "UNKNOWN");
+    table_free(&final);
+    table_free(&open);
+}
+
+void night_write(struct night *night, struct trail *trail)
+{
+    struct state_file state;
+
+    trail_begin_run(trail);
+    bool *is_open = trail_save(trail, &night->ledger, &state);
+
+    model_finish(&night->ledger.log->model, WHY_NONE);
+    write_stream(night, &trail->files[RUN_STREAM]);
+    write_stays(&night->ledger, is_open, trail);
+    free(is_open);
+    trail_commit(trail, &state);
+    if (night->damaged)
+        damage(NULL, "%" PRIu64 " row%s error=; grep error= %s/%s.tsv shows why", night->damaged,
+               night->damaged == 1 ? " has" : "s have", trail->folder, buf_string(&trail->name));
+}
+
+void night_free(struct night *night)
+{
+    if (night->ledger.log && night->added == 0)
+        model_finish(&night->ledger.log->model, WHY_NONE); /* which frees the stays loaded */
+    ledger_free(&night->ledger);
+    key_finder_free(&night->keys);
+    buf_free(&night->note);
+    buf_free(&night->words);
+    free(night->amendments.items);
+}

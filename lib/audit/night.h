@@ -1,0 +1,42 @@
+/*
+ * One run's input, and how it joins a trail: which of its records are new, which must wait for the
+ * next dump, and whether it may be added at all. What the records mean is left to the model.
+ *
+ * Call night_add_row for each row, then night_is_whole, night_join, and if that found new records,
+ * night_write.
+ */
+#ifndef MQLOG_AUDIT_NIGHT_H
+#define MQLOG_AUDIT_NIGHT_H
+
+#include "audit/trail.h"
+#include "mq/business_key.h"
+
+/* What the trail knows of a row, and the mqlog-txn that saw only this dump did not. */
+struct amendment {
+    uint64_t pos, gap;
+    struct window time;
+    enum { RETIME_NONE, RETIME_A_COPY, RETIME_ANY } retimes; /* which row is to get that time */
+};
+
+/* Set the first three members, and zero the rest. */
+struct night {
+    bool accepts_gaps, omits_bodies;
+    struct key_finder keys;
+
+    struct ledger ledger;
+    struct buf note, words;
+    uint64_t added, damaged;
+    ARRAY(struct amendment) amendments; /* in log order */
+};
+
+void night_add_row(struct night *night, struct row *row);
+
+/* These two report a failure where they return false. Join reads the trail, which is locked. */
+MUST_CHECK bool night_is_whole(struct night *night, struct trail *trail);
+MUST_CHECK bool night_join(struct night *night, struct trail *trail);
+
+/* Adds the run's files to the trail. */
+void night_write(struct night *night, struct trail *trail);
+void night_free(struct night *night);
+
+#endif

@@ -1,0 +1,77 @@
+/*
+ * The folder of an audit trail, and what its state says of the trail as a whole.
+ *
+ * A run makes its files in a staging folder. It counts from the moment that its `state` takes the
+ * place of the old one. The other files then move into place, and if that is interrupted the next
+ * run finishes it. Every failure here is a fault.
+ */
+#ifndef MQLOG_AUDIT_TRAIL_H
+#define MQLOG_AUDIT_TRAIL_H
+
+#include "audit/landmarks.h"
+#include "base/outfile.h"
+#include "model/ledger.h"
+
+/* A run's files, in the order in which they move into place. */
+enum run_file { RUN_STATE, RUN_OPEN, RUN_STREAM, RUN_STAYS, RUN_SUMS, RUN_FILE_COUNT };
+
+#define OPEN_STAYS "open.stays"
+#define SUMS_SUFFIX ".sum"
+
+/* Set `folder`, and zero the rest. */
+struct trail {
+    const char *folder;
+
+    uint64_t runs;                 /* 0 if there is no trail yet */
+    struct buf name;               /* of the last run */
+    struct buf sums_sum, open_sum; /* the SHA-256 of its NAME.sum, and of open.stays */
+    struct buf qmgr, key_spec;     /* escaped */
+    bool omits_bodies;
+    uint64_t first_pos;
+    uint64_t next;   /* where the next dump should start */
+    uint64_t needed; /* the first piece of a message that is yet to be added; 0 if there is none */
+    moment last_time;
+    struct landmarks landmarks;
+
+    struct outfile files[RUN_FILE_COUNT];
+    struct buf staging, path, file_name;
+    int lock;
+    bool is_locked;
+};
+
+/* Reads the state, if there is one. With a `ledger`, what is open is loaded into that. */
+void trail_read(struct trail *trail, struct ledger *ledger);
+
+/* Makes the folder if need be, and waits until no other run is at work in it. */
+void trail_lock(struct trail *trail);
+
+/* The same for a reader, which changes nothing. */
+void trail_lock_to_read(struct trail *trail);
+
+/* Whether the last run's files are not all in place. */
+bool trail_is_unfinished(struct trail *trail);
+
+/* Puts those in place, and removes what a run that did not count has left. */
+void trail_recover(struct trail *trail);
+
+/* Names the run, and begins its `files`. */
+void trail_begin_run(struct trail *trail);
+
+/*
+ * Writes what is open in the ledger to the state, and returns what snapshot_save does. Then the
+ * stream and both tables are to be written, before trail_commit.
+ */
+bool *trail_save(struct trail *trail, struct ledger *ledger, struct state_file *state);
+void trail_commit(struct trail *trail, struct state_file *state);
+void trail_free(struct trail *trail);
+
+/* Good until the next call. */
+const char *trail_path(struct trail *trail, struct span name);
+
+/* Replaces `sum` with the file's SHA-256 in hex. False if there is no such file. */
+bool file_sum(struct buf *sum, const char *path);
+
+/* Adds the name of each file in the folder to the map, which has no values. */
+void folder_list(struct map *names, const char *folder);
+
+#endif
