@@ -1,0 +1,45 @@
+/* mqlog-mask: a stream without business data, to send to a vendor or an auditor. */
+#include "cli/joined.h"
+#include "mask/masker.h"
+
+static const struct program program = {
+    "mqlog-mask", "k:q",
+    "mqlog-mask [-q] [-k KEYFILE] [FILE ...]\n"
+    "Drops payloads and properties, and gives ids, users and applications pseudonyms.\n"
+    "  -k KEYFILE  make the pseudonyms with this secret, so that they are the same each time\n"
+    "  -q          give queues and queue managers pseudonyms too\n"
+    "example: mqlog-mask -q ops.tsv > for-vendor.tsv"};
+
+static bool load_key(struct hmac *key, const char *path)
+{
+    struct source source;
+
+    if (!source_open(&source, path))
+        return false;
+    const bool is_read = mask_key_read(key, &source);
+
+    source_close(&source);
+    return is_read;
+}
+
+int main(int argc, char **argv)
+{
+    static struct row_reader reader = {.needs = STAGE_DECODED};
+    static struct masker masker;
+    const char *argument, *key_file = NULL;
+
+    cli_start(&program, argc, argv);
+    for (int option; (option = cli_option(&argument)) != 0;) {
+        if (option == 'q')
+            masker.hides_objects = true;
+        else if (key_file)
+            cli_usage_error("-k can be given only once");
+        else
+            key_file = argument;
+    }
+    if (!(key_file ? load_key(&masker.key, key_file) : mask_key_draw(&masker.key)))
+        cli_give_up();
+    cli_read_joined(&reader, masker_open(&masker, table_consumer(cli_table(COLUMN_NAMES))));
+    masker_free(&masker);
+    return cli_finish();
+}

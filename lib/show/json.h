@@ -1,0 +1,23 @@
+/* Prints each row as one JSON object on a line, in the form that mqlog-show(1) gives. */
+#ifndef MQLOG_SHOW_JSON_H
+#define MQLOG_SHOW_JSON_H
+
+#include "base/map.h"
+#include "base/sink.h"
+#include "show/payload.h"
+
+/* All zeros, until json_open. */
+struct json {
+    struct sink *out;
+    struct span column_names[COLUMN_COUNT];
+    struct map reserved, numeric; /* the names of columns, and the keys that hold numbers */
+    struct map members;           /* of this row, by their parent's address and their name */
+    struct shown_message message;
+    struct buf name, bytes;
+};
+
+/* The rows given to the consumer must be as row_parse leaves them, with every column escaped. */
+struct row_consumer json_open(struct json *json, struct sink *out);
+void json_free(struct json *json);
+
+#endif

@@ -1,0 +1,219 @@
+# shellcheck shell=sh disable=SC2016
+# mqlog-mask: nothing of the business is left, and the story is the same. SEEDS sets how many
+# random dumps are tried.
+# shellcheck source=tests/lib.sh
+. "$ROOT/tests/lib.sh"
+cp "$FIXTURES"/dumps/payments.txt "$FIXTURES"/messages/dead.mq .
+pipeline payments.txt >ops.tsv
+echo 'a key for the tests only' >key
+echo 'another key for the tests' >other-key
+
+# The marker is KVZW. Prints the lines that hold it in ASCII, EBCDIC or UTF-16, as it is, escaped,
+# in hex or in base64, in either case.
+find_marker() {
+    grep -i -E -e 'K(%00)?V(%00)?Z(%00)?W' -e '4B(00)?56(00)?5A(00)?57' -e 'D2%?E5%?E9%?E6' \
+        -e 'S1ZaV' -e 'tWWl' -e 'LVlpX' "$@"
+    [ $? -le 1 ]
+}
+
+ID=4B565A574B565A574B565A574B565A574B565A574B565A57
+
+# marked_unload FORMAT CCSID HEX
+marked_unload() {
+    printf '* DMPMQMSG\n* Qmgr = QM.KVZW\n* Queue = Q.KVZW\nA CCS %s\nA FMT %s\n' "$2" "$1"
+    printf 'A %s KVZW\n' RTQ RTM USR PAN PTD PTT
+    printf "A %s $ID\n" MSI COI GRP ACC AIX
+    printf 'A AOX 4B565A57\nX %s\n' "$3"
+}
+
+{
+    for header in dlh:2053:Q.KVZW:KVZW xqh:KVZW:KVZW:1263950423 'rfh2:<KVZW><KVZW>KVZW</KVZW></KVZW>' \
+        'rfh2wide:<usr><a>KVZW</a></usr>' 'rfh2:<jms><Dst>queue://KVZW/KVZW?a=KVZW</Dst></jms>' \
+        'rfh2:<jms><Dst>topic://KVZW</Dst></jms>' 'rfh2:<KVZW' rfh:KVZW mde:1263950423 cih:KVZW iih:KVZW wih:KVZW rmh:KVZW; do
+        for payload in body 'ccsid=819 text' 'ccsid=500 text' 'ccsid=1200 text'; do
+            for style in '' z; do
+                echo "put xa1263950423 Q.KVZW $((n = ${n:-0} + 1)) 1263950423 corr=1263950423 group=1263950423 appl=KVZW" \
+                    "user=KVZW replyq=KVZW props=KVZW.KVZW:KVZW $payload=KVZW format=KVZW header=$style$header header=$header"
+            done
+        done
+    done
+    echo 'put - Q 1 1 body=KVZW format=MQHKVZW; put - Q 2 2 body=KVZW size=900 appl=KVZW pieces=500 drop=1'
+    echo 'put - Q 3 3 size=900 appl=KVZW pieces=500 drop=2; table xa1263950423; other KVZW; line KVZW'
+} | script-dump | sed 's/^logactive\(.*: \).*/logactive\1KVZW/' | mqlog-records -m KVZW 2>/dev/null |
+    mqlog-decode 2>/dev/null | mqlog-txn >marked.tsv 2>/dev/null
+{
+    marked_unload KVZW 1208 4B565A57
+    marked_unload MQSTR 500 D2E5E9E6
+    printf '* DMPMQMSG\nA FMT MQEVENT\n' && echo 'pcf 7 44; string 2015 KVZW; bytes 7001 4B565A57' | make-pcf
+} | mqlog-records 2>/dev/null | mqlog-decode >>marked.tsv 2>/dev/null
+
+check 'the marker is in every message that is to be masked' '
+    rows_where "\$4 == \"PUT\" || \$4 == \"MSG\"" <marked.tsv >messages.tsv
+    test "$(count <messages.tsv)" -gt 100 && find_marker messages.tsv | cmp - messages.tsv'
+check 'and none is left, in any encoding' -s 3 -e 'error=' '
+    mqlog-mask -q -k key marked.tsv >masked.tsv; status=$?
+    find_marker masked.tsv && test "$(count <masked.tsv)" -eq "$(count <marked.tsv)" && exit $status'
+check 'nor in what mqlog-show makes of it' -e 'error=' '{ mqlog-show masked.tsv; mqlog-show -j masked.tsv; } | find_marker'
+check 'without -q, it is left only in the names of queues and queue managers' -e 'error=' '
+    mqlog-mask -k key marked.tsv | cut -f1-4,6- | tr " \t" "\n\n" | find_marker | sed "s/\(\.2\)*=.*//" | LC_ALL=C sort -u' <<'EOT'
+dlh.destq
+dlh.destqm
+prop.jms.Dst
+qmgr
+replyq
+replyqm
+xqh.destq
+xqh.destqm
+EOT
+
+# Puts a marker in the place of each column and each value in turn, then before it, then after it.
+# The keys are all that the manual names, and all that the streams have.
+plant_everywhere() {
+    { tr -cs 'a-z0-9.' '\n' <"$ROOT/man/mqlog.5" | sort -u | sed 's/$/=1/' && cut -f16 ops.tsv marked.tsv | tr ' ' '\n'; } |
+        awk -F '\t' -v OFS='\t' -v marker="$1" -v row="$(grep DLH ops.tsv | sed 1q)" '
+            function plant(column, before, value) {
+                $0 = row; $column = before marker; print
+                $column = before marker value; print
+                $column = before value marker; print
+                $column = before value "," marker; print
+            }
+            { key = value = $0; sub(/=.*/, "", key); sub(/^[^=]*=/, "", value) }
+            key != "raw" && !seen[key]++ { plant(16, key "=", value); plant(16, key ".2=", value); $16 = key marker "=" value; print }
+            END { for (i = 2; i <= 18; i++) if (i != 4 && i != 7) { $0 = row; plant(i, "", $i) } }'
+}
+
+for marker in KVZW "$ID" %D2%E5%E9%E6; do
+    check "$marker, planted in each column and key of a stream, is not left" -e 'is left empty' '
+        plant_everywhere $marker >planted.tsv && test "$(find_marker planted.tsv | count)" -gt 1000 &&
+        mqlog-mask -q -k key planted.tsv >masked.tsv
+        find_marker masked.tsv && test "$(count <masked.tsv)" -eq "$(count <planted.tsv)"'
+done
+check 'what is no name is hidden even without -q' '
+    stream_of "put - Q 1 1 header=dlh:2053:pay%20KVZW:M" | mqlog-mask -k key | find_marker'
+
+# Every report, cut into words where it has sentences or lists.
+story() {
+    {
+        mqlog-where "$1"
+        mqlog-where -e "$1" | tr -s ' ",()\n' '\n\n\n\n\n\n' | sed 's/[.:]$//'
+        mqlog-txn -s "$1" | tr ', ' '\t\t'
+        mqlog-txn -f pos,op,queue,txn,outcome,msgid,correlid,xid,put,why "$1"
+        mqlog-depth "$1" | sort
+        mqlog-depth -s "$1" | sort
+        mqlog-dlq -a -s "$1"
+        mqlog-dlq -s -q BACKOUT "$1"
+    } 2>said
+    sed "s/$1/FILE/" said
+}
+
+# same_story A B: the two differ only by names, each of which always has the same stand-in.
+same_story() {
+    awk -F '\t' '
+        FNR == NR { line[FNR] = $0; lines++; next }
+        {
+            if (split(line[FNR], was, "\t") != NF) print FNR ": " $0
+            for (i = 1; i <= NF; i++) {
+                a = was[i] ""; b = $i ""
+                is_pseudonym = b ~ /^(X[A-Z2-7]+|MQI:.*|XA:.*|qid:.*)$/ || (b ~ /^[0-9a-fA-F]+$/ && length(b) >= 32)
+                if (a == b)
+                    continue
+                if (!is_pseudonym || (a in to && to[a] != b) || (b in from && from[b] != a))
+                    print FNR ": " a " became " b
+                to[a] = b; from[b] = a; changed++
+            }
+        }
+        END { if (FNR != lines || !changed) print FNR " lines for " lines ", " changed + 0 " changes" }' "$1" "$2" | sed 5q
+}
+
+# Pseudonyms sort in another order, so with -q the reports by queue are compared without names.
+by_queue() {
+    { mqlog-depth "$1" | cut -f1-3,5- && mqlog-depth -s "$1" | cut -f2- && mqlog-dlq -a -s "$1" | cut -f3-6; } 2>/dev/null | sort
+}
+
+tells_the_same() {
+    mqlog-mask -k key "$1" >plain.tsv 2>/dev/null
+    mqlog-mask -q -k key "$1" >hidden.tsv 2>/dev/null
+    story "$1" >was && story plain.tsv >is && same_story was is
+    mqlog-where "$1" >was 2>/dev/null
+    mqlog-where hidden.tsv >is 2>/dev/null
+    same_story was is
+    by_queue "$1" >was && by_queue hidden.tsv | diff was -
+
+    # Outcomes, joins and compaction can also be worked out after masking.
+    mqlog-mask -q -k key decoded.tsv 2>/dev/null | mqlog-txn -f pos,queue,txn,outcome,msgid,xid,put,why >is 2>/dev/null
+    mqlog-decode -f pos,queue,txn,outcome,msgid,xid,put,why hidden.tsv 2>/dev/null | diff - is
+}
+
+make_streams() {
+    mqlog-records | mqlog-decode | tee decoded.tsv | mqlog-txn >whole.tsv
+} 2>/dev/null
+
+make_streams <payments.txt
+check 'the sample tells the same story' 'tells_the_same whole.tsv'
+seed=0
+while [ $((seed += 1)) -le "${SEEDS:-3}" ]; do
+    awk -v seed=$seed -v steps=250 -f "$ROOT/tests/traffic.awk" | script-dump >dump.txt
+    make_streams <dump.txt
+    check "seed $seed: random traffic tells the same story" 'tells_the_same whole.tsv'
+    for how in start-late lose-some rename-type; do
+        awk -v how=$how -v seed=$seed -f "$ROOT/tests/spoil.awk" dump.txt | make_streams
+        check "seed $seed: and so after $how" 'tells_the_same whole.tsv'
+    done
+    gendump -w eventful -s $seed -n 150 | make_streams
+    check "seed $seed: an eventful log tells the same story" 'tells_the_same whole.tsv'
+done
+
+SAME='puttime=09:00:00 arrival=09:00:00'
+dump_of "put - Q 1 1 $SAME body=aaa; put - Q 2 1 $SAME body=bbb; put - Q 3 1 $SAME body=aaa" \
+    'start xa1; put xa1 Q 4 2 corr=1; prepare xa1; table xa1 7' \
+    'put - BACKOUT 1 3 header=rfh2:<jms><Dst>queue://QM/PAY.IN?persistence=2</Dst></jms>' | make_streams
+check 'so do twins, a copy, XA, a checkpoint and a backout queue' 'tells_the_same whole.tsv'
+check 'a twin with another body is no copy' 'mqlog-mask decoded.tsv | mqlog-txn -f op,outcome | grep ^PUT | sed 3q' <<'EOT'
+PUT COMMITTED
+PUT COMMITTED
+PUT COMPACTION
+EOT
+check 'the digest is keyed, and the same from a stream without bodies' '
+    mqlog-records payments.txt | mqlog-decode -n | mqlog-txn >bare.tsv
+    mqlog-mask -k key -f digest bare.tsv >a && mqlog-mask -k key -f digest ops.tsv | cmp - a &&
+    { mqlog-decode -f digest bare.tsv; mqlog-mask -k other-key -f digest ops.tsv; } | grep -v -x -e - >b &&
+    test -s b && ! grep -x -F -f b a'
+check '-q hides the hash in a Qid, named or not' '
+    stream_of "put - Q 1 1; style names=no; put - R 1 2" >qids.tsv && mqlog-mask -q qids.tsv >masked.tsv &&
+    sed -n "s/.*qid[=:]\([0-9]*\)\..*/\1/p" qids.tsv >hashes && count <hashes && ! grep -w -f hashes masked.tsv' <<'EOT'
+2
+EOT
+
+# The values were worked out with Python's hmac module.
+check 'a key gives these pseudonyms on every platform' '
+    stream_of "put - Q 1 1 user=alice appl=alice" | grep PUT | mqlog-mask -k key -f msgid,correlid,user,appl,masked' <<'EOT'
+4961309b10449a19938e2f529d2f6a0b133bc3c222dc98d8 - XDMLBIF63UDK XDMLBIF63UDK 62ff0e45
+EOT
+check 'without -k, each run has its own' 'mqlog-mask ops.tsv >a && mqlog-mask ops.tsv >b && ! cmp -s a b'
+mqlog-mask -k key ops.tsv >masked.tsv
+for way in crlf bom utf16le indented no-final-newline; do
+    check "a key saved as $way is the same key" 'saved_as $way <key >saved && mqlog-mask -k saved ops.tsv | cmp - masked.tsv'
+done
+check 'a short key is refused' -s 2 -e 'make one with' 'echo secret >short && mqlog-mask -k short ops.tsv'
+check 'so is a missing one' -s 2 -e absent 'mqlog-mask -k absent ops.tsv'
+check 'raw rows are refused' -s 2 -e 'mqlog-decode' 'mqlog-records dead.mq | mqlog-mask'
+check 'lengths stay' 'stream_of "put - Q 1 1 size=77 props=usr.a:b" | grep PUT | mqlog-mask -f length,propslength,text,body' <<'EOT'
+77 60 - -
+EOT
+
+# Prints the files of messages that mqlog-extract writes from its input.
+replayed() {
+    rm -rf out
+    mqlog-extract -m PAYQM1 "$@" -u out >/dev/null
+    find . -path './out/*.mq'
+}
+
+stream_of 'put - Q 1 1 body=; put - D 1 2 body= header=dlh:2053:Q:PAYQM1; put - BACKOUT 1 3 body= props=jms.Dst:queue:///Q' >empty.tsv
+mqlog-records dead.mq | mqlog-decode >dead.tsv
+for stream in ops.tsv empty.tsv dead.tsv; do
+    for filter in cat 'mqlog-dlq -a -x -q BACKOUT' 'mqlog-where -r'; do
+        check "$stream is replayed after $filter, but never once it is masked" -e masked '
+            test -n "$($filter <$stream 2>/dev/null | replayed -a 2>/dev/null)" &&
+            mqlog-mask $stream | $filter | replayed -a && mqlog-mask $stream | $filter | replayed'
+    done
+done
