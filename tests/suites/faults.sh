@@ -10,6 +10,7 @@ mqlog-records dump.txt >raw.tsv
 mqlog-decode raw.tsv >decoded.tsv
 mqlog-txn decoded.tsv >ops.tsv
 mqlog-records route-reports.mq | mqlog-decode >route.tsv
+echo 'a key for the tests only' >mask.key
 
 # Fails the first call of a kind, then the second, and so on, until the command gets through.
 fail_each() {
@@ -50,6 +51,9 @@ where -r ops.tsv
 depth -p ops.tsv
 dlq -x -r payments.rul ops.tsv
 dlq -s ops.tsv
+show ops.tsv route.tsv
+show -j ops.tsv
+mask -q -k mask.key ops.tsv
 route -s route.tsv route-leeds-york.txt
 recovery -l extents-depot.txt qmstatus-depot.txt
 recovery -t end -l logmap-qa01.txt joblog-qa01.txt

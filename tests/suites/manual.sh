@@ -15,7 +15,7 @@ check 'install puts each program and page in place' '
     make_here install DESTDIR="$PWD/stage" PREFIX=/opt/mq >/dev/null && cd stage/opt/mq &&
     for page in share/man/man1/*.1; do test -x "bin/$(basename "$page" .1)" || echo "$page"; done
     ls bin | wc -l | tr -d " " && ls share/man/man[57]/*' <<'EOT'
-12
+14
 share/man/man5/mqlog-layout.5
 share/man/man5/mqlog.5
 share/man/man7/mqlog.7

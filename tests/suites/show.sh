@@ -141,7 +141,7 @@ check 'no descriptor is made up where the dump has none' '
 MQMD: not known
 Body: the dump was made without data
 EOT
-check 'nor for a message that came without one' -e descriptor '
+check 'nor for a message that came without one' '
     printf hello | mqlog-records -r | mqlog-decode | mqlog-show | grep -e MQMD -e MsgType -e hello' <<'EOT'
 MQMD: not in the input, so the bytes are read as
   hello

@@ -10,7 +10,10 @@
 #include "dlq/letters.h"
 #include "extract/rfh2.h"
 #include "extract/summary.h"
+#include "mask/masker.h"
 #include "mq/unload_writer.h"
+#include "show/json.h"
+#include "show/sheet.h"
 #include "txn/tracker.h"
 #include "txn/units.h"
 #include "where/explain.h"
@@ -27,7 +30,7 @@ struct relay {
 
 static struct pipeline {
     bool checks_text; /* a stream that was handed in may hold anything */
-    struct relay relays[4];
+    struct relay relays[5];
     struct sink out;
     struct table units_table, stays_table, rows_table, totals_table;
     struct layout layout;
@@ -41,10 +44,15 @@ static struct pipeline {
     struct handler handler;
     struct unpacked_row message;
     struct rfh2_builder rfh2;
+    struct sink screen;
+    struct sheet sheet;
+    struct json json;
+    struct masker masker;
+    struct row_consumer to_sheet, to_json, to_masker;
     bool tracker_refused;
 } p;
 
-enum { TO_DECODE, TO_TXN, TO_REPORTS, TO_EXTRACT };
+enum { TO_DECODE, TO_TXN, TO_REPORTS, TO_EXTRACT, TO_VENDOR };
 
 static void require(bool condition)
 {
@@ -106,10 +114,34 @@ static void to_extract(struct row *row)
     }
 }
 
+static bool is_harmless(char c)
+{
+    return c == '\n' || c == '\\' || is_safe(c);
+}
+
+static void to_show(struct row *row)
+{
+    buf_clear(&p.screen.pending);
+    row_emit(&p.to_sheet, row);
+    row_emit(&p.to_json, row);
+    require(span_all(buf_span(&p.screen.pending), is_harmless));
+    require(utf8_is_valid(buf_span(&p.screen.pending)));
+}
+
+static void to_vendor(struct row *row)
+{
+    require(row->col[COL_TEXT].len == 0 && row->col[COL_BODY].len == 0 &&
+            !row_has(row, ATTR_PROPS));
+    require(unpack_row(&p.message, row) == UNPACK_DAMAGED);
+    to_show(row);
+}
+
 static void to_reports(struct row *row)
 {
     const struct row_consumer units = units_consumer(&p.units);
 
+    to_show(row);
+    row_emit(&p.to_masker, row);
     row_emit(&units, row);
     query_add_row(&p.query, row);
     streams_add(&p.depth.streams, row, NO_SPAN, false);
@@ -149,6 +181,12 @@ static struct row_consumer open_all(bool checks_text)
     p.handler.unwraps = p.letters.takes_all = true;
     p.handler.out = relay_open(TO_EXTRACT, to_extract);
     letters_open(&p.letters, handler_consumer(&p.handler));
+    p.screen.fd = nowhere();
+    p.to_sheet = sheet_open(&p.sheet, &p.screen);
+    p.to_json = json_open(&p.json, &p.screen);
+    hmac_begin(&p.masker.key, SPAN("key"));
+    p.masker.hides_objects = checks_text;
+    p.to_masker = masker_open(&p.masker, relay_open(TO_VENDOR, to_vendor));
     return relay_open(TO_DECODE, to_decode);
 }
 
@@ -170,6 +208,10 @@ static void finish_all(void)
     letters_finish(&p.letters);
     handler_finish(&p.handler);
 
+    sheet_free(&p.sheet);
+    json_free(&p.json);
+    masker_free(&p.masker);
+    buf_free(&p.screen.pending);
     query_free(&p.query);
     chart_free(&p.chart);
     depth_free(&p.depth);

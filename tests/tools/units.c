@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "base/hex.h"
+#include "base/hmac.h"
 #include "base/kernels.h"
 #include "base/lsn.h"
 #include "base/map.h"
-#include "base/sha256.h"
 #include "base/spool.h"
 #include "base/unicode.h"
 #include "cli/progress.h"
@@ -239,6 +239,40 @@ static void sha256_gives_the_published_sums(void)
                   "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0"));
 }
 
+static struct sha256_sum hmac_of(struct span key, struct span message)
+{
+    struct hmac hmac;
+
+    hmac_begin(&hmac, key);
+    hmac_add(&hmac, message);
+    return hmac_end(&hmac);
+}
+
+/* Cases 1, 2, 3, 6 and 7 of RFC 4231. */
+static void hmac_gives_the_published_sums(void)
+{
+    char key[131], data[50];
+
+    memset(key, 0x0B, sizeof key);
+    EXPECT(sum_is(hmac_of(span_at(key, 20), SPAN("Hi There")),
+                  "b0344c61d8db38535ca8afceaf0bf12b881dc200c9833da726e9376c2e32cff7"));
+    EXPECT(sum_is(hmac_of(SPAN("Jefe"), SPAN("what do ya want for nothing?")),
+                  "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843"));
+    memset(key, 0xAA, sizeof key);
+    memset(data, 0xDD, sizeof data);
+    EXPECT(sum_is(hmac_of(span_at(key, 20), span_at(data, sizeof data)),
+                  "773ea91e36800e46854db8ebd09181a72959098b3ef8c122d9635514ced565fe"));
+    EXPECT(sum_is(hmac_of(span_at(key, sizeof key),
+                          SPAN("Test Using Larger Than Block-Size Key - Hash Key First")),
+                  "60e431591ee0b67f0d8a26aacbf5b77f8e0bc6213728c5140546040f0ee37f54"));
+    EXPECT(sum_is(
+        hmac_of(
+            span_at(key, sizeof key),
+            SPAN("This is a test using a larger than block-size key and a larger than block-size "
+                 "data. The key needs to be hashed before being used by the HMAC algorithm.")),
+        "9b09ffa71b942fcb27635fbcd5b0e944bfdc63644f0713938a7f51535c3a35e2"));
+}
+
 #define UNIT(function)                                                                             \
     {                                                                                              \
 #function, function                                                                        \
@@ -258,6 +292,7 @@ int main(int argc, char **argv)
         UNIT(spool_keeps_what_waits),
         UNIT(map_keeps_order),
         UNIT(sha256_gives_the_published_sums),
+        UNIT(hmac_gives_the_published_sums),
         UNIT(patterns_follow_the_handler),
         UNIT(progress_waits_two_seconds),
     };
