@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2016
+# shellcheck shell=sh disable=SC2016,SC2034
 # Code pages where iconv differs from IBM, and what AIX needs.
 # shellcheck source=tests/lib.sh
 . "$ROOT/tests/lib.sh"
@@ -33,7 +33,6 @@ else
     skip "IBM's characters" 'this iconv lacks the code pages'
 fi
 
-# shellcheck disable=SC2034
 aix='ISO8859-2 ISO8859-15 IBM-1252 IBM-eucJP IBM-eucCN IBM-930 IBM-278 IBM-838 IBM-950'
 check "an iconv with AIX's names is asked for those" \
     'for ccsid in 912 923 1252 5348 954 1383 5026 278 838 950; do iconv-name $ccsid $aix; done' <<'EOT'
