@@ -20,7 +20,7 @@ const struct why_text stay_doubt_texts[IN_DOUBT_COUNT] = {
     [IN_DOUBT_UNSEEN] = {"unseen", "a put that carried it on could be missing from the input",
                          "give the whole stream of a dump that has its data, and no gap or cut"},
     [IN_DOUBT_NEXT_LOG] = {"nextlog", "no log of the next queue manager covers the time of sending",
-                           "add its stream, made with mqlog-records -m and its name"},
+                           "add a dump of it for that time, named with mqlog-records -m"},
 };
 
 #define FEEDBACK_KEY SPAN("feedback")
