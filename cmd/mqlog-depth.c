@@ -6,14 +6,16 @@
 #include "stream/queue_set.h"
 
 static const struct program program = {
-    "mqlog-depth", "d:i:pq:sz:",
-    "mqlog-depth [-i SECONDS | -s | -p] [-q QUEUE] [-d QUEUE=N] [-z ZONE] [FILE ...]\n"
+    "mqlog-depth", "d:i:pq:sW:z:",
+    "mqlog-depth [-i SECONDS | -s | -p] [-q QUEUE] [-d QUEUE=N] [-z ZONE]\n"
+    "                   [-W FROM,TO] [FILE ...]\n"
     "Rebuilds CURDEPTH, UNCOM and MSGAGE over time, from the output of mqlog-txn.\n"
     "  -q QUEUE    only this queue, such as PAY.IN or 'PAY.*'\n"
     "  -d QUEUE=N  the queue's depth when the dump starts\n"
     "  -i SECONDS  sample at round times, instead of at each change\n"
     "  -s          print a row per queue\n"
     "  -p          draw the series as SVG\n"
+    "  -W FROM,TO  only this window of time, such as 09:00,09:40\n"
     "  -z ZONE     print times in this zone, such as Europe/Berlin or +02:00\n"
     "example: mqlog-depth -p -q PAY.IN ops.tsv > depth.svg"};
 
@@ -48,10 +50,12 @@ int main(int argc, char **argv)
             queue_set_add(&depth.chosen, span_of(argument));
         else if (option == 'd')
             add_start(&starts, argument);
-        else if (option != 'z')
-            cli_set_mode(&mode, option);
-        else if (!zone_set(argument))
+        else if (option == 'z' && !zone_set(argument))
             cli_give_up();
+        else if (option == 'W' && !period_parse(&depth.window, span_of(argument)))
+            cli_usage_error("-W takes FROM,TO, such as 09:00,09:40 or 2024-03-01T09:00,2024-03-02");
+        else if (option != 'z' && option != 'W')
+            cli_set_mode(&mode, option);
         if (option == 'i' && (!duration_parse(span_of(argument), &interval) ||
                               interval < MILLISECOND || interval > 366 * DAY))
             cli_usage_error("-i takes a number of seconds, such as 10 or 0.5");
@@ -77,7 +81,9 @@ int main(int argc, char **argv)
     if (map_count(&depth.queues) == 0 || (mode == 0 && series.rows == 0)) {
         if (reader.rows)
             inform(NULL, "no put or get was found%s",
-                   map_count(&depth.chosen) ? " on the queues chosen" : "");
+                   map_count(&depth.chosen) ? " on the queues chosen"
+                   : depth.window.is_given  ? " in that window"
+                                            : "");
         status_raise(STATUS_NO);
     } else if (mode == 'p') {
         chart_finish(&chart);

@@ -80,18 +80,23 @@ static bool is_idle(const struct queue_status *queue)
     return queue_is_vacant(queue) && queue->uncom == 0;
 }
 
+static const struct queue *modelled(const struct queue_status *queue)
+{
+    return queue->queue ? queue->queue : &queue->model->no_queue;
+}
+
 /* Unseen log that has no room for a put cannot have changed a queue that was empty. */
 enum why queue_doubt(const struct queue_status *queue)
 {
-    if (queue->why || !queue->queue)
+    if (queue->why || !queue->model)
         return queue->why;
-    if (model_joins_fail(queue->model, queue->queue))
+    if (model_joins_fail(queue->model, modelled(queue)))
         return WHY_JOINS;
-    const struct unseen unseen = model_unseen(queue->model, queue->queue);
+    const struct unseen unseen = model_unseen(queue->model, modelled(queue));
 
     return unseen.puts != queue->accounted_for.puts ||
                    (unseen.bytes != queue->accounted_for.bytes && !is_idle(queue))
-               ? model_blind_cause(queue->model, queue->queue)
+               ? model_blind_cause(queue->model, modelled(queue))
                : WHY_NONE;
 }
 
@@ -106,8 +111,8 @@ static void set_doubt(struct queue_status *queue, enum why why, bool lasts)
 /* Accounts for the time since the queue last changed. */
 static void catch_up(const struct depth *depth, struct queue_status *queue)
 {
-    if (queue->queue) {
-        const struct unseen unseen = model_unseen(queue->model, queue->queue);
+    if (queue->model) {
+        const struct unseen unseen = model_unseen(queue->model, modelled(queue));
 
         set_doubt(queue, queue_doubt(queue), unseen.puts != queue->accounted_for.puts);
         queue->accounted_for = unseen;
@@ -124,7 +129,7 @@ static void touch(struct depth *depth, struct queue_status *queue)
     if (queue->is_touched)
         return;
     catch_up(depth, queue);
-    if (depth->watcher.will_change)
+    if (depth->watcher.will_change && depth->phase == WINDOW_OPEN)
         depth->watcher.will_change(depth->watcher.context, queue);
     queue->is_touched = true;
     *ARRAY_PUSH(depth->touched) = queue;
@@ -143,23 +148,61 @@ static void announce(void *context, const struct row_facts *facts)
             queue->why = WHY_NONE;
         if (queue->peak < queue->curdepth)
             queue->peak = queue->curdepth;
-        if (depth->watcher.has_changed)
+        if (depth->watcher.has_changed && depth->phase == WINDOW_OPEN)
             depth->watcher.has_changed(depth->watcher.context, queue);
     }
     depth->touched.count = 0;
 }
 
+static void pass_time(struct depth *depth, moment to)
+{
+    if (depth->watcher.time_passes && depth->phase == WINDOW_OPEN)
+        depth->watcher.time_passes(depth->watcher.context, to);
+    depth->now = to;
+}
+
+/* The depths carry on from before the window, and the totals start again. */
+static void open_window(struct depth *depth, moment start)
+{
+    depth->phase = WINDOW_OPEN;
+    pass_time(depth, start);
+    MAP_EACH (queue, &depth->queues, struct queue_status) {
+        catch_up(depth, queue);
+        queue->puts = queue->gets = queue->rollbacks = 0;
+        queue->greatest_age = queue->hidden = 0;
+        queue->peak = queue->curdepth;
+        queue->first_why = queue->why;
+        if (depth->watcher.will_change)
+            depth->watcher.will_change(depth->watcher.context, queue);
+    }
+}
+
+/* Nothing later changes a queue, nor puts it in doubt. */
+static void close_window(struct depth *depth, moment end)
+{
+    pass_time(depth, end);
+    MAP_EACH (queue, &depth->queues, struct queue_status) {
+        catch_up(depth, queue);
+        queue->model = NULL;
+    }
+    depth->phase = WINDOW_PASSED;
+}
+
 static void advance(void *context, const struct row_facts *facts)
 {
     struct depth *depth = context;
+    const moment time = facts->time.from, *ends = depth->window.ends;
 
-    if (facts->op == OP_INFLIGHT)
+    if (facts->op == OP_INFLIGHT || depth->phase == WINDOW_PASSED)
         return;
-    if (facts->time.from > depth->now) {
-        if (depth->watcher.time_passes)
-            depth->watcher.time_passes(depth->watcher.context, facts->time.from);
-        depth->now = facts->time.from;
+    if (depth->phase == WINDOW_AHEAD && time >= ends[0])
+        open_window(depth, ends[0]);
+    if (depth->window.is_given && ends[1] != NO_MOMENT && time > ends[1]) {
+        close_window(depth, ends[1]);
+        return;
     }
+    if (time > depth->now)
+        pass_time(depth, time);
     depth->pos = facts->op == OP_MSG ? 0 : facts->pos;
     depth->row_pos = facts->pos;
 }
@@ -220,7 +263,8 @@ static void on_step(void *context, const struct step *step)
     struct depth *depth = context;
     const struct row_facts *facts = step->facts;
     const bool moves = step->operation || (facts->op == OP_MSG && facts->live != LIVE_NO);
-    struct queue_status *queue = step->queue && (moves || facts->op == OP_PURGE || step->slot_doubt)
+    struct queue_status *queue = depth->phase != WINDOW_PASSED && step->queue &&
+                                         (moves || facts->op == OP_PURGE || step->slot_doubt)
                                      ? status_of(depth, step->queue)
                                      : NULL;
 
@@ -255,7 +299,7 @@ static void on_operation_end(void *context, const struct operation *operation, e
     struct queue_status *queue = operation->queue ? operation->queue->view : NULL;
     struct resident *resident = operation->stay ? operation->stay->view : NULL;
 
-    if (!queue)
+    if (!queue || depth->phase == WINDOW_PASSED)
         return;
     if (outcome == OUTCOME_UNKNOWN && (depth->log->model.now || !depth->log->model.is_filtered))
         set_doubt(queue, txn ? txn->why : WHY_DAMAGE, false);
@@ -281,13 +325,14 @@ static void on_operation_end(void *context, const struct operation *operation, e
 
 static void on_stay_leaving(void *context, struct stay *stay)
 {
+    struct depth *depth = context;
     struct resident *resident = stay->view;
 
-    if (!resident || !((struct depth *)context)->log->model.now)
+    if (!resident || !depth->log->model.now || depth->phase == WINDOW_PASSED)
         return;
     struct queue_status *queue = resident->queue;
 
-    touch(context, queue);
+    touch(depth, queue);
     struct resident *last = queue->heap.items[--queue->heap.count];
 
     if (last != resident)
@@ -295,6 +340,30 @@ static void on_stay_leaving(void *context, struct stay *stay)
     queue->curdepth -= !resident->is_held;
     free(resident);
     stay->view = NULL;
+}
+
+/* False, with a failure reported, if the window is not valid. */
+static bool settle_window(struct depth *depth)
+{
+    struct window log = NO_WINDOW;
+
+    for (size_t i = 0; i < depth->streams.logs.count; i++)
+        if (depth->streams.logs.items[i]->first_pos)
+            log = (struct window){depth->streams.logs.items[i]->first_time,
+                                  depth->streams.logs.items[i]->last_time};
+    depth->phase = WINDOW_OPEN;
+    if (!depth->window.is_given)
+        return true;
+    if (!period_settle(&depth->window, log.from, log.until))
+        return false;
+    if (log.from == NO_MOMENT || period_overlap(&depth->window, log) == OVERLAP_NONE) {
+        inform(NULL, "no part of the log lies in that window");
+        depth->phase = WINDOW_PASSED;
+        map_free(&depth->queues);
+    } else if (depth->window.ends[0] > log.from) {
+        depth->phase = WINDOW_AHEAD;
+    }
+    return true;
 }
 
 bool depth_replay(struct depth *depth)
@@ -307,10 +376,15 @@ bool depth_replay(struct depth *depth)
                                           .context = depth};
 
     streams_finish(&depth->streams);
-    if (!streams_are_one_log(&depth->streams))
+    if (!streams_are_one_log(&depth->streams) || !settle_window(depth))
         return false;
-    for (size_t i = 0; i < depth->streams.logs.count; i++)
-        log_replay(&depth->streams, depth->log = depth->streams.logs.items[i], watcher);
+    for (size_t i = 0; i < depth->streams.logs.count; i++) {
+        depth->log = depth->streams.logs.items[i];
+        MAP_EACH (queue, &depth->queues, struct queue_status)
+            if (!queue->queue && depth->phase != WINDOW_PASSED)
+                queue->model = &depth->log->model;
+        log_replay(&depth->streams, depth->log, watcher);
+    }
     return true;
 }
 
@@ -321,15 +395,16 @@ void depth_finish(struct depth *depth)
     MAP_EACH (queue, &depth->queues, struct queue_status) {
         catch_up(depth, queue);
         doubted[queue->first_why]++;
-        if (queue->has_start && queue->puts + queue->gets + queue->purged_at == 0)
+        if (queue->has_start && !queue->queue)
             warning(NULL, "-d names %.*s, which has no put or get in the input",
                     SPAN_ARG(queue->name));
     }
-    for (size_t i = 0; i < depth->streams.logs.count; i++)
+    for (size_t i = 0; i < depth->streams.logs.count && depth->phase != WINDOW_PASSED; i++)
         if (depth->streams.logs.items[i]->why && !depth->streams.logs.items[i]->model.is_filtered)
             depth->why = depth->streams.logs.items[i]->why;
-    streams_warn(&depth->streams, "the depths at the end are not known");
-    why_report(doubted, "queue", "shown with - where the depth is not known");
+    streams_warn(&depth->streams,
+                 depth->why ? "the depths at the end are not known" : "depths may be wrong");
+    why_report(doubted, "queue", "for a time of unknown depth");
     if (depth->estimates)
         inform(NULL, "this log does not record the time of every change: such changes are placed "
                      "at their earliest, so ages may be too low");

@@ -6,6 +6,7 @@
 #define MQLOG_DEPTH_STATUS_H
 
 #include "model/streams.h"
+#include "stream/period.h"
 
 struct resident;
 
@@ -26,8 +27,8 @@ struct queue_status {
     /* Why the figures are not known. Most doubt ends when the queue is next seen to be empty. */
     enum why why, first_why;
     bool lasts_until_purge;
-    const struct model *model; /* with `queue`, where its latest put or get was */
-    const struct queue *queue;
+    const struct model *model;
+    const struct queue *queue; /* that of its latest put or get, if any */
     struct unseen accounted_for;
 };
 
@@ -41,8 +42,10 @@ struct depth_watcher {
 
 /* Zero it, and call depth_open. */
 struct depth {
-    struct map chosen; /* a queue set */
+    struct map chosen;    /* a queue set */
+    struct period window; /* the watcher and the totals see only this part of the log */
     struct depth_watcher watcher;
+    enum { WINDOW_AHEAD, WINDOW_OPEN, WINDOW_PASSED } phase;
     uint64_t row_pos, pos; /* of the last row; `pos` is 0 unless that is an LSN */
     moment now;            /* the latest time so far; for an estimate, the earliest it can be */
 

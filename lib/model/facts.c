@@ -15,6 +15,7 @@ static void read_message(struct row_facts *facts, const struct row *row)
     facts->put_time = moment_parse(row->col[COL_PUTTIME]);
     facts->arrival = row_time(row, ATTR_ARRIVAL);
     facts->digest = row->op == OP_PUT ? row_digest(row) : 0;
+    facts->has_body = row->col[COL_BODY].len > 0;
     facts->has_xqh = span_starts(row_attr(row, ATTR_HEADERS), SPAN("XQH"));
     id_parse(facts->xqh_msgid, row_attr(row, ATTR_XQH_MSGID));
     if (live.len)

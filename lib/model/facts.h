@@ -50,7 +50,7 @@ struct row_facts {
     uint64_t digest; /* of the bytes; 0 if they are not all there */
     uint32_t length;
     enum liveness live;
-    bool has_xqh;
+    bool has_xqh, has_body;
 
     struct earlier_run earlier;
     struct place place;

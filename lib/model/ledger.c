@@ -60,27 +60,6 @@ static void open_entry(struct ledger *ledger, const struct step *step)
     memcpy(entry->xqh_msgid, facts->xqh_msgid, ID_SIZE);
 }
 
-static struct span slot_key(struct ledger *ledger, const struct log *log, const struct queue *queue,
-                            uint32_t slot)
-{
-    buf_set(&ledger->scratch, KEY_OF(slot));
-    buf_printf(&ledger->scratch, "%.*s\t%.*s", SPAN_ARG(log->qmgr), SPAN_ARG(queue_label(queue)));
-    return buf_span(&ledger->scratch);
-}
-
-static void note_stray(struct ledger *ledger, const struct step *step)
-{
-    const struct row_facts *facts = step->facts;
-
-    if (facts->earlier.outcome == OUTCOME_ROLLEDBACK)
-        return;
-    *ARRAY_PUSH(ledger->strays) = (struct stray_get){step->queue, facts->time};
-    if (ledger->streams.logs.count > 1 && ledger->log->qmgr.len == 0)
-        *(uint64_t *)map_obtain(&ledger->stray_slots,
-                                slot_key(ledger, ledger->log, step->queue, facts->slot),
-                                sizeof facts->pos) = facts->pos;
-}
-
 static void note_row(struct ledger *ledger, const struct step *step, const struct open_entry *open)
 {
     struct ledger_row row;
@@ -110,8 +89,8 @@ static void on_step(void *context, const struct step *step)
     if (facts->op == OP_GET && open) {
         open->entry.get = event_of(step);
         open->entry.get.assumed |= step->stay->is_unsure ? ASSUMED_GAP : 0;
-    } else if (facts->op == OP_GET && !step->stay) {
-        note_stray(ledger, step);
+    } else if (facts->op == OP_GET && !step->stay && facts->earlier.outcome != OUTCOME_ROLLEDBACK) {
+        *ARRAY_PUSH(ledger->strays) = (struct stray_get){step->queue, facts->time};
     } else if (facts->op == OP_PURGE) {
         ledger->purge = event_of(step);
     }
@@ -194,28 +173,33 @@ static void on_stay_end(void *context, struct stay *stay)
     free(open);
 }
 
-/* Whether a later stream, not known to be of the same log, has a get on the stay's slot. */
-static bool may_be_got_later(struct ledger *ledger, const struct ledger_entry *entry)
+/* Whether a later stream, not known to be of the same log, could have changed the fate. */
+static bool may_change_later(const struct ledger *ledger, const struct ledger_entry *entry)
 {
-    const uint64_t *get = map_count(&ledger->stray_slots)
-                              ? map_find(&ledger->stray_slots,
-                                         slot_key(ledger, entry->log, entry->queue, entry->slot))
-                              : NULL;
+    const bool is_pending = entry->fate == FATE_PUT_PENDING || entry->fate == FATE_GET_PENDING;
 
-    return get && *get > entry->log->last_pos;
+    if (!is_pending && entry->fate != FATE_ON_QUEUE)
+        return false;
+    for (size_t i = 0; i < ledger->streams.logs.count; i++) {
+        const struct log *later = ledger->streams.logs.items[i];
+
+        if (log_may_go_on_in(entry->log, later) &&
+            (is_pending || queues_have_one_like(&later->model.queues, entry->queue)))
+            return true;
+    }
+    return false;
 }
 
 /* Takes back a fate that the rest of the input has put in doubt. */
-static void review_fate(struct ledger *ledger, struct ledger_entry *entry)
+static void review_fate(const struct ledger *ledger, struct ledger_entry *entry)
 {
-    if (entry->is_from_file || entry->fate == FATE_PUT_ROLLEDBACK ||
-        entry->fate == FATE_PUT_PENDING)
+    if (entry->is_from_file || entry->fate == FATE_PUT_ROLLEDBACK)
         return;
-    if (model_joins_fail(&entry->log->model, entry->queue)) {
+    if (entry->fate != FATE_PUT_PENDING && model_joins_fail(&entry->log->model, entry->queue)) {
         entry->fate = FATE_UNKNOWN;
         entry->why = WHY_JOINS;
         entry->is_gone = false;
-    } else if (entry->fate == FATE_ON_QUEUE && may_be_got_later(ledger, entry)) {
+    } else if (may_change_later(ledger, entry)) {
         entry->fate = FATE_UNKNOWN;
         entry->why = WHY_STREAMS;
     }
@@ -350,10 +334,6 @@ void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, stru
 
     annotate_queue(row, found->queue);
     row->col[COL_TXN] = txn_format(&ledger->texts.txn, found->txn);
-    if (row->outcome == OUTCOME_COMPACTION && outcome != OUTCOME_COMPACTION) {
-        row_retract(row, ASSUMED_COMPACTION);
-        row_drop(row, ATTR_PUT);
-    }
     annotate_outcome(row, outcome, why);
     if (found->index != NOT_FOUND) {
         ledger_read(ledger, found->index, &entry);
@@ -379,6 +359,4 @@ void ledger_free(struct ledger *ledger)
     spool_free(&ledger->entries);
     spool_free(&ledger->backouts);
     spool_free(&ledger->rows);
-    map_free(&ledger->stray_slots);
-    buf_free(&ledger->scratch);
 }

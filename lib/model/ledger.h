@@ -74,8 +74,6 @@ struct ledger {
     uint64_t last_put_pos;
     struct stay_event purge; /* the latest */
     bool needs_sorting;
-    struct map stray_slots; /* the last stray get, by queue manager, queue and slot */
-    struct buf scratch;
     struct row_texts texts;
 };
 

@@ -38,7 +38,7 @@ bool is_same_record(const struct row_facts *a, const struct row_facts *b)
         (a->is_measured && b->is_measured && a->size != b->size) ||
         (a->has_own_time && b->has_own_time && a->time.from != b->time.from))
         return false;
-    return a->op != OP_PUT ||
+    return a->op != OP_PUT || a->length == NO_BODY_LENGTH || b->length == NO_BODY_LENGTH ||
            (span_equal(KEY_OF(a->ids), KEY_OF(b->ids)) && a->put_time == b->put_time &&
             (a->digest == b->digest || a->digest == 0 || b->digest == 0));
 }
@@ -91,26 +91,6 @@ static enum relation relation_of(struct streams *streams, const struct stream *f
     return relation;
 }
 
-static bool is_part_of(struct streams *streams, const struct log *log, const struct stream *stream)
-{
-    enum relation strongest = RELATION_NONE;
-    uint64_t where = 0;
-
-    if (log->first_pos == 0 || differ(log->qmgr, stream->qmgr))
-        return false;
-    for (size_t i = 0; i < log->streams.count && strongest != RELATION_CONFLICT; i++) {
-        const enum relation relation = relation_of(streams, log->streams.items[i], stream, &where);
-
-        strongest = relation > strongest ? relation : strongest;
-    }
-    if (strongest == RELATION_CONFLICT)
-        warning(&(struct place){.pos = where},
-                "two streams have different records at this LSN, so they are two logs, as after a "
-                "split brain, and are kept apart; if they are of two queue managers, name those "
-                "with mqlog-records -m");
-    return strongest == RELATION_PLAUSIBLE || strongest == RELATION_SHOWN;
-}
-
 static void add_to_log(struct log *log, struct stream *stream)
 {
     *ARRAY_PUSH(log->streams) = stream;
@@ -150,8 +130,76 @@ static int by_start(const void *a, const void *b)
 
 static int by_number(const void *a, const void *b)
 {
-    return ORDER_OF((*(const struct log *const *)a)->number,
-                    (*(const struct log *const *)b)->number);
+    const struct log *x = *(const struct log *const *)a, *y = *(const struct log *const *)b;
+
+    return x->number != y->number ? ORDER_OF(x->number, y->number)
+                                  : ORDER_OF(x->ends_with->number, y->ends_with->number);
+}
+
+static struct log *add_log(struct streams *streams, const struct stream *first)
+{
+    struct log *log = *ARRAY_PUSH(streams->logs) = memory_zeroed(1, sizeof *log);
+
+    log->number = first->number;
+    log->first_time = log->last_time = NO_MOMENT;
+    return log;
+}
+
+/* `stream` parts from `other` at `where`. The streams that lead up to both belong to both. */
+static void fork_log(struct streams *streams, struct log *log, const struct log *other,
+                     const struct stream *stream, uint64_t where)
+{
+    bool is_shared = false;
+
+    warning(&(struct place){.pos = where},
+            "two streams have different records at this LSN, so they are two logs, as after a "
+            "split brain, and are kept apart; if they are of two queue managers, name those "
+            "with mqlog-records -m");
+    for (size_t i = 0; !is_shared && i < other->streams.count; i++)
+        is_shared =
+            other->streams.items[i]->last_pos < where &&
+            relation_of(streams, other->streams.items[i], stream, &(uint64_t){0}) == RELATION_SHOWN;
+    for (size_t i = 0; is_shared && i < other->streams.count; i++)
+        if (other->streams.items[i]->last_pos < where)
+            add_to_log(log, other->streams.items[i]);
+}
+
+/* Streams come in the order of their starts, so the one that a log ends with has all the overlap.
+ */
+static struct log *log_for(struct streams *streams, const struct stream *stream)
+{
+    struct log *best = NULL, *rival = NULL;
+    enum relation strongest = RELATION_NONE;
+    uint64_t fork = 0;
+
+    for (size_t i = 0; stream->records && i < streams->logs.count; i++) {
+        struct log *log = streams->logs.items[i];
+        uint64_t where = 0;
+
+        if (log->first_pos == 0 || differ(log->qmgr, stream->qmgr))
+            continue;
+        const enum relation relation = relation_of(streams, log->ends_with, stream, &where);
+
+        if (relation == RELATION_CONFLICT) {
+            rival = log;
+            fork = where;
+        } else if (relation > strongest) {
+            best = log;
+            strongest = relation;
+        }
+    }
+    if (!best) {
+        best = add_log(streams, stream);
+        if (rival)
+            fork_log(streams, best, rival, stream, fork);
+    }
+    return best;
+}
+
+bool log_may_go_on_in(const struct log *log, const struct log *later)
+{
+    return log->first_pos && later->first_pos > log->last_pos && !differ(log->qmgr, later->qmgr) &&
+           (later->first_time == NO_MOMENT || later->first_time + SECOND >= log->last_time);
 }
 
 void streams_finish(struct streams *streams)
@@ -159,19 +207,10 @@ void streams_finish(struct streams *streams)
     ARRAY_SORT(streams->all, by_start);
     for (size_t i = 0; i < streams->all.count; i++) {
         struct stream *stream = streams->all.items[i];
-        size_t at = stream->records ? 0 : streams->logs.count;
 
         if (stream->is_disordered)
             put_in_order(streams, stream);
-        while (at < streams->logs.count && !is_part_of(streams, streams->logs.items[at], stream))
-            at++;
-        if (at == streams->logs.count) {
-            struct log *log = *ARRAY_PUSH(streams->logs) = memory_zeroed(1, sizeof *log);
-
-            log->number = stream->number;
-            log->first_time = log->last_time = NO_MOMENT;
-        }
-        add_to_log(streams->logs.items[at], stream);
+        add_to_log(log_for(streams, stream), stream);
     }
     ARRAY_SORT(streams->logs, by_number);
     for (size_t i = 0; i < streams->logs.count; i++)
@@ -200,14 +239,16 @@ struct merger {
     moment last_exact_time;
 };
 
-/* A whole copy beats a damaged one. Then comes one that accounts for more pieces. */
+/* A whole copy beats a damaged one. Then come data, the body, and more pieces. */
 static bool is_better(const struct row_facts *a, const struct row_facts *b)
 {
     if (a->pos != b->pos)
         return a->pos < b->pos;
     if (a->is_damaged != b->is_damaged)
         return b->is_damaged;
-    return a->joined > b->joined;
+    if (a->op == OP_PUT && (a->length == NO_BODY_LENGTH) != (b->length == NO_BODY_LENGTH))
+        return b->length == NO_BODY_LENGTH;
+    return a->has_body != b->has_body ? a->has_body : a->joined > b->joined;
 }
 
 static struct cursor *best_cursor(struct merger *merger)
@@ -232,13 +273,14 @@ static struct cursor *best_cursor(struct merger *merger)
     }
 }
 
-/* What is left of a record where one stream was cut, though another runs on through that place. */
+/* What is left of a record where one stream was cut, though another runs through all of it. */
 static bool is_remnant(const struct merger *merger, const struct cursor *cursor)
 {
     for (size_t i = 0; cursor->facts.is_damaged && i < merger->cursors.count; i++) {
         const struct cursor *other = &merger->cursors.items[i];
 
-        if (other->facts.pos > cursor->facts.pos && other->stream->why != WHY_FILTERED)
+        if (other->facts.pos > cursor->facts.pos && other->stream->start <= cursor->facts.first &&
+            other->stream->why != WHY_FILTERED)
             return true;
     }
     return false;

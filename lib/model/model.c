@@ -87,7 +87,10 @@ void model_free(struct model *model)
  */
 bool model_joins_fail(const struct model *model, const struct queue *queue)
 {
-    return model->has_broken_joins || (model->displaced >= 2 && model->stray_gets >= 2) ||
-           (model->displaced >= 3 && model->gets > 0) ||
-           (queue && queue->displaced > 0 && queue->stray_gets > 0);
+    enum { TWICE = 2, OFTEN = 3 };
+
+    if (model->has_broken_joins || (model->displaced >= TWICE && model->stray_gets >= TWICE))
+        return true;
+    return queue && queue->displaced &&
+           (queue->stray_gets || (queue->displaced >= OFTEN && model->gets));
 }

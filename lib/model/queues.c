@@ -32,6 +32,12 @@ static void give_name(struct queue *queue, struct queue_name *name, enum op op)
         queue->name = name;
 }
 
+/* Whether a queue with another name has been given the Qid of one that was deleted. */
+static bool is_reused(const struct queue *queue, const struct queue_name *name)
+{
+    return queue->is_deleted && name && !name->queue && queue->name && !queue->name->is_shared;
+}
+
 struct queue *queues_find(struct queues *queues, const struct row_facts *facts)
 {
     struct queue_name *name = NULL;
@@ -44,7 +50,9 @@ struct queue *queues_find(struct queues *queues, const struct row_facts *facts)
     }
     if (facts->queue.len)
         name = map_obtain(&queues->by_name, facts->queue, sizeof *name);
-    if (entry && *entry)
+    if (entry && name && name->queue && span_equal(name->queue->unnamed, map_key(entry)))
+        queue = name->queue;
+    else if (entry && *entry && !is_reused(*entry, name))
         queue = *entry;
     else if (name && name->queue && (!entry || name->queue->unnamed.len == 0))
         queue = name->queue;
@@ -59,6 +67,12 @@ struct queue *queues_find(struct queues *queues, const struct row_facts *facts)
     if (name)
         give_name(queue, name, facts->op);
     return queue;
+}
+
+bool queues_have_one_like(const struct queues *queues, const struct queue *queue)
+{
+    return queue->unnamed.len ? map_find(&queues->by_qid, queue->unnamed) != NULL
+                              : map_find(&queues->by_name, queue_label(queue)) != NULL;
 }
 
 void queues_free(struct queues *queues)

@@ -46,6 +46,9 @@ struct queues {
 
 /* Finds the row's queue, or adds it. NULL if the row has none. */
 struct queue *queues_find(struct queues *queues, const struct row_facts *facts);
+
+/* Whether one of them has the Qid of a queue of another log or, if that has none, its name. */
+bool queues_have_one_like(const struct queues *queues, const struct queue *queue);
 void queues_free(struct queues *queues);
 
 /* As the `queue` column has it. Empty for NULL. */

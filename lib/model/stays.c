@@ -85,10 +85,13 @@ static void vacate(struct model *model, struct step *step)
 
     if (!stay)
         return;
-    /* Where rows are missing, one of them could have been compaction moving it. */
-    stay->is_gone = unseen_since(model, stay).bytes == 0 && !model->is_filtered;
-    if (stay->is_gone && stay->holds == 0 && stay->why == WHY_NONE) {
-        step->queue->displaced++;
+    const bool is_unexplained = unseen_since(model, stay).bytes == 0 && !model->is_filtered;
+
+    /* Compaction may have moved it, in a record that is missing or could not be compared. */
+    stay->is_gone =
+        is_unexplained && stay->length != NO_BODY_LENGTH && step->facts->length != NO_BODY_LENGTH;
+    if (is_unexplained && stay->holds == 0 && stay->why == WHY_NONE) {
+        step->queue->displaced += stay->is_gone;
         model->displaced++;
     }
     if (stay->get_pos == 0) {
@@ -202,9 +205,12 @@ void stays_end_operation(struct model *model, const struct operation *operation,
     }
     if (operation->is_get && outcome == OUTCOME_ROLLEDBACK)
         stay->get_pos = 0;
-    /* No one else could take it meanwhile. Without sizes, rows keep release 1.0.0's answer. */
-    if (txn && outcome != OUTCOME_UNKNOWN && !txn->has_unseen_record && stay->get_pos == 0 &&
-        model->last.is_measured)
+    /*
+     * No one else could take the message while it was held, which an undo record ends early. Rows
+     * without sizes keep the answer of release 1.0.0.
+     */
+    if (txn && outcome != OUTCOME_UNKNOWN && !txn->has_unseen_record && !txn->has_undone &&
+        stay->get_pos == 0 && model->last.is_measured)
         see(model, stay);
     end_if_free(model, stay);
 }

@@ -67,6 +67,9 @@ void streams_add(struct streams *streams, const struct row *row, struct span not
 /* Sorts the streams into logs. */
 void streams_finish(struct streams *streams);
 
+/* Whether `later` may be more of the same log, though nothing shows that it is. */
+bool log_may_go_on_in(const struct log *log, const struct log *later);
+
 /* Warns of each log whose rows were filtered or reordered, and says what follows from that. */
 void streams_warn(const struct streams *streams, const char *consequence);
 

@@ -44,7 +44,7 @@ static void settle(struct model *model, struct transaction *txn, enum outcome ou
     if (txn->outcome != OUTCOME_UNKNOWN)
         txn->why = WHY_NONE;
     else if (txn->why == WHY_NONE)
-        txn->why = WHY_CHAIN;
+        txn->why = txn->has_unseen_record && !model->holes ? WHY_TYPE : WHY_CHAIN;
     note_outcome(model, txn);
     for (size_t i = 0; i < txn->operations.count; i++)
         stays_end_operation(model, &txn->operations.items[i], txn->outcome, txn);
@@ -85,7 +85,8 @@ static struct transaction *begin(struct model *model, struct transaction *before
         list_remove(&model->ended, &txn->link);
         model->ended_count--;
     }
-    *txn = (struct transaction){.id = first_pos, .first_pos = first_pos, .serial = model->outcomes.end};
+    *txn = (struct transaction){
+        .id = first_pos, .first_pos = first_pos, .serial = model->outcomes.end};
     list_append(&model->open, &txn->link);
     model->outcomes.memory_limit = 4 * MIB;
     spool_add(&model->outcomes, KEY_OF(open));
@@ -118,8 +119,9 @@ static void give_first_record(struct transaction *txn, const struct row_facts *f
 /* While a transaction is open no other has its xid, so PrevLSN may name any of its records. */
 static bool is_chained_to(const struct model *model, const struct transaction *txn, uint64_t prev)
 {
-    return prev && ((prev >= txn->first_pos && prev <= txn->last_pos) ||
-                    (prev >= model->pieces_from && prev < model->pieces_to && !unseen_since(model, txn)));
+    return prev &&
+           ((prev >= txn->first_pos && prev <= txn->last_pos) ||
+            (prev >= model->pieces_from && prev < model->pieces_to && !unseen_since(model, txn)));
 }
 
 /* For a record that has the xid of an open transaction, but is not chained to it. */
@@ -131,7 +133,8 @@ static bool continues_unchained(struct model *model, struct transaction *txn, st
     if (facts->op == OP_OTHER && !facts->is_unknown_type && facts->prev == 0)
         return true;
     if (facts->prev == 0) {
-        const bool continues = !suspicion(model, txn) && (!model->is_chained || txn->puts + txn->gets == 0);
+        const bool continues =
+            !suspicion(model, txn) && (!model->is_chained || txn->puts + txn->gets == 0);
 
         txn->has_loose_link |= continues && txn->puts + txn->gets > 0;
         return continues;

@@ -55,6 +55,8 @@ static void report_hole(const struct row_facts *facts, uint64_t missing, enum wh
  */
 static uint64_t missing_with_sizes(struct model *model, const struct row_facts *facts)
 {
+    if (facts->joined && facts->pos - facts->joined <= model->last.pos)
+        return 0; /* that record is from another stream, and is one of this row's pieces */
     const uint64_t missing = lsn_missing(&model->steps, model->last.pos, model->last.size,
                                          model->last.slack, facts->pos - facts->joined);
 
@@ -115,7 +117,9 @@ void unseen_look_for_hole(struct model *model, struct step *step)
 /* Holes this close together are the work of a filter, which has taken the last records too. */
 void unseen_weigh_the_end(struct model *model)
 {
-    if (model->holes >= 3 && model->holes * 10 >= model->records)
+    enum { FEWEST_HOLES = 3, RECORDS_PER_HOLE = 10 };
+
+    if (model->holes >= FEWEST_HOLES && model->holes * RECORDS_PER_HOLE >= model->records)
         unseen_add(&model->blind, LSN_GAP, model->last.pos + 1, WHY_HOLE);
 }
 
@@ -127,7 +131,7 @@ static void weigh_record_on_slot(struct model *model, struct step *step, uint64_
 
     step->slot_doubt = why;
     if (stay) {
-        stay->last_seen.bytes -= size;
+        stay->last_seen.bytes -= size; /* only differences count, so this may wrap round */
         stay->why = why;
     }
     if (size >= SMALLEST_PUT) {
@@ -152,7 +156,8 @@ void unseen_weigh_record(struct model *model, struct step *step)
         return;
     if (step->txn && is_unknown) {
         step->txn->has_unseen_record = true;
-        step->txn->why = step->txn->outcome ? step->txn->why : why;
+        if (!has_slot && step->txn->outcome == OUTCOME_NONE) /* it may have been the end */
+            step->txn->why = why;
     }
     if (facts->lacks_more || (has_slot && !step->queue)) {
         unseen_add(&model->blind, size, facts->pos, why);

@@ -5,7 +5,7 @@
 #include "base/notice.h"
 
 const struct why_text why_texts[WHY_COUNT] = {
-    [WHY_CUT] = {"cut", "the stream ends early, as when a stage is killed or fails, the dump is cut short, or a filter drops the last rows",
+    [WHY_CUT] = {"cut", "the stream ends early",
                  "make it again from a whole dump, and check the status of every stage"},
     [WHY_FILTERED] = {"filtered", "these rows are not the whole stream",
                       "give this program all that mqlog-txn wrote, and filter afterwards"},
@@ -27,10 +27,10 @@ const struct why_text why_texts[WHY_COUNT] = {
                    "puts land on slots that are taken while gets find theirs empty, so MapIndex "
                    "does not show which message a get took",
                    "run mqlog-check on the dump"},
-    [WHY_DISPLACED] = {"displaced",
-                       "a later message took the slot, and the dump does not show how this one left",
-                       "run mqlog-check on the dump"},
-    [WHY_STREAMS] = {"streams", "a get in one stream may have taken a message put in another",
+    [WHY_DISPLACED] =
+        {"displaced", "a later message took the slot, and the dump does not show how this one left",
+         "run mqlog-check on the dump"},
+    [WHY_STREAMS] = {"streams", "a later stream may be more of the same log",
                      "put chunks of one log through mqlog-txn together, and name queue managers "
                      "with mqlog-records -m"},
     [WHY_FILE] = {"file", "the input does not show whether the message is still on its queue",

@@ -35,10 +35,10 @@ check 'generated dumps are sound, with and without page overhead, from any recor
     done | uniq -c | sed "s/^ *//"' <<'EOT'
 120 status 0
 EOT
-check 'a dump that starts between pieces is sound, though they run into the next message' '
+check 'a dump that starts between pieces is sound, and says that it cut a message' '
     dump_of "start 1; put 1 Q 1 1 size=2000 pieces=900 partsfirst nolinks; put 1 Q 2 2 size=2500 pieces=900 partsfirst nolinks; commit 1" |
         records_where "n >= 3" | mqlog-check | grep -e ^Messages -e ^Verdict' <<'EOT'
-Messages whose pieces are spoiled by where the dump starts: 2
+Messages whose pieces are spoiled by where the dump starts: 1
 Verdict: sound
 EOT
 check 'a dump without data is sound, and says what it could not check' -e 'no message data' '

@@ -73,3 +73,21 @@ check 'the chart of a long log is small, and keeps the peak' '
     test "$(wc -c <chart.svg)" -lt 30000 && grep -c ">$(mqlog-depth -s -q PAY.Q1 -f peak long.tsv)</text>" chart.svg' <<'EOT'
 1
 EOT
+
+stream_of 'put - Q 1 1; put - Q 2 2; put - Q 3 3; get - Q 3; at 09:10; get - Q 1; at 09:20; put - Q 1 4; at 09:30; purge Q' >day.tsv
+check '-W keeps the changes, samples and totals of a window' '
+    mqlog-depth -W 09:05,09:20 -f time,curdepth day.tsv && mqlog-depth -W 11:05,11:25 -z +02:00 -i 300 -f curdepth,msgage day.tsv &&
+    mqlog-depth -s -W 09:05,09:25 day.tsv' <<'EOT'
+2025-06-02T09:10:00.000Z 1
+2025-06-02T09:20:00.000Z 2
+2 300
+1 600
+1 900
+2 1200
+2 1500
+Q 1 1 0 2 2 1500 0.000
+EOT
+check 'and draws only that' 'mqlog-depth -p -W 09:05,09:25 day.tsv | grep -c "from 2025-06-02T09:05:00.000Z to 2025-06-02T09:25:00.000Z"' <<'EOT'
+1
+EOT
+check 'a window outside the log is status 1' -s 1 -e 'no part of the log' 'mqlog-depth -s -W 10:00,11:00 day.tsv'

@@ -121,7 +121,7 @@ check 'a transaction that lost one small record keeps its outcome' -e 'gap of' '
 01 Q CONSUMED -
 COMMITTED
 EOT
-check 'a depth is known again once the queue is seen to be empty' -e 'gap of' -e '1 queue is shown with -' '
+check 'a depth is known again once the queue is seen to be empty' -e 'gap of' -e '1 queue is for a time of unknown depth' '
     dump_of "put - Q 1 1; put - Q 2 2; put - R 1 3; get - R 1; get - R 9; get - Q 1; get - Q 2; put - R 1 4" | without 5 | pipeline |
         mqlog-depth -f queue,curdepth,why | sed 1,4d' <<'EOT'
 Q - hole
@@ -178,4 +178,28 @@ EOT
 check 'gets without a put are counted also when a search finds its message' -e '1 get is not listed' \
     'stream_of "get - Q 7; put - Q 1 1" | mqlog-where -g "message 1" -f fate' <<'EOT'
 ON_QUEUE
+EOT
+
+check 'a message is free from its undo record on' -e 'gap of' \
+    'dump_of "put - Q 1 1; start 1; get 1 Q 1; undo 1 Q 1; get - Q 1; end 1" | without 5 | fates' <<'EOT'
+01 Q UNKNOWN hole
+EOT
+check 'an unknown record on a slot is not the end of its transaction' -e 'unknown record type' \
+    'dump_of "start 1; put 1 Q 1 1; get 1 R 7" | edit 3 "Get Message" "Remove Message" | fates' <<'EOT'
+01 Q PUT_PENDING -
+EOT
+check 'a Qid that is used again after a delete is another queue' \
+    'dump_of "put - A 1 1; purge A; put - A 1 2" | edit 2 "Purge Queue" "Delete Object" | edit 3 ": A\$" ": B" | fates' <<'EOT'
+01 A PURGED -
+02 B ON_QUEUE -
+EOT
+check 'a starting depth does not outlast a hole' -e 'gap of' \
+    'dump_of "put - A 1 1; put - B 1 2; put - A 2 3" | without 2 | pipeline | mqlog-depth -s -d B=5 -q B -f final' <<'EOT'
+-
+EOT
+check 'compaction in a dump without data is no sign of broken joins' -e 'without message data' \
+    'dump_of "style data=no; get - Q 9; put - Q 2 2; put - Q 1 2; put - Q 2 3; get - Q 1" | fates' <<'EOT'
+- Q UNKNOWN displaced
+- Q CONSUMED -
+- Q ON_QUEUE -
 EOT

@@ -64,3 +64,32 @@ done
 check 'records that share an LSN and differ are two logs' -e 'split brain' '
     test "$(mqlog-where a.tsv b.tsv | count)" -eq $(($(mqlog-where a.tsv | count) + $(mqlog-where b.tsv | count)))'
 check 'which mqlog-txn refuses to join' -s 2 -e 'split brain' -e 'two logs' 'mqlog-txn a.tsv b.tsv'
+
+dump_of 'put - R 1 2; put - B 1 1 size=900 pieces=600; put - R 2 3' >dump.txt
+check 'a message that no stream has whole stays, as damaged' -s 3 -e 'error=' \
+    'night 1 4 >a.tsv; night 3 99 >b.tsv; mqlog-where -f queue a.tsv b.tsv' <<'EOT'
+R
+B
+R
+EOT
+
+dump_of 'put - Q 1 1; get - Q 1; put - Q 2 2' >dump.txt
+night 1 1 >shared.tsv
+night 2 3 >a.tsv
+dump_of 'put - Q 1 1; put - Q 2 3' >dump.txt
+night 2 2 >b.tsv
+check 'what came before a split brain belongs to both logs' -e 'split brain' \
+    'mqlog-where -i "$(id_of 1)" -f fate shared.tsv a.tsv b.tsv | sort && mqlog-where -i "$(id_of 1)" -f fate b.tsv a.tsv shared.tsv | sort' <<'EOT'
+CONSUMED
+ON_QUEUE
+CONSUMED
+ON_QUEUE
+EOT
+check 'a copy without data, or without its body, is the same record and loses' -e 'message 1' '
+    dump_of "style data=no; put - Q 1 1; get - Q 1" | pipeline -m QM1 >nodata.tsv 2>/dev/null &&
+    mqlog-decode -n shared.tsv >nobody.tsv && mqlog-where -r nodata.tsv nobody.tsv shared.tsv 2>/dev/null | mqlog-extract -c >&2'
+check 'unnamed streams that may be one log leave open what the later one could change' -e 'may be more of the same log' '
+    dump_of "put - Q 1 1; put - R 1 2; start 1; put 1 S 1 3; get - Q 9; purge Q" >dump.txt &&
+    { night 1 4 && night 6 6; } | sed "s/qmgr=QM1 //" | fates' <<'EOT'
+UNKNOWN ON_QUEUE UNKNOWN
+EOT
