@@ -116,7 +116,7 @@ static int read_options(struct query *query)
 
 int main(int argc, char **argv)
 {
-    static struct row_reader reader = {.needs = STAGE_TXN};
+    static struct row_reader reader = {.needs = STAGE_TXN, .defers_damage = true};
     static struct query query;
 
     cli_start(&program, argc, argv);
@@ -133,6 +133,7 @@ int main(int argc, char **argv)
         cli_give_up();
     const size_t chosen = query_choose(&query);
 
+    cli_report_damage(&reader, query.ledger.streams.mended);
     if (chosen == NOT_FOUND)
         cli_give_up();
     if (chosen == 0)

@@ -51,6 +51,12 @@ $FATES
 $FATES
 $FATES
 EOT
+check 'a whole copy beats a damaged one, and the status says so' '
+    awk "/^LOG RECORD/ { n++ } n < 5 || (n == 5 && !/^00[1-9]/ && !/^AMQ/)" dump.txt | pipeline -m QM1 - >cut.tsv 2>/dev/null
+    grep -c error= cut.tsv && night 4 10 >rest.tsv && mqlog-where -f fate cut.tsv rest.tsv >got && paste -s -d " " got' <<EOT
+1
+$FATES
+EOT
 check 'a night that is missing is a hole' -e 'part of the log is missing' 'night 1 1 >0.tsv && mqlog-where -f fate,why 0.tsv 2.tsv | sed 1q' <<'EOT'
 UNKNOWN hole
 EOT

@@ -146,5 +146,5 @@ check 'chunks that were finished apart, and are not known to be one log, do not 
     -e 'through mqlog-txn together' '
     { stream_of "put - Q 1 1; put - Q 2 2" && stream_of "skip 9000; get - Q 1"; } | where -f fate,why' <<'EOT'
 UNKNOWN streams
-ON_QUEUE -
+UNKNOWN streams
 EOT
