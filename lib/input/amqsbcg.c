@@ -241,18 +241,17 @@ static bool read_heading(struct amqsbcg *listing, struct span line)
 {
     const struct span words = heading_words(line);
     const bool has_asterisks = span_starts(line, SPAN("***")) && words.len;
+    const bool is_before_data = listing->block != BETWEEN && listing->block != IN_DATA;
 
     if (span_is_nocase(words, "Message descriptor"))
         enter(listing, IN_DESCRIPTOR);
-    else if (span_is_nocase(words, "Dead Letter Header") && has_asterisks)
+    else if (has_asterisks && span_is_nocase(words, "Dead Letter Header"))
         enter(listing, IN_HEADER);
-    else if (listing->block == BETWEEN || listing->block == IN_DATA)
-        return false;
-    else if (span_is_nocase(words, "Message properties"))
+    else if (is_before_data && span_is_nocase(words, "Message properties"))
         enter(listing, IN_PROPERTIES);
-    else if (span_is_nocase(words, "Message"))
+    else if (is_before_data && span_is_nocase(words, "Message"))
         enter(listing, IN_DATA);
-    else if (has_asterisks)
+    else if (is_before_data && has_asterisks)
         enter(listing, IN_UNKNOWN);
     else
         return false;

@@ -39,12 +39,12 @@ static const char *const advice[][2] = {
 
 const char *reason_advice(struct span reason)
 {
-    enum { APPL_FIRST = 65536, APPL_LAST = 999999999 };
     int32_t number;
 
-    if ((span_to_i32(reason, &number) || constant_value(FAMILY_REASON, reason, &number)) &&
-        number >= APPL_FIRST && number <= APPL_LAST)
-        return "the application in dlh.appl chose this code, not MQ; ask its owner what it means";
+    if (span_to_i32(reason, &number) && number >= FEEDBACK_APPL_FIRST &&
+        number <= FEEDBACK_APPL_LAST)
+        return "the application in dlh.appl chose the code (MQFB_APPL_FIRST and up are not MQ's); "
+               "ask its owner what it means";
     for (size_t i = 0; i < COUNT_OF(advice); i++)
         if (span_is(reason, advice[i][0]))
             return advice[i][1];

@@ -61,6 +61,10 @@ void constant_add(struct buf *out, enum family family, int32_t value)
 
 bool constant_value(enum family family, struct span name, int32_t *value)
 {
+    if (family == FAMILY_REASON && span_is_nocase(name, "MQFB_APPL_FIRST")) {
+        *value = FEEDBACK_APPL_FIRST;
+        return true;
+    }
     for (size_t i = 0; i < families[family].count; i++) {
         if (span_is_nocase(name, families[family].constants[i].name)) {
             *value = families[family].constants[i].value;

@@ -18,6 +18,9 @@ enum family {
     FAMILY_PARAMETER       /* the ids of PCF parameters: MQIA_, MQCA_, MQGACF_ and the rest */
 };
 
+/* The reasons that are an application's own. They are shown as numbers. */
+enum { FEEDBACK_APPL_FIRST = 65536, FEEDBACK_APPL_LAST = 999999999 };
+
 /* NULL if the value has no name. Of several names, the usual one. */
 const char *constant_name(enum family family, int32_t value);
 

@@ -182,8 +182,12 @@ advice_for() {
 }
 check "reasons from 65536 up are the application's own" 'advice_for 65535 && advice_for 65536 && advice_for 70001' <<'EOT'
 65535 -
-MQFB_APPL_FIRST the application in dlh.appl chose this code, not MQ; ask its owner what it means
-70001 the application in dlh.appl chose this code, not MQ; ask its owner what it means
+65536 the application in dlh.appl chose the code (MQFB_APPL_FIRST and up are not MQ's); ask its owner what it means
+70001 the application in dlh.appl chose the code (MQFB_APPL_FIRST and up are not MQ's); ask its owner what it means
+EOT
+check 'the first of them can be asked for by name' \
+    'sed "s/2051 .*/65536/" dead.txt | mqlog-records | mqlog-decode | mqlog-dlq -R MQFB_APPL_FIRST -f dlh.reason' <<'EOT'
+65536
 EOT
 check 'a rule may say MQAT_DEFAULT' -e 'taken for MQAT_UNIX' '
     echo "APPLTYPE(MQAT_DEFAULT) ACTION(RETRY)" >default.rul && mqlog-decode clean | mqlog-dlq -r default.rul -f rule,action' <<'EOT'
