@@ -132,18 +132,20 @@ static void put_descriptor(struct sheet *sheet, const struct row *row)
         sink_write(sheet->out, SPAN("MQMD: not known\n"));
         return;
     }
-    if (row_doubts(row) & DOUBT_DESCRIPTOR) {
-        const struct labels labels = descriptor_labels(&sheet->message.parts.md);
+    const bool is_whole = !(row_doubts(row) & DOUBT_DESCRIPTOR);
+    struct descriptor defaults;
 
-        sink_write(sheet->out, SPAN("MQMD: not in the input, so the bytes are read as\n"));
-        put_number(sheet, SPAN("Encoding"), labels.encoding);
-        put_number(sheet, SPAN("CodedCharSetId"), labels.ccsid);
-        put_field(sheet, SPAN("Format"), span_of(labels.format));
-        return;
-    }
-    sink_write(sheet->out, SPAN("MQMD\n"));
-    for (size_t i = 0; i < DESCRIPTOR_FIELDS; i++)
-        put_descriptor_field(sheet, row, &descriptor_fields[i]);
+    descriptor_reset(&defaults);
+    sink_write(sheet->out,
+               is_whole
+                   ? SPAN("MQMD\n")
+                   : SPAN("MQMD: the input lacks some or all of it, so defaults are left out\n"));
+    for (const struct descriptor_field *field = descriptor_fields;
+         field < descriptor_fields + DESCRIPTOR_FIELDS; field++)
+        if (is_whole || field->always ||
+            !span_equal(descriptor_bytes(&sheet->message.parts.md, field),
+                        descriptor_bytes(&defaults, field)))
+            put_descriptor_field(sheet, row, field);
 }
 
 static void put_header_field(struct sheet *sheet, struct span key, struct span value)

@@ -95,8 +95,8 @@ check 'what is no name is hidden even without -q' '
 story() {
     {
         mqlog-where "$1"
-        mqlog-where -e "$1" | tr -s ' ",()\n' '\n\n\n\n\n\n' | sed 's/[.:]$//'
-        mqlog-txn -s "$1" | tr ', ' '\t\t'
+        mqlog-where -e "$1" | sed 's/[",()]/ /g' | tr -s ' ' '\n' | sed 's/[.:]$//'
+        mqlog-txn -s "$1" | tr , ' ' | tr ' ' '\t'
         mqlog-txn -f pos,op,queue,txn,outcome,msgid,correlid,xid,put,why "$1"
         mqlog-depth "$1" | sort
         mqlog-depth -s "$1" | sort

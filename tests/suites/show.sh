@@ -143,7 +143,7 @@ Body: the dump was made without data
 EOT
 check 'nor for a message that came without one' '
     printf hello | mqlog-records -r | mqlog-decode | mqlog-show | grep -e MQMD -e MsgType -e hello' <<'EOT'
-MQMD: not in the input, so the bytes are read as
+MQMD: the input lacks some or all of it, so defaults are left out
   hello
 EOT
 check 'a body that was cut is reported' -s 3 -e 'cut or changed' 'stream_of "put - Q 1 1" | sed "s/message 1/mess/" | mqlog-show >/dev/null'
