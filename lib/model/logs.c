@@ -270,6 +270,8 @@ static struct cursor *best_cursor(struct merger *merger)
         merger->opened++;
         if (cursor_next(&cursor))
             *ARRAY_PUSH(merger->cursors) = cursor;
+        else
+            cursor_close(&cursor);
     }
 }
 
