@@ -6,21 +6,22 @@
 #include "extract/payloads.h"
 #include "extract/replay.h"
 
-static const struct program program = {"mqlog-extract", "acFm:no:ptu:",
-                                       "mqlog-extract -o DIR [-aFnpt] [FILE ...]\n"
-                                       "       mqlog-extract -c [-apt] [FILE ...]\n"
-                                       "       mqlog-extract -u DIR [-aF] [-m QMGR] [FILE ...]\n"
-                                       "Writes out the messages in a stream.\n"
-                                       "  -o DIR   a file for each body, and summary.txt\n"
-                                       "  -c       the bodies, to standard output\n"
-                                       "  -u DIR   unload files for dmpmqmsg, and reload.sh\n"
-                                       "  -a       also the messages that are normally skipped\n"
-                                       "  -F       overwrite files\n"
-                                       "  -m QMGR  the local queue manager\n"
-                                       "  -n       only summary.txt\n"
-                                       "  -p       leave out the MQ headers\n"
-                                       "  -t       also convert to UTF-8\n"
-                                       "example: grep CUST-4711 ops.tsv | mqlog-extract -o found"};
+static const struct program program = {
+    "mqlog-extract", "acFm:no:ptu:",
+    "mqlog-extract -o DIR [-aFnpt] [FILE ...]\n"
+    "       mqlog-extract -c [-apt] [FILE ...]\n"
+    "       mqlog-extract -u DIR [-aF] [-m QMGR] [FILE ...]\n"
+    "Writes out the messages in a stream.\n"
+    "  -o DIR   a file for each body, and summary.txt\n"
+    "  -c       the bodies, to standard output\n"
+    "  -u DIR   unload files for dmpmqmsg, manifest.tsv and reload.sh\n"
+    "  -a       also the messages that are normally skipped\n"
+    "  -F       overwrite files\n"
+    "  -m QMGR  the local queue manager\n"
+    "  -n       only summary.txt\n"
+    "  -p       leave out the MQ headers\n"
+    "  -t       also convert to UTF-8\n"
+    "example: grep CUST-4711 ops.tsv | mqlog-extract -o found"};
 
 static struct row_reader reader;
 
@@ -84,7 +85,7 @@ int main(int argc, char **argv)
     for (int option; (option = cli_option(&argument)) != 0;) {
         switch (option) {
         case 'a':
-            payloads.takes_all = replay.takes_all = true;
+            payloads.takes_all = replay.permit.takes_all = true;
             break;
         case 'F':
             payloads.replace = replay.replace = true;

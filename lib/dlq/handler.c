@@ -90,7 +90,9 @@ static void take_row(void *context, struct row *row)
 
     if (handler->rules || handler->unwraps) {
         /* A row that is not what it claims would lose that fault by being rewritten. */
-        if (unpack_row(&handler->message, row) == UNPACK_DAMAGED && !row_has(row, ATTR_ERROR)) {
+        const enum unpack_result result = unpack_row_to_send(&handler->message, row);
+
+        if ((result == UNPACK_DAMAGED || result == UNPACK_EDITED) && !row_has(row, ATTR_ERROR)) {
             row_set_attr_bytes(row, ATTR_ERROR,
                                SPAN("the body or descriptor does not match the row"));
         } else {

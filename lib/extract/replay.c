@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "extract/leftovers.h"
 #include "extract/script.h"
 #include "mq/unload_writer.h"
-#include "stream/escape.h"
 
 /* One file is one unit of work, and MAXUMSGS is usually 10,000. */
 enum { MESSAGES_PER_FILE = 5000 };
@@ -23,91 +23,24 @@ struct unload_target {
     unsigned files;
 };
 
-static const char *const skip_reasons[SKIP_COUNT] = {
-    [SKIP_DAMAGED] = "damaged",
-    [SKIP_NO_DATA] = "dumped without data",
-    [SKIP_UNNAMED] = ("the queue is known only as qid:; dump again with the object catalogue, or "
-                      "set column 5 with awk"),
-    [SKIP_BAD_NAME] = "the destination cannot be an MQ name",
-    [SKIP_COMPACTION] = "a compaction copy, or suspected of being one",
-    [SKIP_VERSION] = ("its header's version is not known (assumed=version): check the fields, then "
-                      "put AcceptVersion and the number in a layout file; see mqlog-layout(5)"),
-    [SKIP_LAYOUT] = ("its header's fields may not be where the layout has them (assumed=layout); "
-                     "see mqlog-layout(5)"),
-    [SKIP_UNCOMMITTED] = "the put did not commit, or is not known to have",
-    [SKIP_DOUBTED] = "its unload file may have been cut or changed (see doubt=)",
-    [SKIP_NOT_LIVE] = "no longer on the queue (live=no)",
-    [SKIP_NOT_KNOWN_LIVE] = "not known to be still on the queue (live=unknown)",
-    [SKIP_TRANSMISSION] = "it has a transmission header",
-    [SKIP_SYSTEM] = "bound for a SYSTEM queue",
-    [SKIP_REPEAT] = "its MsgId is already written",
+/* The first message that was written with a `key`. */
+struct first_of_key {
+    uint64_t pos;
+    struct group_position position;
 };
 
 void replay_open(struct replay *replay)
 {
     outfile_make_folder(replay->folder);
+    leftovers_check(replay->folder, replay->replace);
     outfile_begin(&replay->script, replay->folder, SPAN("reload.sh"), replay->replace);
-}
-
-static bool is_printable(char c)
-{
-    return c >= ' ' && c <= '~';
-}
-
-static bool can_be_name(const struct buf *name)
-{
-    return name->len <= NAME_SIZE && span_all(buf_span(name), is_printable);
-}
-
-static bool has_transmission_header(const struct chain *chain)
-{
-    for (size_t i = 0; i < chain->count; i++)
-        if (chain->headers[i].kind == HEADER_XQH)
-            return true;
-    return strcmp(chain->labels.format, header_types[HEADER_XQH].format) == 0;
-}
-
-static enum skip reason_never_to_write(struct replay *replay, const struct row *row)
-{
-    const enum unpack_result result = unpack_row(&replay->message, row);
-
-    unescape_into(&replay->queue, row->col[COL_QUEUE]);
-    unescape_into(&replay->qmgr,
-                  row_attr(row, row_has(row, ATTR_DESTQM) ? ATTR_DESTQM : ATTR_QMGR));
-    if (result != UNPACK_WHOLE)
-        return result == UNPACK_DAMAGED ? SKIP_DAMAGED : SKIP_NO_DATA;
-    if (queue_is_unnamed(buf_span(&replay->queue)))
-        return SKIP_UNNAMED;
-    return can_be_name(&replay->queue) && can_be_name(&replay->qmgr) ? SKIP_NONE : SKIP_BAD_NAME;
-}
-
-static enum skip reason_to_hold_back(const struct replay *replay, const struct row *row)
-{
-    const struct span live = row_attr(row, ATTR_LIVE);
-
-    if (row->outcome == OUTCOME_COMPACTION || row_assumes(row, ASSUMED_COMPACTION))
-        return SKIP_COMPACTION;
-    if (row_assumes(row, ASSUMED_LAYOUT))
-        return SKIP_LAYOUT;
-    if (row_assumes(row, ASSUMED_VERSION))
-        return SKIP_VERSION;
-    if (row->op == OP_PUT && (row->outcome != OUTCOME_COMMITTED || row_assumes(row, ASSUMED_GAP)))
-        return SKIP_UNCOMMITTED;
-    if (row_doubts(row) & (DOUBT_UNTERMINATED | DOUBT_UNEVEN | DOUBT_SQUEEZED))
-        return SKIP_DOUBTED;
-    if (live.len && !span_is(live, "yes"))
-        return span_is(live, "no") ? SKIP_NOT_LIVE : SKIP_NOT_KNOWN_LIVE;
-    if (has_transmission_header(&replay->message.chain))
-        return SKIP_TRANSMISSION;
-    if (span_starts(buf_span(&replay->queue), SPAN("SYSTEM.")))
-        return SKIP_SYSTEM;
-    return map_find(&replay->msgids, KEY_OF(replay->message.md.msgid)) ? SKIP_REPEAT : SKIP_NONE;
+    manifest_begin(&replay->manifest, replay->folder, replay->replace);
 }
 
 /* The queue manager that the message is bound for, unless that is the local one. */
 static struct span other_qmgr(struct replay *replay, const struct row *row)
 {
-    const struct span bound_for = buf_span(&replay->qmgr);
+    const struct span bound_for = buf_span(&replay->candidate.qmgr);
 
     if (replay->local_qmgr.len)
         return span_equal(bound_for, replay->local_qmgr) ? NO_SPAN : bound_for;
@@ -129,7 +62,8 @@ static struct span other_qmgr(struct replay *replay, const struct row *row)
  */
 static void add_file_name(struct buf *out, struct span name)
 {
-    const bool is_reserved = span_is(name, "unknown") || span_is(name, "reload.sh");
+    const bool is_reserved =
+        span_is(name, "unknown") || span_is(name, "reload.sh") || span_is(name, MANIFEST_NAME);
 
     for (size_t i = 0; i < name.len; i++) {
         const char c = name.ptr[i];
@@ -155,7 +89,7 @@ static struct replay_file *begin_file(struct replay *replay, unsigned number, st
 
     activate(replay, file);
     *ARRAY_PUSH(replay->files) = file;
-    buf_set(&file->queue, buf_span(&replay->queue));
+    buf_set(&file->queue, buf_span(&replay->candidate.queue));
     buf_set(&file->other_qmgr, other);
     buf_set(&file->name, buf_span(&replay->stem));
     if (number > 1)
@@ -171,7 +105,8 @@ static struct replay_file *begin_file(struct replay *replay, unsigned number, st
         outfile_make_folder(buf_string(folder));
     }
     outfile_begin(&file->out, buf_string(folder), name, replay->replace);
-    unload_write_banner(&file->out.sink, buf_span(&replay->qmgr), buf_span(&replay->queue));
+    unload_write_banner(&file->out.sink, buf_span(&replay->candidate.qmgr),
+                        buf_span(&replay->candidate.queue));
     return file;
 }
 
@@ -182,8 +117,8 @@ static struct replay_file *file_for(struct replay *replay, const struct row *row
 
     add_file_name(stem, other);
     buf_separate(stem, "/");
-    add_file_name(stem, buf_span(&replay->queue));
-    if (replay->queue.len == 0)
+    add_file_name(stem, buf_span(&replay->candidate.queue));
+    if (replay->candidate.queue.len == 0)
         buf_add(stem, SPAN("unknown"));
     struct unload_target *destination =
         map_obtain(&replay->destinations, buf_span(stem), sizeof *destination);
@@ -197,10 +132,10 @@ static struct replay_file *file_for(struct replay *replay, const struct row *row
 
 static void write_message(struct replay *replay, const struct row *row, struct sink *out)
 {
-    const struct descriptor *md = &replay->message.md;
+    const struct descriptor *md = &replay->candidate.message.md;
     struct span rest;
 
-    if (!rfh2_insert(&replay->rfh2, &replay->message, &rest))
+    if (!rfh2_insert(&replay->rfh2, &replay->candidate.message, &rest))
         warning(&row->place, "stored properties that an MQRFH2 cannot hold are left out; "
                              "mqlog-extract -o saves them");
     if (!unload_write_message(out, md, buf_span(&replay->rfh2.front), rest))
@@ -211,56 +146,101 @@ static void write_message(struct replay *replay, const struct row *row, struct s
                 "the message may not be all that was on the queue (doubt=%.*s): check it before "
                 "loading",
                 SPAN_ARG(row_attr(row, ATTR_DOUBT)));
-    if (!id_is_zero(md->msgid))
-        map_obtain(&replay->msgids, KEY_OF(md->msgid), 0);
     replay->with_reports += ((uint32_t)md->report & REPORTS_THAT_FIRE) != 0;
     replay->with_expiry += md->expiry != -1;
+    replay->with_assumed_order += row_assumes(row, ASSUMED_ORDER);
     replay->written++;
+}
+
+/* The members of one group may well share a key. */
+static void check_key(struct replay *replay, const struct row *row)
+{
+    const struct group_position *position = &replay->candidate.position;
+    const struct span key = row_attr(row, ATTR_KEY);
+    struct first_of_key *first = map_find(&replay->keys, key);
+
+    if (!first) {
+        first = map_add(&replay->keys, key, sizeof *first);
+        *first = (struct first_of_key){row->pos, *position};
+    } else if (!(first->position.is_member && position->is_member &&
+                 memcmp(first->position.groupid, position->groupid, ID_SIZE) == 0)) {
+        warning(&row->place,
+                "the message at pos %" PRIu64 " has the key %.*s too, and both are written",
+                first->pos, SPAN_ARG(key));
+        replay->with_repeated_key++;
+    }
 }
 
 struct span replay_add(struct replay *replay, const struct row *row)
 {
+    struct replay_candidate *candidate = &replay->candidate;
+    struct span name = NO_SPAN;
+
     if (!row_is_message(row))
-        return NO_SPAN;
-    enum skip skip = reason_never_to_write(replay, row);
+        return name;
+    candidate_read(candidate, row);
+    const enum hold hold = permit_ask(&replay->permit, candidate, row);
 
-    if (skip == SKIP_NONE && !replay->takes_all)
-        skip = reason_to_hold_back(replay, row);
-    if (skip != SKIP_NONE) {
-        replay->skipped[skip]++;
-        return NO_SPAN;
+    if (hold == HOLD_NONE) {
+        struct replay_file *file = file_for(replay, row);
+
+        write_message(replay, row, &file->out.sink);
+        file->messages++;
+        name = buf_span(&file->name);
+        written_groups_add(&replay->groups, buf_span(&candidate->queue), &candidate->position);
+        if (row_has(row, ATTR_KEY))
+            check_key(replay, row);
+    } else {
+        replay->held[hold]++;
     }
-    struct replay_file *file = file_for(replay, row);
-
-    write_message(replay, row, &file->out.sink);
-    file->messages++;
-    return buf_span(&file->name);
+    manifest_add(&replay->manifest, row, candidate, name, hold);
+    return name;
 }
 
 static void report(const struct replay *replay)
 {
-    for (enum skip skip = SKIP_DAMAGED; skip < SKIP_COUNT; skip++)
-        if (replay->skipped[skip])
-            inform(NULL, "skipped %" PRIu64 " message%s: %s%s", replay->skipped[skip],
-                   plural(replay->skipped[skip]), skip_reasons[skip],
-                   skip >= SKIP_COMPACTION ? "; -a overrides this" : "");
+    for (enum hold hold = HOLD_DAMAGED; hold < HOLD_COUNT; hold++)
+        if (replay->held[hold])
+            inform(NULL, "skipped %" PRIu64 " message%s: %s%s", replay->held[hold],
+                   plural(replay->held[hold]), hold_names[hold].explanation,
+                   hold >= HOLD_COMPACTION ? "; -a overrides this" : "");
+    if (replay->with_repeated_key)
+        inform(NULL,
+               "%" PRIu64 " message%s with the key of an earlier one: check " MANIFEST_NAME
+               " for duplicates before loading",
+               replay->with_repeated_key, plural(replay->with_repeated_key));
+    if (replay->with_assumed_order)
+        inform(NULL,
+               "%" PRIu64 " message%s joined from pieces in the order of the log (assumed=order)",
+               replay->with_assumed_order, plural(replay->with_assumed_order));
     if (replay->with_reports)
         inform(NULL, "%" PRIu64 " message%s with report options: the reports will be sent again",
                replay->with_reports, plural(replay->with_reports));
     if (replay->with_expiry)
         inform(NULL, "%" PRIu64 " message%s with an expiry: it starts afresh on loading",
                replay->with_expiry, plural(replay->with_expiry));
-    if (replay->written)
-        inform(NULL, "wrote %" PRIu64 " message%s; next, run: sh %s/reload.sh QMGR",
+    if (replay->written == 0)
+        inform(NULL, "there is no message to reload");
+    else if (replay->loadable == 0)
+        inform(NULL,
+               "wrote %" PRIu64 " message%s, of which reload.sh can load none: it needs a named "
+                                "queue on the local queue manager",
+               replay->written, plural(replay->written));
+    else if (replay->follows_a_load)
+        inform(NULL,
+               "wrote %" PRIu64 " message%s, which may repeat those already loaded from %s: "
+                                "reload.sh will refuse while a .loaded file is there",
                replay->written, plural(replay->written), replay->folder);
     else
-        inform(NULL, "there is no message to reload");
+        inform(NULL, "wrote %" PRIu64 " message%s; next, run: sh %s/reload.sh QMGR",
+               replay->written, plural(replay->written), replay->folder);
 }
 
 /* Syncs all files before naming any. reload.sh is named last, so it never lacks a file. */
 static void commit_files(struct replay *replay)
 {
     struct buf *script = &replay->script.sink.pending;
+    struct map names = {0};
 
     script_begin(script, replay->local_qmgr);
     for (size_t i = 0; i < replay->files.count; i++) {
@@ -269,18 +249,30 @@ static void commit_files(struct replay *replay)
         activate(replay, file);
         outfile_resume(&file->out);
         outfile_sync(&file->out);
-        script_add_file(script, buf_span(&file->name), buf_span(&file->queue),
-                        buf_span(&file->other_qmgr), file->messages);
+        map_obtain(&names, buf_span(&file->name), 0);
+        if (script_add_file(script, buf_span(&file->name), buf_span(&file->queue),
+                            buf_span(&file->other_qmgr), file->messages))
+            replay->loadable += file->messages;
     }
     script_end(script);
     outfile_sync(&replay->script);
+    outfile_sync(&replay->manifest.file);
+
+    /* A load may have begun while the input was being read. */
+    replay->follows_a_load = leftovers_check(replay->folder, replay->replace);
+    if (replay->follows_a_load)
+        leftovers_keep_manifest(replay->folder);
+    leftovers_warn_of_files(replay->folder, &names);
+    map_free(&names);
     for (size_t i = 0; i < replay->files.count; i++)
         outfile_commit(&replay->files.items[i]->out);
+    outfile_commit(&replay->manifest.file);
     outfile_commit(&replay->script);
 }
 
 void replay_finish(struct replay *replay)
 {
+    written_groups_finish(&replay->groups);
     commit_files(replay);
     report(replay);
     for (size_t i = 0; i < replay->files.count; i++) {
@@ -294,12 +286,12 @@ void replay_finish(struct replay *replay)
     }
     free(replay->files.items);
     outfile_free(&replay->script);
-    unpacked_row_free(&replay->message);
+    manifest_free(&replay->manifest);
+    candidate_free(&replay->candidate);
+    permit_free(&replay->permit);
     rfh2_builder_free(&replay->rfh2);
-    buf_free(&replay->queue);
-    buf_free(&replay->qmgr);
     buf_free(&replay->stem);
     buf_free(&replay->subfolder);
     map_free(&replay->destinations);
-    map_free(&replay->msgids);
+    map_free(&replay->keys);
 }

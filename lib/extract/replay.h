@@ -1,50 +1,33 @@
 /*
- * A folder of unload files, one for each queue, and the script that loads them. Sending a payment
- * twice is the worst result, so whatever might be a repeat is skipped and counted.
+ * A folder of unload files, one for each queue, with a manifest and the script that loads them.
+ * Sending a payment twice is the worst result, so extract/permit.h decides what is written.
  */
 #ifndef MQLOG_EXTRACT_REPLAY_H
 #define MQLOG_EXTRACT_REPLAY_H
 
-#include "base/map.h"
 #include "base/memory.h"
-#include "base/outfile.h"
+#include "extract/manifest.h"
 #include "extract/rfh2.h"
-
-enum skip {
-    SKIP_NONE,
-    /* These are never written. */
-    SKIP_DAMAGED,
-    SKIP_NO_DATA,
-    SKIP_UNNAMED,
-    SKIP_BAD_NAME,
-    /* These are written with `takes_all`. */
-    SKIP_COMPACTION,
-    SKIP_VERSION,
-    SKIP_LAYOUT,
-    SKIP_UNCOMMITTED,
-    SKIP_DOUBTED,
-    SKIP_NOT_LIVE,
-    SKIP_NOT_KNOWN_LIVE,
-    SKIP_TRANSMISSION,
-    SKIP_SYSTEM,
-    SKIP_REPEAT,
-    SKIP_COUNT
-};
 
 /* Set the options, zero the rest, and call replay_open. */
 struct replay {
     const char *folder;
     struct span local_qmgr; /* empty if the user gave none */
-    bool replace, takes_all;
+    bool replace;
+    struct permit permit;
 
-    struct unpacked_row message;
+    struct replay_candidate candidate;
     struct rfh2_builder rfh2;
-    struct buf queue, qmgr, stem, subfolder;
-    struct map destinations, msgids;
+    struct buf stem, subfolder;
+    struct map destinations, keys;
+    struct written_groups groups;
     ARRAY(struct replay_file *) files;
     struct replay_file *active; /* the one whose descriptor is open */
+    struct replay_manifest manifest;
     struct outfile script;
-    uint64_t written, skipped[SKIP_COUNT], with_reports, with_expiry;
+    bool follows_a_load; /* files were loaded from the folder before */
+    uint64_t written, loadable, held[HOLD_COUNT];
+    uint64_t with_reports, with_expiry, with_assumed_order, with_repeated_key;
 };
 
 void replay_open(struct replay *replay);

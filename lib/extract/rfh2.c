@@ -53,6 +53,19 @@ static void add_text(struct buf *xml, struct span text)
     }
 }
 
+/* In any other folder, MQ takes the elements for properties only if the root says that they are. */
+static bool is_property_folder(struct span folder)
+{
+    static const char *const defined[] = {"ibm",         "jms",     "mcd",  "mq",   "mq_svc",
+                                          "mqema",       "mqext",   "mqps", "mqtt", "sib",
+                                          "sib_context", "sib_usr", "usr"};
+
+    for (size_t i = 0; i < COUNT_OF(defined); i++)
+        if (span_is(folder, defined[i]))
+            return true;
+    return false;
+}
+
 static void add_property(void *context, const struct property *property)
 {
     static const char *const types[] = {
@@ -70,7 +83,8 @@ static void add_property(void *context, const struct property *property)
         close_folder(builder);
         builder->folder_start = xml->len;
         add_number(xml, 0, builder->order);
-        buf_printf(xml, "<%.*s>", SPAN_ARG(property->folder));
+        buf_printf(xml, "<%.*s%s>", SPAN_ARG(property->folder),
+                   is_property_folder(property->folder) ? "" : " content='properties'");
         buf_set(&builder->folder, property->folder);
     }
     buf_printf(xml, "<%.*s%s>", SPAN_ARG(property->name), types[property->type]);

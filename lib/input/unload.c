@@ -77,6 +77,26 @@ static void begin_message(struct unload *unload)
     buf_set(&unload->message_queue, buf_span(&unload->queue));
 }
 
+/*
+ * The format has no lengths, so a missing last line is the only sign of a file that was cut. A
+ * prompt, or the banner of another file, may follow the cut.
+ */
+static void check_ending(struct unload *unload)
+{
+    const bool ends_in_short_line =
+        !unload->has_text_lines && unload->widths[0] < unload->widths[1];
+
+    if (!unload->in_message || !unload->has_data || unload->after_empty_line ||
+        unload->message.flaw.what)
+        return;
+    if (unload->source->unterminated && !unload->stray_line)
+        note_doubt(unload, DOUBT_UNTERMINATED,
+                   "the file ends inside a line, so the last message may be cut short");
+    else if (!ends_in_short_line)
+        note_doubt(unload, DOUBT_UNCLOSED,
+                   "no empty line follows the last message, so it may be cut short");
+}
+
 static void read_comment(struct unload *unload, struct span line)
 {
     if (take_words(&line, "* Qmgr =")) {
@@ -84,6 +104,7 @@ static void read_comment(struct unload *unload, struct span line)
     } else if (take_words(&line, "* Queue =")) {
         buf_set(&unload->queue, span_trim(line));
     } else if (take_words(&line, "* DMPMQMSG") || take_words(&line, "* QLOAD")) {
+        check_ending(unload);
         buf_clear(&unload->qmgr);
         buf_clear(&unload->queue);
     }
@@ -299,23 +320,6 @@ static void read_line(struct unload *unload, struct span line)
     else
         note_flaw(unload, "a line is of a kind that is not known");
     unload->after_empty_line = false;
-}
-
-/* The format has no lengths, so a missing last line is the only sign of a file that was cut. */
-static void check_ending(struct unload *unload)
-{
-    const bool ends_in_short_line =
-        !unload->has_text_lines && unload->widths[0] < unload->widths[1];
-
-    if (!unload->in_message || !unload->has_data || unload->after_empty_line ||
-        unload->stray_line || unload->message.flaw.what)
-        return;
-    if (unload->source->unterminated)
-        note_doubt(unload, DOUBT_UNTERMINATED,
-                   "the file ends inside a line, so the last message may be cut short");
-    else if (!ends_in_short_line)
-        note_doubt(unload, DOUBT_UNCLOSED,
-                   "no empty line follows the last message, so it may be cut short");
 }
 
 void unload_read(struct row_maker *maker, struct source *source)

@@ -191,16 +191,21 @@ void descriptor_to_row(const struct descriptor *md, struct row *row, struct desc
             add_field(attrs, md, &descriptor_fields[i]);
 }
 
+/* PutDate and PutTime are in UTC, whatever zone the column has been given. */
 static bool set_put_time(struct descriptor *md, struct span column)
 {
     char digits[sizeof md->put_date + sizeof md->put_time];
+    const moment when = moment_parse(column);
+    struct moment_text text;
     size_t count = 0;
 
-    for (size_t i = 0; i < column.len && count < sizeof digits; i++)
-        if (is_digit(column.ptr[i]))
-            digits[count++] = column.ptr[i];
-    if (count < sizeof digits)
+    if (span_index(column, ':') == NOT_FOUND || !moment_is_valid(when))
         return column.len == 0;
+    const struct span utc = moment_format(&text, when);
+
+    for (size_t i = 0; i < utc.len && count < sizeof digits; i++)
+        if (is_digit(utc.ptr[i]))
+            digits[count++] = utc.ptr[i];
     memcpy(md->put_date, digits, sizeof md->put_date);
     memcpy(md->put_time, digits + sizeof md->put_date, sizeof md->put_time);
     return true;

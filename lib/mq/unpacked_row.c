@@ -36,9 +36,30 @@ enum unpack_result unpack_row(struct unpacked_row *message, const struct row *ro
     return UNPACK_DAMAGED;
 }
 
+enum unpack_result unpack_row_to_send(struct unpacked_row *message, const struct row *row)
+{
+    const enum unpack_result result = unpack_row(message, row);
+
+    if (result != UNPACK_WHOLE || row->col[COL_TEXT].len == 0)
+        return result;
+    const struct labels labels = descriptor_labels(&message->md);
+    struct content *content = &message->content;
+
+    content_describe(content, buf_clear(&message->scratch), &labels, NO_SPAN,
+                     buf_span(&message->body), true);
+    if (span_equal(unescape_into(&message->scratch, row->col[COL_TEXT]), buf_span(&content->text)))
+        return UNPACK_WHOLE;
+    damage(&row->place,
+           "the row's text is not what its body says%s%s: only the body is sent, so make any "
+           "change there, and set text to -",
+           content->warning.len ? ", or " : "", buf_string(&content->warning));
+    return UNPACK_EDITED;
+}
+
 void unpacked_row_free(struct unpacked_row *message)
 {
     buf_free(&message->body);
     buf_free(&message->properties);
     buf_free(&message->scratch);
+    content_free(&message->content);
 }

@@ -1,0 +1,68 @@
+/*
+ * Whether a message may be written for replay. It may only if it passes every test here, and each
+ * test lists what it accepts. So a value that this release does not know holds a message back.
+ */
+#ifndef MQLOG_EXTRACT_PERMIT_H
+#define MQLOG_EXTRACT_PERMIT_H
+
+#include "base/sha256.h"
+#include "extract/groups.h"
+
+enum hold {
+    HOLD_NONE,
+    /* These are never written. */
+    HOLD_DAMAGED,
+    HOLD_NO_DATA,
+    HOLD_EDITED,
+    HOLD_UNNAMED,
+    HOLD_BAD_NAME,
+    HOLD_SAME_PUT,
+    /* These are written with `takes_all`. */
+    HOLD_COMPACTION,
+    HOLD_VERSION,
+    HOLD_LAYOUT,
+    HOLD_UNCOMMITTED,
+    HOLD_ASSUMED,
+    HOLD_DOUBTED,
+    HOLD_NOT_LIVE,
+    HOLD_NOT_KNOWN_LIVE,
+    HOLD_TRANSMISSION,
+    HOLD_SYSTEM,
+    HOLD_REPEAT,
+    HOLD_COUNT
+};
+
+struct hold_name {
+    const char *word; /* in the manifest */
+    const char *explanation;
+};
+
+extern const struct hold_name hold_names[HOLD_COUNT];
+
+/* A message that is up for replay. All zeros is ready for use, for one row after another. */
+struct replay_candidate {
+    struct unpacked_row message;
+    enum unpack_result state;
+    struct buf queue, qmgr; /* where it is bound */
+    bool has_sum;           /* only if the body is all there */
+    struct sha256_sum sum;
+    struct group_position position;
+};
+
+void candidate_read(struct replay_candidate *candidate, const struct row *row);
+void candidate_free(struct replay_candidate *candidate);
+
+/* Set the option, and zero the rest. */
+struct permit {
+    bool takes_all;
+
+    struct map puts, msgids, members; /* of the messages let through */
+    struct buf key;
+};
+
+/* HOLD_NONE lets the message through, and from then on a repeat of it is held back. */
+enum hold permit_ask(struct permit *permit, const struct replay_candidate *candidate,
+                     const struct row *row);
+void permit_free(struct permit *permit);
+
+#endif
