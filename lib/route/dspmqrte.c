@@ -142,11 +142,15 @@ static void break_off_run(struct reader *reader)
 
 static void read_options(struct reader *reader, struct span options)
 {
+    reader->run.traces_one = true;
     while (options.len) {
-        if (!span_is(span_take_word(&options), "-i"))
+        struct span word = span_take_word(&options);
+
+        if (!span_take(&word, SPAN("-i")))
             continue;
-        options = span_skip_blanks(options);
-        reader->run.requested_id = draft_id(&reader->draft, hex_take(&options));
+        word = word.len ? word : span_take_word(&options);
+        reader->run.requested_id = draft_id(&reader->draft, hex_take(&word));
+        reader->run.traces_one = reader->run.requested_id.len > 0;
     }
 }
 

@@ -1,7 +1,7 @@
 /*
- * Gathers the activities that dspmqrte printed, and decides which route they belong to. All that
- * stands between its opening and closing messages is one route. Where those were cut away, the ids
- * and the first Put of each route tell the routes apart.
+ * Gathers the activities that dspmqrte printed, and decides which route they belong to. A run that
+ * traces one message is one route. In any other text, the ids and the first Put of each route tell
+ * the routes apart.
  */
 #ifndef MQLOG_ROUTE_RUN_H
 #define MQLOG_ROUTE_RUN_H
@@ -18,6 +18,7 @@ struct printed {
 struct run {
     struct routes *routes;
     bool was_announced;       /* by AMQ8653 */
+    bool traces_one;          /* its options were read, and have no -i 0 */
     bool is_cut;              /* it was announced, but AMQ8652 never came */
     struct place place;       /* where it starts */
     struct span requested_id; /* the value of dspmqrte -i */

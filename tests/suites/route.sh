@@ -114,6 +114,34 @@ LEEDS YORK LEEDS.YORK 2 3.58 4.58 3.50 0.07 two clocks
 EOF
 done
 
+# printed APPL TYPE TIME QMGR MSGID LABEL NAME: an activity of one operation, as dspmqrte prints it.
+printed() {
+    printf '%s\n' Activity: " ApplName: '$1'" ' Operation:' "  OperationType: $2" "  OperationTime: '0900$3'" \
+        '  MQMD:' "   MsgId: X'$(id "$5")'" "  QMgrName: '$4'" "  $6: '$7'"
+}
+
+# Message 1 never arrives, and neither message has a report of its Put.
+many() {
+    echo "AMQ8653I: DSPMQRTE command started with options '-q REPORTS $1 -v all'."
+    printed sdr Send 0100 A 1 ChannelName A.B
+    printed sdr Send 5000 A 2 ChannelName A.B
+    printed till Put 5001 A 3 QName OTHER
+    printed rcv Receive 5004 B 2 ChannelName A.B
+    echo 'AMQ8652I: Done.'
+}
+for options in '-i 0' -i0 "-i $(id 0)"; do
+    check "dspmqrte $options has a route for each message" 'many "$options" | mqlog-route -f route,delta,operation' <<EOF
+$(id 1) - Send
+$(id 2) - Send
+$(id 2) 0.04 Receive
+$(id 3) - Put
+EOF
+done
+check 'such a run without ids is not merged in silence' -e 'may hold several messages' \
+    'many "-i 0" | sed /MsgId/d | mqlog-route | count' <<EOF
+4
+EOF
+
 check 'a route without ids takes that of dspmqrte -i' \
     'sed -e /Id:/d -e "2s/-v/-i $(id 77) -v/" "$TEXT" | mqlog-route -f route | uniq' <<EOF
 $(id 77)
