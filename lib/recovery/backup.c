@@ -1,6 +1,8 @@
-#include "recovery/backup.h"
+/* Finds the backup that a recovery of a CF structure would start from. */
+#include "recovery/structures.h"
 
-#define BACKUP_ENDS (KIND(BACKUP_COMPLETED) | KIND(BACKUP_DISPLAYED))
+/* MQ's bounds, in seconds. The least is the default. */
+enum { LEAST_EXCLINT = 30, MOST_EXCLINT = 600 };
 
 /* A backup with a date is preferred, since only that has an age. */
 static const struct cf_event *last_end(const event_list *events)
@@ -10,7 +12,7 @@ static const struct cf_event *last_end(const event_list *events)
     for (size_t i = 0; i < events->count; i++) {
         const struct cf_event *event = events->items[i];
 
-        if (!event_is(event, BACKUP_ENDS))
+        if (!event_is(event, BACKED_UP))
             continue;
         if (!last || (event->time.dated != last->time.dated ? event->time.dated
                                                             : !surely_after(last, event)))
@@ -25,45 +27,61 @@ static const struct cf_event *twin_of(const event_list *events, const struct cf_
     for (size_t i = 0; end->last != NO_ADDRESS && i < events->count; i++) {
         const struct cf_event *event = events->items[i];
 
-        if (event_is(event, BACKUP_ENDS) && event->kind != end->kind &&
+        if (event_is(event, BACKED_UP) && event->kind != end->kind &&
             event->member == end->member && event->last == end->last)
             return event;
     }
     return NULL;
 }
 
+/* NULL if the member's last attempt before this end had ended already. */
 static const struct cf_event *start_of(const event_list *events, const struct cf_event *end)
 {
-    const struct cf_event *start = NULL;
+    const struct cf_event *last = NULL;
 
     for (size_t i = 0; i < events->count; i++) {
         const struct cf_event *event = events->items[i];
 
-        if (event->kind == EVENT_BACKUP_STARTED && event->member == end->member &&
-            event->first <= end->last && !surely_after(event, end) && !surely_after(start, event))
-            start = event;
+        if (event->member == end->member && !surely_after(last, event) &&
+            (event->kind == EVENT_BACKUP_STARTED
+                 ? event->first <= end->last && !surely_after(event, end)
+                 : event_is(event, KIND(BACKUP_COMPLETED) | KIND(BACKUP_FAILED)) &&
+                       event->last != end->last && surely_after(end, event)))
+            last = event;
     }
-    /* If that attempt had already ended, then this one's start is not in the input. */
-    for (size_t i = 0; i < events->count; i++) {
-        const struct cf_event *event = events->items[i];
-
-        if (event_is(event, KIND(BACKUP_COMPLETED) | KIND(BACKUP_FAILED)) &&
-            event->member == end->member && event->last != end->last &&
-            surely_after(event, start) && surely_after(end, event))
-            return NULL;
-    }
-    return start;
+    return last && last->kind == EVENT_BACKUP_STARTED ? last : NULL;
 }
 
-struct backup last_backup(const struct structure *structure)
+/* The longest that a command may have asked for. */
+static int64_t exclint_of(const event_list *commands, const struct cf_event *end)
+{
+    uint64_t seconds = LEAST_EXCLINT;
+
+    for (size_t i = 0; i < commands->count; i++) {
+        const struct cf_event *event = commands->items[i];
+
+        if (event->kind == EVENT_BACKUP_ORDERED && event->first > seconds &&
+            event->first <= MOST_EXCLINT && span_starts(end->structure, event->detail) &&
+            !surely_after(event, end))
+            seconds = event->first;
+    }
+    return (int64_t)seconds * SECOND;
+}
+
+struct backup last_backup(const struct sharing_group *group, const struct structure *structure)
 {
     const struct cf_event *end = last_end(&structure->events);
 
     if (!end)
-        return (struct backup){NULL, NO_ADDRESS, NO_ADDRESS, NO_LOG_TIME};
+        return (struct backup){.first = NO_ADDRESS, .last = NO_ADDRESS, .started = NO_LOG_TIME};
     const struct cf_event *twin = twin_of(&structure->events, end);
-    struct backup backup = {end, twin && end->first == NO_ADDRESS ? twin->first : end->first,
-                            end->last, end->time};
+    const struct cf_event *display = end->kind == EVENT_BACKUP_DISPLAYED ? end : twin;
+    struct backup backup = {end,
+                            twin && end->first == NO_ADDRESS ? twin->first : end->first,
+                            end->last,
+                            end->time,
+                            exclint_of(&group->unaddressed, end),
+                            display && display->detail.len};
 
     /* BKUPTIME may be in another zone, or be the cut-off time, so the message's time wins. */
     if (twin && twin->kind == EVENT_BACKUP_COMPLETED && twin->time.dated) {

@@ -1,4 +1,4 @@
-#include "recovery/calendar.h"
+#include "recovery/joblog.h"
 
 /* Lines are a little out of order, and the end of summer time puts the clock back an hour. */
 #define DISORDER (5 * MINUTE)
@@ -20,24 +20,20 @@ static bool passes_midnight(const struct calendar *calendar, const struct log_li
                (span_is(line->job, calendar->job) ? LONGEST_STEP_BACK : 12 * HOUR);
 }
 
-/* A banner within a job's log marks a new day, so what stands before it is of the day before. */
+/* A banner within a job's log marks a new day, so what stands before it is of an earlier day. */
 static void take_date(struct calendar *calendar, const struct log_line *line)
 {
     if (!calendar->day.dated && calendar->clock != NO_MOMENT && line->form == LINE_BANNER &&
         (span_is(line->job, calendar->job) || passes_midnight(calendar, line)))
         calendar->origin = line->date - DAY - calendar->day.when;
-    calendar->day = (struct log_time){line->date, true};
-}
-
-static bool is_straggler(const struct calendar *calendar, const struct log_line *line)
-{
-    return calendar->at_midnight && line->date == NO_MOMENT && line->clock >= DAY - DISORDER;
+    calendar->day = (struct log_time){line->date, true, false};
 }
 
 struct log_time calendar_advance(struct calendar *calendar, const struct log_line *line)
 {
-    if (is_straggler(calendar, line))
-        return (struct log_time){calendar->day.when - DAY + line->clock, calendar->day.dated};
+    if (calendar->at_midnight && line->date == NO_MOMENT && line->clock >= DAY - DISORDER)
+        return (struct log_time){calendar->day.when - DAY + line->clock, calendar->day.dated,
+                                 false};
     if (line->date != NO_MOMENT)
         take_date(calendar, line);
     else if (passes_midnight(calendar, line) && moment_is_valid(calendar->day.when + DAY))
@@ -49,7 +45,7 @@ struct log_time calendar_advance(struct calendar *calendar, const struct log_lin
     if (line->clock == NO_MOMENT)
         return NO_LOG_TIME;
 
-    const struct log_time time = {calendar->day.when + line->clock, calendar->day.dated};
+    const struct log_time time = {calendar->day.when + line->clock, calendar->day.dated, false};
     moment *last = time.dated ? &calendar->last_dated : &calendar->last_undated;
 
     if (time.when > *last)

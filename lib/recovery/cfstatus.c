@@ -1,25 +1,5 @@
-#include "recovery/cfstatus.h"
-
+#include "recovery/history.h"
 #include "recovery/keywords.h"
-
-enum cfstatus_field {
-    TYPE,
-    CFTYPE,
-    STATUS,
-    QMNAME,
-    LOGS,
-    BKUPDATE,
-    BKUPTIME,
-    BKUPSRBA,
-    BKUPERBA,
-    FAILDATE,
-    FAILTIME,
-    FIELD_COUNT
-};
-
-static const char *const keys[FIELD_COUNT] = {"TYPE",     "CFTYPE",   "STATUS",   "QMNAME",
-                                              "LOGS",     "BKUPDATE", "BKUPTIME", "BKUPSRBA",
-                                              "BKUPERBA", "FAILDATE", "FAILTIME"};
 
 enum { NAME_LIMIT = 12 };
 
@@ -27,10 +7,14 @@ enum { NAME_LIMIT = 12 };
 struct display {
     struct history *history;
     struct cf_event base;
-    struct span values[FIELD_COUNT];
-    bool has_facts; /* the echo of a command has none */
+    struct span text;
     bool damaged;
 };
+
+static struct span value(const struct display *display, const char *key)
+{
+    return value_of_key(display->text, key);
+}
 
 static void add(const struct display *display, enum event_kind kind, struct span detail)
 {
@@ -43,15 +27,9 @@ static void add(const struct display *display, enum event_kind kind, struct span
 
 static void add_users(const struct display *display, struct span names)
 {
-    struct cf_event event = display->base;
-
-    event.kind = EVENT_USED;
-    event.prefix = NO_SPAN;
-    while (names.len) {
-        event.qmgr = span_first(take_name(&names), NAME_LIMIT);
-        if (event.qmgr.len)
-            history_add(display->history, &event);
-    }
+    while (names.len)
+        history_add_user(display->history, display->base,
+                         span_first(take_name(&names), NAME_LIMIT));
 }
 
 static bool is_not_filler(char c)
@@ -59,57 +37,54 @@ static bool is_not_filler(char c)
     return !is_one_of(c, "0-. ");
 }
 
-static struct log_time time_of(struct display *display, enum cfstatus_field date,
-                               enum cfstatus_field clock)
+static struct log_time time_of(struct display *display, const char *date, const char *clock)
 {
-    const moment when = moment_of_mq(display->values[date], display->values[clock]);
+    const moment when = moment_of_mq(value(display, date), value(display, clock));
 
     if (when == NO_MOMENT) {
-        display->damaged = display->damaged || span_any(display->values[date], is_not_filler);
+        display->damaged |= span_any(value(display, date), is_not_filler);
         return NO_LOG_TIME;
     }
     if (!display->base.time.dated && when > display->history->last_displayed)
         display->history->last_displayed = when;
-    return (struct log_time){moment_floor(when, SECOND), true};
-}
-
-static uint64_t address_of(struct display *display, enum cfstatus_field field)
-{
-    uint64_t address = NO_ADDRESS;
-
-    if (display->values[field].len && !address_parse(display->values[field], &address))
-        display->damaged = true;
-    return address;
+    return (struct log_time){moment_floor(when, SECOND), true, false};
 }
 
 static void add_backup(struct display *display)
 {
+    const struct span first = value(display, "BKUPSRBA"), last = value(display, "BKUPERBA");
     struct cf_event event = display->base;
 
     event.kind = EVENT_BACKUP_DISPLAYED;
-    event.time = time_of(display, BKUPDATE, BKUPTIME);
+    event.time = time_of(display, "BKUPDATE", "BKUPTIME");
     if (!event.time.dated)
         return;
     event.prefix = NO_SPAN;
-    event.qmgr = span_first(display->values[QMNAME], NAME_LIMIT);
-    event.first = address_of(display, BKUPSRBA);
-    event.last = address_of(display, BKUPERBA);
+    event.qmgr = span_first(value(display, "QMNAME"), NAME_LIMIT);
+    event.detail = span_first(value(display, "LOGS"), NAME_LIMIT);
+    display->damaged |= first.len && !address_parse(first, &event.first);
+    display->damaged |= last.len && !address_parse(last, &event.last);
     history_add(display->history, &event);
 }
 
 static void add_state(struct display *display)
 {
-    const struct span status = display->values[STATUS];
-    struct cf_event failure = display->base;
+    const struct span status = value(display, "STATUS"), type = value(display, "TYPE");
+    const bool failed = span_is_nocase(status, "FAILED"),
+               recovering = span_is_nocase(status, "INRECOVER");
 
-    if (span_is_nocase(status, "FAILED") ||
-        (!status.len && span_any(display->values[FAILDATE], is_not_filler))) {
+    /* For a connection or a message data set, STATUS is its own and not the structure's. */
+    if (span_is_nocase(type, "CONNECT")) {
+        add_users(display, span_is_nocase(status, "NONE") ? NO_SPAN : value(display, "QMNAME"));
+        add(display, failed ? EVENT_DOUBT : EVENT_MENTIONED, status);
+    } else if (span_is_nocase(type, "SMDS")) {
+        add(display, failed || recovering ? EVENT_ERROR : EVENT_MENTIONED, status);
+    } else if (failed || (!status.len && span_any(value(display, "FAILDATE"), is_not_filler))) {
         /* A failure date alone may be of a failure that is long over. */
-        failure.kind = status.len ? EVENT_FAILURE_DISPLAYED : EVENT_FAILED;
-        if (!failure.time.dated || !status.len)
-            failure.time = time_of(display, FAILDATE, FAILTIME);
-        history_add(display->history, &failure);
-    } else if (span_is_nocase(status, "INRECOVER")) {
+        if (!display->base.time.dated || !failed)
+            display->base.time = time_of(display, "FAILDATE", "FAILTIME");
+        add(display, failed ? EVENT_FAILURE_DISPLAYED : EVENT_FAILED, NO_SPAN);
+    } else if (recovering) {
         add(display, EVENT_RECOVERY_DISPLAYED, NO_SPAN);
     } else if (span_is_nocase(status, "ACTIVE") || span_is_nocase(status, "INBACKUP")) {
         add(display, EVENT_HEALTHY, NO_SPAN);
@@ -118,103 +93,73 @@ static void add_state(struct display *display)
     }
 }
 
-/* For a connection or a message data set, STATUS is its own and not the structure's. */
-static bool is_of_a_part(const struct display *display)
-{
-    return span_is_nocase(display->values[TYPE], "CONNECT") ||
-           span_is_nocase(display->values[TYPE], "SMDS");
-}
-
-static void end_display(struct display *display)
-{
-    const struct span status = display->values[STATUS];
-
-    if (!display->base.structure.len || (!display->has_facts && !display->damaged))
-        return;
-    if (span_is_nocase(display->values[CFTYPE], "ADMIN"))
-        display->base.structure = SPAN("CSQ_ADMIN");
-    add_users(display, display->values[LOGS]);
-    if (!is_of_a_part(display)) {
-        add_backup(display);
-        add_state(display);
-    } else {
-        if (!span_is_nocase(status, "NONE"))
-            add_users(display, display->values[QMNAME]);
-        add(display, span_is_nocase(status, "FAILED") ? EVENT_DOUBT : EVENT_MENTIONED, status);
-    }
-    if (display->damaged) {
-        damage(&display->base.place, "the CFSTATUS of %.*s is cut off or altered: display it again",
-               SPAN_ARG(display->base.structure));
-        add(display, EVENT_DAMAGED, NO_SPAN);
-    }
-}
-
-static void take_value(struct display *display, const struct pair *pair)
-{
-    display->damaged = display->damaged || !pair->closed;
-    for (enum cfstatus_field field = 0; field < FIELD_COUNT; field++) {
-        if (!pair->closed || !span_is_nocase(pair->key, keys[field]))
-            continue;
-        /* A second value is another structure's, whose name has been lost. */
-        if (field == LOGS && display->values[LOGS].len)
-            add_users(display, pair->value);
-        else if (display->values[field].ptr)
-            display->damaged = display->damaged || display->has_facts;
-        else
-            display->values[field] = pair->value;
-        display->has_facts = display->has_facts || field != TYPE;
-    }
-}
-
 static bool names_structure(const struct pair *pair)
 {
     return span_is_nocase(pair->key, "CFSTATUS") || span_is_nocase(pair->key, "CFSTRUCT");
 }
 
-static bool is_one_name(const struct pair *pair)
+/* Takes the text up to the next structure's name. */
+static void read_display(struct display display, struct span *text)
 {
-    struct span rest = pair->value;
+    static const char *const facts[] = {"STATUS",   "QMNAME", "BKUPDATE",
+                                        "FAILDATE", "CFTYPE", "LOGS"};
+    struct span ahead = display.text = *text;
+    unsigned seen = 0; /* a bit for each of the facts; the echo of a command has none */
 
-    return pair->closed && pair->value.len <= NAME_LIMIT && take_name(&rest).len == pair->value.len;
-}
-
-/* The console's form has a closing line, so there a cut can be told. */
-static bool is_cut(const struct console_message *message)
-{
-    const struct span text = buf_span(&message->text);
-
-    return message->too_long || message->awaits_more ||
-           (mentions(text, "DISPLAY CFSTATUS DETAILS") && !mentions(text, "END CFSTATUS"));
+    for (struct pair pair; take_pair(&ahead, &pair) && !names_structure(&pair); *text = ahead) {
+        display.damaged |= !pair.closed;
+        for (unsigned i = 0; i < COUNT_OF(facts); i++) {
+            /* A second value is another structure's, whose name has been lost. */
+            display.damaged |= span_is_nocase(pair.key, facts[i]) && seen >> i & 1 &&
+                               !span_is_nocase(pair.key, "LOGS");
+            seen |= (unsigned)span_is_nocase(pair.key, facts[i]) << i;
+        }
+    }
+    display.text.len -= text->len;
+    if (!seen && !display.damaged)
+        return;
+    if (span_is_nocase(value(&display, "CFTYPE"), "ADMIN"))
+        display.base.structure = SPAN("CSQ_ADMIN");
+    if (!display.base.speaker.len)
+        display.base.speaker = span_first(value(&display, "QMNAME"), NAME_LIMIT);
+    ahead = display.text;
+    for (struct pair pair; take_pair(&ahead, &pair);)
+        add_users(&display, pair.closed && span_is_nocase(pair.key, "LOGS") ? pair.value : NO_SPAN);
+    add_backup(&display);
+    add_state(&display);
+    if (display.damaged) {
+        damage(&display.base.place, "the CFSTATUS of %.*s is cut off or altered: display it again",
+               SPAN_ARG(display.base.structure));
+        add(&display, EVENT_DAMAGED, NO_SPAN);
+    }
 }
 
 void cfstatus_read(struct history *history, const struct console_message *message,
-                   struct span prefix)
+                   struct cf_event base)
 {
-    struct display empty = {.history = history, .base = event_of_message(message, EVENT_DAMAGED)};
     struct span text = buf_span(&message->text);
+    /* The console's form has a closing line, so there a cut can be told. */
+    const bool cut = message->too_long ||
+                     (message->id[3] == 'M' &&
+                      (message->awaits_more || (mentions(text, "DISPLAY CFSTATUS DETAILS") &&
+                                                !mentions(text, "END CFSTATUS"))));
+    struct display display = {history, base, NO_SPAN, cut};
     bool lost_name = false;
 
-    empty.base.prefix = prefix;
-    struct display display = empty;
-
     for (struct pair pair; take_pair(&text, &pair);) {
-        if (names_structure(&pair)) {
-            end_display(&display);
-            display = empty;
-            display.base.structure = is_one_name(&pair) ? pair.value : NO_SPAN;
-            lost_name = lost_name || !pair.closed;
-        } else if (display.base.structure.len) {
-            take_value(&display, &pair);
+        struct span rest = pair.value;
+
+        if (names_structure(&pair) && pair.closed && rest.len && rest.len <= NAME_LIMIT &&
+            take_name(&rest).len == pair.value.len) {
+            display.base.structure = pair.value;
+            read_display(display, &text);
         } else {
-            lost_name = lost_name || span_is_nocase(pair.key, keys[BKUPDATE]);
+            lost_name |=
+                names_structure(&pair) ? !pair.closed : span_is_nocase(pair.key, "BKUPDATE");
         }
     }
-    const bool cut = span_starts(span_of(message->id), SPAN("CSQM")) && is_cut(message);
-
-    display.damaged = display.damaged || cut || message->too_long;
-    end_display(&display);
     if (lost_name || (cut && !display.base.structure.len)) {
         damage(&message->place, "this CFSTATUS has lost its structure's name: display it again");
-        add(&empty, EVENT_DAMAGED, NO_SPAN);
+        add(&(struct display){.history = history, .base = base}, EVENT_DAMAGED, NO_SPAN);
     }
 }

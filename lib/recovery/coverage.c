@@ -1,9 +1,10 @@
-#include "recovery/coverage.h"
-
+/*
+ * Whether the listings hold all the log that a recovery would read. From the backup on, the member
+ * that took it is judged by RBA. All else is judged by time.
+ */
 #include <inttypes.h>
 
-/* A backup leaves out the last EXCLINT seconds, which are at least these. */
-#define EXCLUDED (30 * SECOND)
+#include "recovery/structures.h"
 
 /* Covers leap seconds, and the time that a message takes to be logged. */
 #define SLACK MINUTE
@@ -24,17 +25,10 @@ struct needed_log {
 
 static const struct data_set *data_set_holding(const struct member *member, uint64_t rba)
 {
-    size_t low = 0, high = member->listed.count;
-
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-
-        if (member->listed.items[middle].first <= rba)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low && rba <= member->listed.items[low - 1].last ? &member->listed.items[low - 1] : NULL;
+    for (size_t i = member->listed.count; i-- > 0;)
+        if (member->listed.items[i].first <= rba && rba <= member->listed.items[i].last)
+            return &member->listed.items[i];
+    return NULL;
 }
 
 /* A message that gives an RBA was written between the times of the data set that holds it. */
@@ -61,8 +55,6 @@ static void narrow(struct zone *zone, const struct cf_event *event)
 
 static struct zone zone_near(const struct structure *structure, moment when)
 {
-    const uint32_t kinds = KIND(BACKUP_STARTED) | KIND(BACKUP_COMPLETED) | KIND(BACKUP_DISPLAYED) |
-                           KIND(LOG_AT) | KIND(LOG_PASSED);
     struct zone zone = ANY_ZONE;
 
     for (size_t i = 0; i < structure->users.count; i++) {
@@ -71,7 +63,7 @@ static struct zone zone_near(const struct structure *structure, moment when)
         for (size_t j = 0; j < events->count; j++) {
             const struct cf_event *event = events->items[j];
 
-            if (event_is(event, kinds) && event->time.dated && event->time.when > when - DAY &&
+            if (event_is(event, GIVES_RBA) && event->time.dated && event->time.when > when - DAY &&
                 event->time.when < when + DAY)
                 narrow(&zone, event);
         }
@@ -79,164 +71,176 @@ static struct zone zone_near(const struct structure *structure, moment when)
     return zone.least <= zone.most ? zone : ANY_ZONE;
 }
 
-static struct needed_log window_of(const struct structure *structure, const struct backup *backup,
-                                   int64_t given_zone)
+static struct needed_log window_of(const struct trial *trial)
 {
+    const struct backup *backup = &trial->backup;
+    const int64_t given = trial->criteria->zone;
+
     if (!backup->started.dated) {
         const struct data_set *holder = data_set_holding(backup->end->member, backup->first);
         const bool timed = holder && holder->start != NO_MOMENT;
 
-        return (struct needed_log){timed ? holder->start - EXCLUDED : NO_MOMENT, INT64_MAX,
+        return (struct needed_log){timed ? holder->start - backup->excluded : NO_MOMENT, INT64_MAX,
                                    NO_MOMENT};
     }
-    const moment start = backup->started.when - EXCLUDED;
-    const struct zone zone = given_zone == NO_MOMENT ? zone_near(structure, start)
-                                                     : (struct zone){given_zone, given_zone};
+    const moment start = backup->started.when - backup->excluded;
+    const struct zone zone =
+        given == NO_MOMENT ? zone_near(trial->structure, start) : (struct zone){given, given};
 
     return (struct needed_log){start - zone.most, start - zone.least,
                                zone.least <= 0 && zone.most >= 0 ? start : NO_MOMENT};
 }
 
-static void judge_by_rba(const struct member *member, uint64_t from, struct finding *finding)
+/* One member's part in a recovery. */
+struct share {
+    const struct member *member;
+    const struct backup *backup;
+    bool took_backup;
+    uint64_t from; /* the log from this RBA on is needed whatever its time; or NO_ADDRESS */
+    struct needed_log window;
+};
+
+/* The log before `after` is not listed, back to `first`, which is 0 if it is not known. */
+static bool gap_is_too_old_to_matter(const struct share *share, uint64_t first,
+                                     const struct data_set *after, struct finding *finding)
 {
-    uint64_t next = from;
+    const struct needed_log window = share->window;
+    const struct span name = share->member->name;
 
-    for (size_t i = 0; i < member->listed.count; i++) {
-        const struct data_set *data_set = &member->listed.items[i];
-
-        if (data_set->last < next)
-            continue;
-        if (data_set->first > next)
-            buf_printf(finding_hole(finding), "%016" PRIX64 "-%016" PRIX64, next,
-                       data_set->first - 1);
-        if (data_set->last == UINT64_MAX)
-            return;
-        next = data_set->last + 1;
+    if (after->first > share->from) {
+        buf_printf(finding_hole(finding), "%016" PRIX64 "-%016" PRIX64,
+                   first > share->from ? first : share->from, after->first - 1);
+        return false;
     }
-}
-
-/* The log before `after` is not listed, back to `first` if that is known. */
-static void judge_gap(const struct member *member, uint64_t first, const struct data_set *after,
-                      struct needed_log window, struct finding *finding)
-{
-    const bool timed = after->start != NO_MOMENT;
-
-    if (timed && after->start <= window.earliest)
-        return;
-    if (!timed || window.earliest == NO_MOMENT) {
-        finding_note(finding, VERDICT_UNKNOWN,
-                     "no time shows whether the log of %.*s goes back far enough",
-                     SPAN_ARG(member->name));
-        return;
-    }
+    if (after->start == NO_MOMENT || window.earliest == NO_MOMENT)
+        return finding_doubt(finding, "no time shows whether the log of %.*s goes back far enough",
+                             SPAN_ARG(name));
+    if (after->start <= window.earliest)
+        return true;
+    if (share->took_backup && after->start - share->backup->excluded - SLACK > window.latest)
+        return finding_doubt(finding, "the listing's times do not fit the backup's: check -z");
     if (after->start <= window.latest) {
-        const bool lacks = window.if_same_clock != NO_MOMENT && after->start > window.if_same_clock;
-
-        finding_note(finding, VERDICT_UNKNOWN,
-                     lacks ? "the log of %.*s falls short if the job log's clock is UTC: give -z"
-                           : "the time zone decides whether the log of %.*s goes back far enough: "
-                             "give -z",
-                     SPAN_ARG(member->name));
-        if (!lacks)
-            return;
+        if (share->took_backup && after->start <= window.if_same_clock) {
+            finding_note(finding, "the log before the backup is judged as with -z +0");
+            return true;
+        }
+        if (window.if_same_clock == NO_MOMENT || after->start <= window.if_same_clock)
+            return finding_doubt(
+                finding,
+                "the time zone decides whether the log of %.*s goes back far enough: give -z",
+                SPAN_ARG(name));
+        finding_note(finding, "the log of %.*s falls short if the job log's clock is UTC: give -z",
+                     SPAN_ARG(name));
     }
     struct buf *hole = finding_hole(finding);
 
-    buf_printf(hole, "%.*s:", SPAN_ARG(member->name));
-    if (first == NO_ADDRESS)
-        buf_add_char(hole, '?');
-    else
+    if (!share->took_backup)
+        buf_printf(hole, "%.*s:", SPAN_ARG(name));
+    if (first)
         buf_printf(hole, "%016" PRIX64, first);
+    else
+        buf_add_char(hole, '?');
     buf_printf(hole, "-%016" PRIX64, after->first - 1);
-}
-
-static void judge_by_time(const struct member *member, struct needed_log window,
-                          struct finding *finding)
-{
-    const struct data_set *listed = member->listed.items;
-    size_t from = 0;
-
-    for (size_t i = 0; i < member->listed.count; i++)
-        if (listed[i].start != NO_MOMENT && listed[i].start <= window.earliest)
-            from = i;
-    if (from == 0 && listed[0].first > 0) {
-        size_t copy = 0; /* copies are in order of time, with those that have none first */
-
-        while (copy + 1 < member->listed.count && listed[copy + 1].first == listed[0].first)
-            copy++;
-        judge_gap(member, NO_ADDRESS, &listed[copy], window, finding);
-    }
-    uint64_t reached = listed[from].last;
-
-    for (size_t i = from + 1; i < member->listed.count; i++) {
-        if (i + 1 < member->listed.count && listed[i + 1].first == listed[i].first &&
-            listed[i + 1].last >= listed[i].last)
-            continue;
-        if (listed[i].first > reached && listed[i].first - reached > 1)
-            judge_gap(member, reached + 1, &listed[i], window, finding);
-        reached = listed[i].last > reached ? listed[i].last : reached;
-    }
+    return false;
 }
 
 /* Without its active logs, only a later RBA can show that a listing reaches the present. */
-static void judge_reach(const struct member *member, bool took_backup, struct finding *finding)
+static bool reaches_present(const struct share *share, uint64_t reach, struct finding *finding)
 {
-    uint64_t reach = 0;
+    const struct member *member = share->member;
+    const struct log_map *map = member->newest_map;
+    const bool is_seen_since =
+        surely_after(latest_event(&member->events, GIVES_RBA), share->backup->end);
 
-    for (size_t i = 0; i < member->listed.count; i++)
-        if (member->listed.items[i].last > reach)
-            reach = member->listed.items[i].last;
     if (member->latest_rba > reach && member->latest_rba - reach > 1)
-        finding_note(finding, VERDICT_UNKNOWN,
-                     "the listing of %.*s ends at %016" PRIX64
-                     ", before its log does: print it again",
-                     SPAN_ARG(member->name), reach);
-    else if (!member->newest_map && !took_backup && member->latest_rba == 0)
-        finding_note(finding, VERDICT_UNKNOWN, "the listing of %.*s has no active logs",
-                     SPAN_ARG(member->name));
+        return finding_doubt(finding,
+                             "the listing of %.*s ends at %016" PRIX64
+                             ", before its log does: print it again",
+                             SPAN_ARG(member->name), reach);
+    if (!map)
+        return share->took_backup || is_seen_since ||
+               finding_doubt(finding, "the listing of %.*s has no active logs",
+                             SPAN_ARG(member->name));
+    if (share->took_backup ? map->highest_written && map->highest_written < share->from
+                           : map->written_at != NO_MOMENT &&
+                                 map->written_at < share->window.earliest && !is_seen_since)
+        return finding_doubt(finding,
+                             "the listing of %.*s may be older than the backup: print it again",
+                             SPAN_ARG(member->name));
+    return true;
 }
 
-static void judge_own_log(const struct backup *backup, struct finding *finding)
+static bool is_listed_whole(const struct share *share, struct finding *finding)
 {
-    const uint64_t from = backup->first != NO_ADDRESS ? backup->first : backup->last;
+    const struct member *member = share->member;
+    const struct data_set *listed = member->listed.items;
+    bool whole = true;
+    size_t from = 0;
 
-    if (from != NO_ADDRESS)
-        judge_by_rba(backup->end->member, from, finding);
-    if (backup->first == NO_ADDRESS)
-        finding_note(finding, VERDICT_UNKNOWN, "the listing cannot be checked without that RBA");
-}
+    if (!member->name.len)
+        return finding_doubt(finding, "the input does not say whose log is needed");
+    if (member->listed.count == 0)
+        return finding_doubt(finding, "no listing is known to be of %.*s: give -l %.*s=FILE",
+                             SPAN_ARG(member->name), SPAN_ARG(member->name));
+    for (size_t i = 0; i < member->listed.count && listed[i].first <= share->from; i++)
+        if (listed[i].start != NO_MOMENT && listed[i].start <= share->window.earliest)
+            from = i;
+    if (from == 0 && listed[0].first > 0)
+        whole = gap_is_too_old_to_matter(share, 0, listed, finding);
+    uint64_t reach = listed[0].last;
 
-void coverage_judge(const struct structure *structure, const struct backup *backup, int64_t zone,
-                    struct finding *finding)
-{
-    const struct needed_log window = window_of(structure, backup, zone);
-
-    for (size_t i = 0; i < structure->users.count; i++) {
-        const struct member *member = structure->users.items[i];
-        const bool took_backup = member == backup->end->member;
-        const size_t holes_before = finding->missing.len;
-
-        if (member->listing_damaged)
-            finding_note(finding, VERDICT_UNKNOWN, "error=damaged listing of %.*s",
-                         SPAN_ARG(member->name));
-        if (!member->name.len) {
-            finding_note(finding, VERDICT_UNKNOWN, "the input does not say whose log is needed");
-            continue;
-        }
-        if (member->listed.count == 0) {
-            finding_note(finding, VERDICT_UNKNOWN,
-                         "no listing is known to be of %.*s: give -l %.*s=FILE",
-                         SPAN_ARG(member->name), SPAN_ARG(member->name));
-            continue;
-        }
-        if (took_backup)
-            judge_own_log(backup, finding);
-        else
-            judge_by_time(member, window, finding);
-        judge_reach(member, took_backup, finding);
-        if (member->has_stopped_log && finding->missing.len > holes_before)
-            finding_note(finding, VERDICT_MISSING,
-                         "a STOPPED or NEW data set of %.*s is not counted",
-                         SPAN_ARG(member->name));
+    for (size_t i = 1; i < member->listed.count; i++) {
+        if (i > from && listed[i].first > reach && listed[i].first - reach > 1)
+            whole &= gap_is_too_old_to_matter(share, reach + 1, &listed[i], finding);
+        reach = listed[i].last > reach ? listed[i].last : reach;
     }
+    if (share->took_backup && share->backup->first == NO_ADDRESS)
+        whole = finding_doubt(finding, "the listing cannot be checked without that RBA");
+    return reaches_present(share, reach, finding) && whole;
+}
+
+static bool is_covered(const struct trial *trial, const struct member *member,
+                       struct finding *finding)
+{
+    const struct backup *backup = &trial->backup;
+    const bool took_backup = member == backup->end->member;
+    const uint64_t from = backup->first != NO_ADDRESS ? backup->first : backup->last;
+    const struct share share = {member, backup, took_backup, took_backup ? from : NO_ADDRESS,
+                                window_of(trial)};
+    const size_t holes_before = finding->missing.len;
+
+    if (member->listing_damaged)
+        finding_note(finding, "error=damaged listing of %.*s", SPAN_ARG(member->name));
+    const bool whole = is_listed_whole(&share, finding);
+
+    if (member->has_stopped_log && finding->missing.len > holes_before)
+        finding_note(finding, "a STOPPED or NEW data set of %.*s is not counted",
+                     SPAN_ARG(member->name));
+    return whole && !member->listing_damaged;
+}
+
+/* A recovery reads the log of every member of the group, unless a display says whose it reads. */
+bool logs_are_listed(const struct trial *trial)
+{
+    const struct structure *structure = trial->structure;
+    bool listed = true;
+
+    for (size_t i = 0; i < structure->users.count; i++)
+        listed &= is_covered(trial, structure->users.items[i], trial->finding);
+    MAP_EACH (member, &trial->group->members, const struct member) {
+        struct finding aside = {0}; /* a hole in a log that may not be needed is only a doubt */
+
+        if (listed && member->name.len && !trial->backup.names_its_logs &&
+            may_be_in_group(structure, member) && !structure_is_used_by(structure, member) &&
+            !is_covered(trial, member, &aside))
+            listed = finding_doubt(trial->finding,
+                                   "the log of %.*s may be needed too: give its whole listing, or "
+                                   "add DISPLAY CFSTATUS(*) TYPE(BACKUP)",
+                                   SPAN_ARG(member->name));
+        buf_free(&aside.note);
+        buf_free(&aside.missing);
+    }
+    if (listed && trial->group->has_stray_map)
+        finding_note(trial->finding, "a listing of no known member is not used");
+    return listed;
 }

@@ -1,7 +1,5 @@
-#include "recovery/csq.h"
-
 #include "base/hex.h"
-#include "recovery/cfstatus.h"
+#include "recovery/history.h"
 #include "recovery/keywords.h"
 
 struct meaning {
@@ -14,11 +12,12 @@ struct meaning {
 static const struct meaning meanings[] = {
     {"CSQE005", EVENT_USED, NULL, NULL},
     {"CSQE006", EVENT_USED, NULL, NULL},
+    {"CSQE008", EVENT_USED, NULL, NULL},
     {"CSQE035", EVENT_FAILED, NULL, NULL},
     {"CSQE040", EVENT_BACKUP_OVERDUE, NULL, NULL},
     {"CSQE041", EVENT_BACKUP_OVERDUE, NULL, NULL},
     {"CSQE101", EVENT_MENTIONED, NULL, NULL},
-    {"CSQE102", EVENT_HEALTHY, NULL, NULL},
+    {"CSQE102", EVENT_RECOVERY_REFUSED, NULL, NULL},
     {"CSQE104", EVENT_RECOVERING, NULL, NULL},
     {"CSQE105", EVENT_MENTIONED, NULL, NULL},
     {"CSQE106", EVENT_BACKUP_FAILED, NULL, NULL},
@@ -36,8 +35,7 @@ static const struct meaning meanings[] = {
     {"CSQJ001", EVENT_LOG_PASSED, NULL, "STARTRBA"},
     {"CSQJ002", EVENT_LOG_PASSED, NULL, "ENDRBA"},
     {"CSQJ003", EVENT_LOG_PASSED, NULL, "ENDRBA"},
-    {"CSQJ077", EVENT_LOG_UNREADABLE, NULL, NULL},
-    {"CSQJ099", EVENT_LOG_PASSED, NULL, "STARTRBA"},
+    {"CSQJ099", EVENT_LOG_STARTED, NULL, "STARTRBA"},
     {"CSQJ113", EVENT_LOG_LACKS, "RBA", NULL},
     {"CSQJ370", EVENT_LOG_AT, NULL, "Latest RBA"},
 };
@@ -92,17 +90,29 @@ static bool take_address(struct history *history, const struct console_message *
 }
 
 /* The name of a connection is CSQE, the group, the queue manager and two digits. */
-static void learn_identity(struct history *history, struct span prefix, struct span text)
+static struct member_names connection_after(struct span text, const char *keyword)
 {
-    struct span name = name_after(text, "connected as");
+    const struct span name = name_after(text, keyword);
+    struct span qmgr = span_part(name, 8, 4);
 
-    if (!prefix.len || name.len != 14 || !span_take(&name, SPAN("CSQE")))
-        return;
-    struct member_names *identity = map_obtain(&history->identities, prefix, sizeof *identity);
-    struct span qmgr = span_part(name, 4, 4);
+    if (name.len != 14 || !span_starts(name, SPAN("CSQE")))
+        return (struct member_names){NO_SPAN, NO_SPAN};
+    return (struct member_names){span_part(name, 4, 4), span_take_until(&qmgr, '@')};
+}
 
-    identity->group = map_intern(&history->strings, span_first(name, 4));
-    identity->qmgr = map_intern(&history->strings, span_take_until(&qmgr, '@'));
+static void learn_members(struct history *history, const struct cf_event *event, struct span text)
+{
+    const struct member_names own = connection_after(text, "connected as");
+    const struct span peer = name_after(text, event->kind == EVENT_USED ? "event from" : "using");
+
+    if (own.qmgr.len && event->prefix.len)
+        *(struct member_names *)map_obtain(&history->identities, event->prefix, sizeof own) =
+            (struct member_names){map_intern(&history->strings, own.group),
+                                  map_intern(&history->strings, own.qmgr)};
+    history_add_user(history, *event, connection_after(text, "connection name").qmgr);
+    if (event_is(event, KIND(USED) | KIND(RECOVERING)) && peer.len <= QMGR_NAME_LIMIT &&
+        !span_is_nocase(peer, "log"))
+        history_add_user(history, *event, peer);
 }
 
 static void learn_data_sets(struct history *history, struct span prefix, struct span text)
@@ -110,22 +120,10 @@ static void learn_data_sets(struct history *history, struct span prefix, struct 
     while (text.len) {
         const struct span name = take_name(&text);
 
-        if (span_index(name, '.') != NOT_FOUND && is_upper(name.ptr[0])) {
-            struct span *owner = map_obtain(&history->data_sets, name, sizeof *owner);
-
-            *owner = map_intern(&history->strings, prefix);
-        }
+        if (span_index(name, '.') != NOT_FOUND && is_upper(name.ptr[0]))
+            *(struct span *)map_obtain(&history->data_sets, name, sizeof prefix) =
+                map_intern(&history->strings, prefix);
     }
-}
-
-/* CSQE130I names the member whose log holds the backup. */
-static void add_log_in_use(struct history *history, struct cf_event event, struct span text)
-{
-    event.kind = EVENT_USED;
-    event.prefix = NO_SPAN;
-    event.qmgr = name_after(text, "using");
-    if (event.qmgr.len && event.qmgr.len <= QMGR_NAME_LIMIT && !span_is_nocase(event.qmgr, "log"))
-        history_add(history, &event);
 }
 
 static void add_damage(struct history *history, struct cf_event event, const char *lost)
@@ -136,78 +134,103 @@ static void add_damage(struct history *history, struct cf_event event, const cha
     history_add(history, &event);
 }
 
-static void read_details(struct history *history, struct cf_event *event, struct span text)
+static void add_with_details(struct history *history, struct cf_event event, struct span text)
 {
     struct span reason = text_after(text, "reason");
 
     if (hex_take(&reason).len == REASON_DIGITS)
-        event->detail = span_first(text_after(text, "reason"), REASON_DIGITS);
-    if (event->kind == EVENT_USED)
-        learn_identity(history, event->prefix, text);
-    if (event->kind == EVENT_RECOVERING)
-        add_log_in_use(history, *event, text);
-    if (event_is(event, KIND(LOG_AT) | KIND(LOG_PASSED)))
-        learn_data_sets(history, event->prefix, text);
-    if (event->kind == EVENT_LOG_UNREADABLE && name_after(text, "QMGR").len) {
-        event->qmgr = span_first(name_after(text, "QMGR"), PREFIX_LIMIT);
-        event->prefix = NO_SPAN;
+        event.detail = span_first(text_after(text, "reason"), REASON_DIGITS);
+    if (event.structure.len)
+        learn_members(history, &event, text);
+    else if (event_is(&event, GIVES_RBA))
+        learn_data_sets(history, event.prefix, text);
+    if (event.kind == EVENT_ERROR && name_after(text, "FOR QMGR").len) {
+        event.qmgr = span_first(name_after(text, "FOR QMGR"), PREFIX_LIMIT);
+        event.prefix = NO_SPAN;
     }
-}
-
-/* Good news needs a whole name: PAY may be what is left of PAY2. */
-static bool name_may_be_cut(const struct console_message *message, const struct cf_event *event)
-{
-    const struct span text = buf_span(&message->text);
-
-    return message->unterminated &&
-           event->structure.ptr + event->structure.len == text.ptr + text.len &&
-           event_is(event, KIND(BACKUP_COMPLETED) | KIND(RECOVERED) | KIND(HEALTHY));
-}
-
-/* The wording is recalled, and a backup's age needs no RBA. */
-static bool is_worded_without_rba(const struct console_message *message,
-                                  const struct cf_event *event)
-{
-    const struct span text = buf_span(&message->text);
-
-    return event->kind == EVENT_BACKUP_COMPLETED && !message->awaits_more &&
-           !message->unterminated && mentions(text, "complete") && !mentions(text, "RBA") &&
-           !span_ends(text, SPAN(" at"));
+    history_add(history, &event);
 }
 
 static void read_message(struct history *history, const struct console_message *message,
-                         const struct meaning *meaning)
+                         const struct meaning *meaning, struct cf_event event)
 {
     const struct span text = buf_span(&message->text);
-    struct cf_event event = event_of_message(message, meaning->kind);
     struct span rest = text;
 
-    event.prefix = command_prefix(text);
     if (meaning->kind < EVENT_LOG_AT) {
         event.structure = structure_in(text);
-        if (!event.structure.len || name_may_be_cut(message, &event)) {
+        rest = span_from(text, event.structure.len
+                                   ? (size_t)(event.structure.ptr - text.ptr) + event.structure.len
+                                   : 0);
+        /* Good news needs a whole name: PAY may be what is left of PAY2. */
+        if (!event.structure.len ||
+            (message->unterminated && !rest.len && event_is(&event, WORKING))) {
             event.structure = NO_SPAN;
             add_damage(history, event, "structure name");
             return;
         }
-        rest = span_from(text, (size_t)(event.structure.ptr - text.ptr) + event.structure.len);
     }
-    if (is_worded_without_rba(message, &event))
-        warning(&event.place, "%s gives no RBA: check that the message is whole", event.id);
-    else if (!take_address(history, message, &rest, meaning->first, &event.first) ||
-             !take_address(history, message, &rest, meaning->last, &event.last))
+    if (!take_address(history, message, &rest, meaning->first, &event.first) ||
+        !take_address(history, message, &rest, meaning->last, &event.last))
         add_damage(history, event, meaning->last ? meaning->last : meaning->first);
-    read_details(history, &event, text);
+    add_with_details(history, event, text);
+}
+
+/* Any other message counts if it is an error of a structure or a log, or names a connection. */
+static void read_other(struct history *history, const struct console_message *message,
+                       struct cf_event event)
+{
+    const struct span text = buf_span(&message->text);
+    const bool is_error = message->id[0] && is_one_of(message->id[7], "EAD");
+
+    if (is_error ? !is_one_of(message->id[3], "EJR") && !mentions(text, "structure") &&
+                       !mentions(text, "CFSTRUCT") && !mentions(text, "BSDS")
+                 : !connection_after(text, "connection name").qmgr.len)
+        return;
+    const struct span bracketed = value_of_key(text, "CFSTRUCT");
+
+    event.structure =
+        bracketed.len ? span_first(bracketed, STRUCTURE_NAME_LIMIT) : structure_in(text);
+    /* In a text that is all capitals, the word may be no name. Then it makes no row by itself. */
+    if (event.structure.len && !span_any(event.structure, is_lower) &&
+        !span_any(event.structure, is_asterisk) &&
+        (bracketed.len || !is_error || span_any(text, is_lower)))
+        add_with_details(history, event, text);
+    event.kind = EVENT_ERROR;
+    if (is_error)
+        add_with_details(history, event, text);
+}
+
+static void read_backup_command(struct history *history, struct span text, struct cf_event event)
+{
+    struct span names = value_of_key(text, "CFSTRUCT");
+
+    event.kind = EVENT_BACKUP_ORDERED;
+    event.detail = span_take_until(&names, '*');
+    event.first = span_u64_or(value_of_key(text, "EXCLINT"), 0);
     history_add(history, &event);
 }
 
 void csq_read(void *history, const struct console_message *message)
 {
     const struct meaning *meaning = meaning_of(message->id);
-    const struct span text = buf_span(&message->text);
+    const struct span text = buf_span(&message->text),
+                      prefix = message->id[0] ? command_prefix(text) : NO_SPAN;
+    struct cf_event event = {.kind = meaning ? meaning->kind : EVENT_USED,
+                             .prefix = prefix,
+                             .speaker = prefix,
+                             .first = NO_ADDRESS,
+                             .last = NO_ADDRESS,
+                             .time = message->time,
+                             .place = message->place};
 
+    memcpy(event.id, message->id, sizeof event.id);
+    if (value_of_key(text, "EXCLINT").len)
+        read_backup_command(history, text, event);
     if (meaning)
-        read_message(history, message, meaning);
+        read_message(history, message, meaning, event);
     else if (mentions(text, "CFSTATUS") || mentions(text, "BKUP"))
-        cfstatus_read(history, message, message->id[0] ? command_prefix(text) : NO_SPAN);
+        cfstatus_read(history, message, event);
+    else
+        read_other(history, message, event);
 }

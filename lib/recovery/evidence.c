@@ -2,9 +2,8 @@
 
 #include "base/unicode.h"
 #include "input/text.h"
-#include "recovery/csq.h"
-#include "recovery/linear.h"
-#include "recovery/mqsc.h"
+#include "recovery/distributed.h"
+#include "recovery/history.h"
 #include "recovery/structures.h"
 
 #define CLOCK_TOLERANCE MINUTE
@@ -75,10 +74,11 @@ void evidence_read(struct evidence *evidence, struct source *source)
             advice = advice_for(span_trim(line));
         }
         joblog_take(&joblog, &parsed, &source->place, source->unterminated);
-        if (!parsed.id.len && parsed.form != LINE_TAGGED) {
-            errorlog_take(&errorlog, line, &source->place);
+        if (parsed.id.len || (joblog.latest && joblog.latest->wanted &&
+                              joblog.latest->place.line == source->place.line))
+            mqsc.is_of_zos = true;
+        else if (parsed.form != LINE_TAGGED && !errorlog_take(&errorlog, line, &source->place))
             mqsc_take(&mqsc, line, &source->place);
-        }
     }
     buf_free(&copy);
     joblog_finish(&joblog);
@@ -91,32 +91,37 @@ void evidence_read(struct evidence *evidence, struct source *source)
 }
 
 /* Times without a date can be compared only within one file. */
-static struct log_time end_of(const struct history *history)
+static struct criteria criteria_of(const struct evidence *evidence, const struct question *question)
 {
+    const struct history *history = &evidence->history;
+    struct criteria criteria = {{question->now, true, false},
+                                NULL,
+                                question->max_age,
+                                question->zone,
+                                evidence->inventory.given};
+
+    if (question->now_source == NOW_MACHINE &&
+        history->last_logged > question->now + CLOCK_TOLERANCE)
+        criteria.doubt = "the log's clock is ahead of this one: give -t";
+    if (question->now_source != NOW_END)
+        return criteria;
+    criteria.now.when = history->last_logged;
     if (history->last_displayed > history->last_logged) {
+        criteria.now.when = history->last_displayed;
+        criteria.doubt = "the display has no time of its own: give it with -t";
         warning(NULL, "-t end: the last time is one that DISPLAY CFSTATUS shows, so ages may be "
                       "too small; give -t the time of the display");
-        return (struct log_time){history->last_displayed, true};
+    } else if (history->last_logged == NO_MOMENT && history->undated_files == 1) {
+        criteria.now = (struct log_time){.when = history->last_undated};
     }
-    if (history->last_logged != NO_MOMENT)
-        return (struct log_time){history->last_logged, true};
-    return history->undated_files == 1 ? (struct log_time){history->last_undated, false}
-                                       : NO_LOG_TIME;
+    return criteria;
 }
 
 void evidence_judge(struct evidence *evidence, const struct question *question)
 {
-    struct history *history = &evidence->history;
-    const struct criteria criteria = {
-        .now = question->now_source == NOW_END ? end_of(history)
-                                               : (struct log_time){question->now, true},
-        .now_is_behind = question->now_source == NOW_MACHINE &&
-                         history->last_logged > question->now + CLOCK_TOLERANCE,
-        .max_age = question->max_age,
-        .zone = question->zone,
-        .has_inventory = evidence->inventory.given};
+    const struct criteria criteria = criteria_of(evidence, question);
 
-    group_build(&evidence->group, history, &evidence->inventory.maps,
+    group_build(&evidence->group, &evidence->history, &evidence->inventory.maps,
                 question->now_source == NOW_GIVEN ? question->now : INT64_MAX);
     if (evidence->group.later_events)
         warning(NULL, "-t: the input goes on after that time, and the later messages are left out");

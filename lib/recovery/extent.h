@@ -23,10 +23,10 @@ static inline int32_t extent_distance(extent from, extent to)
     return (to - from + EXTENT_COUNT) % EXTENT_COUNT;
 }
 
-/* Of the two ways round the circle, the shorter is taken to be the true one. */
-static inline bool extent_is_older(extent a, extent b)
+/* Of the two ways round the circle, the shorter is taken to be the true one. NO_EXTENT is false. */
+static inline bool is_older(extent a, extent b)
 {
-    return a != b && extent_distance(a, b) < EXTENT_COUNT / 2;
+    return a != b && a != NO_EXTENT && b != NO_EXTENT && extent_distance(a, b) < EXTENT_COUNT / 2;
 }
 
 #endif

@@ -1,18 +1,14 @@
 #include "recovery/finding.h"
 
-static const char *const verdict_names[] = {[VERDICT_OK] = "OK",
-                                            [VERDICT_UNKNOWN] = "UNKNOWN",
-                                            [VERDICT_STALE] = "STALE",
-                                            [VERDICT_NO_BACKUP] = "NO_BACKUP",
-                                            [VERDICT_MISSING] = "MISSING",
-                                            [VERDICT_FAILED] = "FAILED",
-                                            [VERDICT_RECOVERING] = "RECOVERING"};
+static const char *const verdict_names[] = {"OK",      "UNKNOWN", "STALE",     "NO_BACKUP",
+                                            "MISSING", "FAILED",  "RECOVERING"};
 
 struct finding *finding_add(finding_list *findings, const char *kind)
 {
     struct finding *finding = ARRAY_PUSH(*findings);
 
-    *finding = (struct finding){.kind = kind, .last_backup = NO_MOMENT, .age = NO_MOMENT};
+    *finding = (struct finding){
+        .kind = kind, .verdict = VERDICT_UNKNOWN, .last_backup = NO_MOMENT, .age = NO_MOMENT};
     return finding;
 }
 
@@ -26,36 +22,31 @@ void findings_free(finding_list *findings)
     free(findings->items);
 }
 
-static void lower(struct finding *finding, enum recovery_status verdict)
-{
-    if (verdict > finding->verdict)
-        finding->verdict = verdict;
-}
-
-void finding_note(struct finding *finding, enum recovery_status verdict, const char *format, ...)
+bool finding_deny(struct finding *finding, enum recovery_status verdict, const char *format, ...)
 {
     va_list args;
 
-    lower(finding, verdict);
+    finding->verdict = verdict > finding->verdict ? verdict : finding->verdict;
     buf_separate(&finding->note, "; ");
     va_start(args, format);
     buf_vprintf(&finding->note, format, args);
     va_end(args);
+    return false;
+}
+
+void finding_conclude(struct finding *finding, struct proofs proofs)
+{
+    if (finding->verdict == VERDICT_UNKNOWN && proofs.time_is_known &&
+        proofs.nothing_bad_came_later && proofs.evidence_is_own && proofs.range_is_covered)
+        finding->verdict = VERDICT_OK;
 }
 
 struct buf *finding_hole(struct finding *finding)
 {
-    lower(finding, VERDICT_MISSING);
+    if (finding->verdict < VERDICT_MISSING)
+        finding->verdict = VERDICT_MISSING;
     buf_separate(&finding->missing, ",");
     return &finding->missing;
-}
-
-const char *log_time_format(struct moment_text *into, moment when)
-{
-    const struct span text = span_first(moment_format(into, when), strlen("2024-03-01T09:00:00"));
-
-    into->text[text.len] = '\0';
-    return into->text;
 }
 
 void finding_put(const struct finding *finding, struct table *table)
@@ -66,7 +57,9 @@ void finding_put(const struct finding *finding, struct table *table)
     table_cell_bytes(table, span_of(finding->kind));
     table_cell_bytes(table, finding->object);
     table_cell_bytes(table, span_of(verdict_names[finding->verdict]));
-    table_cell_bytes(table, span_of(log_time_format(&time, finding->last_backup)));
+    /* Without the Z, since a job log's clock is local. */
+    table_cell_bytes(table, span_first(moment_format(&time, finding->last_backup),
+                                       strlen("2024-03-01T09:00:00")));
     table_cell_seconds(table, 0, finding->age, 0);
     table_cell_bytes(table, buf_span(&finding->from));
     struct buf *bytes = table_cell(table);

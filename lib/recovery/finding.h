@@ -17,6 +17,14 @@ enum recovery_status {
     VERDICT_RECOVERING
 };
 
+/* What OK requires. Each is false until a check has shown it. */
+struct proofs {
+    bool time_is_known;
+    bool nothing_bad_came_later;
+    bool evidence_is_own;
+    bool range_is_covered;
+};
+
 struct finding {
     struct span qmgr, object;
     const char *kind;
@@ -30,20 +38,22 @@ struct finding {
 
 typedef ARRAY(struct finding) finding_list;
 
-/* Appends a finding that is OK so far. The address is good until the next is added. */
+/* Appends a finding that is UNKNOWN so far. The address is good until the next is added. */
 struct finding *finding_add(finding_list *findings, const char *kind);
 void findings_free(finding_list *findings);
 
-/* Adds a clause to the note, and lowers the verdict to `verdict` unless it is worse already. */
-void finding_note(struct finding *finding, enum recovery_status verdict, const char *format, ...)
+/* Adds why a proof fails to the note, lowers the verdict if `verdict` is worse, and is false. */
+bool finding_deny(struct finding *finding, enum recovery_status verdict, const char *format, ...)
     PRINTF_LIKE(3, 4);
+#define finding_doubt(finding, ...) finding_deny(finding, VERDICT_UNKNOWN, __VA_ARGS__)
+#define finding_note(finding, ...) ((void)finding_deny(finding, VERDICT_OK, __VA_ARGS__))
+
+/* The only way to OK. */
+void finding_conclude(struct finding *finding, struct proofs proofs);
 
 /* Makes the verdict MISSING at best, and returns the buffer to name the hole in. */
 struct buf *finding_hole(struct finding *finding);
 
 void finding_put(const struct finding *finding, struct table *table);
-
-/* "2024-03-01T09:00:00". It has no Z, since a job log's clock is local. */
-const char *log_time_format(struct moment_text *into, moment when);
 
 #endif

@@ -1,11 +1,13 @@
 #include "recovery/group.h"
 
+/* Far above MQ's 32 members and 64 structures to a group. */
+enum { MEMBER_LIMIT = 512, STRUCTURE_LIMIT = 2048 };
+
 struct group_builder {
     struct sharing_group *group;
     const struct history *history;
-    struct map names;    /* those that displays and listings use */
-    struct map prefixes; /* to a struct member pointer */
-    struct map claimed;  /* the names that prefixes stand for */
+    struct map prefixes;        /* to a struct member pointer */
+    struct map structure_names; /* that a message other than an error gives */
     bool several_groups;
 };
 
@@ -18,45 +20,42 @@ static struct span without_symbols(struct span prefix)
     return name.len ? name : prefix;
 }
 
-static void collect_names(struct group_builder *builder, const struct log_maps *maps)
+static void check_limit(const struct map *map, size_t limit, const char *what)
 {
-    const struct history *history = builder->history;
-    const struct member_names *first = map_first(&history->identities);
-
-    for (size_t i = 0; i < history->events.count; i++) {
-        map_intern(&builder->names, history->events.items[i].qmgr);
-        map_intern(&builder->claimed, without_symbols(history->events.items[i].prefix));
-    }
-    for (size_t i = 0; i < maps->all.count; i++)
-        map_intern(&builder->names, maps->all.items[i].owner);
-    MAP_EACH (name, &maps->names, const void)
-        for (struct span rest = map_key(name); rest.len;)
-            map_intern(&builder->names, span_take_until(&rest, '.'));
-    MAP_EACH (identity, &history->identities, const struct member_names)
-        if (!span_equal(identity->group, first->group))
-            builder->several_groups = true;
+    if (map_count(map) > limit)
+        fault(NULL, "the input is over the limit of %zu %s", limit, what);
 }
 
 static struct member *member_named(struct sharing_group *group, struct span name)
 {
-    struct member *member = map_find(&group->members, name);
+    struct member *member = map_obtain(&group->members, name, sizeof *member);
 
-    if (!member && map_count(&group->members) < MEMBER_LIMIT) {
-        member = map_add(&group->members, name, sizeof *member);
-        member->name = map_key(member);
-    }
+    check_limit(&group->members, MEMBER_LIMIT, "members");
+    member->name = map_key(member);
+    member->party = member->party ? member->party : member;
     return member;
 }
 
-/* The layout of a connection name is recalled, so it counts only where something else agrees. */
-static struct span name_for_prefix(const struct group_builder *builder, struct span prefix,
-                                   const struct member_names *identity)
+/* Takes note that two members are in one group, unless their groups have different names. */
+static void join(struct sharing_group *group, const struct member *a, const struct member *b)
+{
+    const struct member *party = a->party, *joining = b->party;
+    const struct span name = a->group.len ? a->group : b->group;
+
+    if (party == joining || (b->group.len && !span_equal(name, b->group)))
+        return;
+    MAP_EACH (member, &group->members, struct member) {
+        if (member->party == party || member->party == joining) {
+            member->party = party;
+            member->group = name;
+        }
+    }
+}
+
+static struct span name_for_prefix(const struct group_builder *builder, struct span prefix)
 {
     const struct span name = without_symbols(prefix);
 
-    if (identity && !map_find(&builder->names, name) && map_find(&builder->names, identity->qmgr) &&
-        !map_find(&builder->claimed, identity->qmgr))
-        return identity->qmgr;
     MAP_EACH (other, &builder->prefixes, struct member *const)
         if (span_equal(without_symbols(map_key(other)), name) && map_key(other).len > name.len &&
             prefix.len > name.len)
@@ -68,43 +67,61 @@ static struct member *member_with_prefix(struct group_builder *builder, struct s
 {
     struct member **known = map_find(&builder->prefixes, prefix);
 
-    if (known || map_count(&builder->prefixes) == MEMBER_LIMIT)
-        return known ? *known : NULL;
+    if (known)
+        return *known;
     const struct member_names *identity = map_find(&builder->history->identities, prefix);
     struct member *member =
-        member_named(builder->group, name_for_prefix(builder, prefix, identity));
+        member_named(builder->group, identity ? identity->qmgr : name_for_prefix(builder, prefix));
 
-    if (member && identity)
+    if (identity)
         member->group = identity->group;
     *(struct member **)map_add(&builder->prefixes, prefix, sizeof(struct member *)) = member;
+    check_limit(&builder->prefixes, MEMBER_LIMIT, "members");
     return member;
+}
+
+static void find_members(struct group_builder *builder, struct history *history)
+{
+    struct sharing_group *group = builder->group;
+
+    for (size_t i = 0; i < history->events.count; i++) {
+        struct cf_event *event = &history->events.items[i];
+
+        event->member = event->prefix.len ? member_with_prefix(builder, event->prefix)
+                                          : member_named(group, event->qmgr);
+        if (event->speaker.len)
+            join(group, event->member, member_with_prefix(builder, event->speaker));
+        if (event->kind != EVENT_ERROR)
+            map_intern(&builder->structure_names, event->structure);
+    }
+    MAP_EACH (a, &group->members, const struct member)
+        MAP_EACH (b, &group->members, const struct member)
+            if (a->group.len && span_equal(a->group, b->group))
+                join(group, a, b);
+            else if (a->group.len && b->group.len)
+                builder->several_groups = true;
 }
 
 /* Two groups can write to one SYSLOG, and each have a structure of the same name. */
 static struct structure *structure_of(struct group_builder *builder, const struct cf_event *event)
 {
-    struct map *structures = &builder->group->structures;
     const struct span group = builder->several_groups ? event->member->group : NO_SPAN;
-    struct buf key = {0};
+    const uintptr_t key[] = {group.len ? (uintptr_t)group.ptr : 0, (uintptr_t)event->structure.ptr};
+    struct structure *structure =
+        map_obtain(&builder->group->structures, KEY_OF(key), sizeof *structure);
 
-    buf_printf(&key, "%.*s %.*s", SPAN_ARG(group), SPAN_ARG(event->structure));
-    struct structure *structure = map_find(structures, buf_span(&key));
-
-    if (!structure && map_count(structures) < STRUCTURE_LIMIT) {
-        structure = map_add(structures, buf_span(&key), sizeof *structure);
-        structure->name = event->structure;
-        structure->group = group;
-    }
-    buf_free(&key);
+    check_limit(&builder->group->structures, STRUCTURE_LIMIT, "structures");
+    structure->name = event->structure;
+    structure->group = group;
     return structure;
 }
 
-static void add_user(struct structure *structure, struct member *member)
+bool structure_is_used_by(const struct structure *structure, const struct member *member)
 {
     for (size_t i = 0; i < structure->users.count; i++)
         if (structure->users.items[i] == member)
-            return;
-    *ARRAY_PUSH(structure->users) = member;
+            return true;
+    return false;
 }
 
 static void raise_latest(struct member *member, uint64_t rba)
@@ -116,40 +133,31 @@ static void raise_latest(struct member *member, uint64_t rba)
 static void file_event(struct sharing_group *group, struct structure *structure,
                        const struct cf_event *event)
 {
-    const uint32_t backups = KIND(BACKUP_STARTED) | KIND(BACKUP_COMPLETED) | KIND(BACKUP_DISPLAYED);
-
     *ARRAY_PUSH(event->member->events) = event;
-    if (event_is(event, backups | KIND(LOG_AT) | KIND(LOG_PASSED))) {
+    if (event_is(event, GIVES_RBA)) {
         raise_latest(event->member, event->first);
         raise_latest(event->member, event->last);
     }
     if (structure) {
         *ARRAY_PUSH(structure->events) = event;
-        if (event_is(event, KIND(USED) | backups))
-            add_user(structure, event->member);
-    } else if (event->kind == EVENT_DAMAGED && !event->structure.len) {
-        *ARRAY_PUSH(group->nameless_damage) = event;
+        if (event_is(event, KIND(USED) | GIVES_RBA) &&
+            !structure_is_used_by(structure, event->member))
+            *ARRAY_PUSH(structure->users) = event->member;
+    } else if (event_is(event, KIND(DAMAGED) | KIND(BACKUP_ORDERED)) && !event->structure.len) {
+        *ARRAY_PUSH(group->unaddressed) = event;
     }
 }
 
-/* The administration structure is rebuilt and never backed up, so it has no row. */
-static bool is_of_application_structure(const struct cf_event *event)
-{
-    return event->structure.len && !span_is_nocase(event->structure, "CSQ_ADMIN");
-}
-
-static bool sort_event(struct group_builder *builder, struct cf_event *event, moment until)
+static void sort_event(struct group_builder *builder, struct cf_event *event, moment until)
 {
     struct structure *structure = NULL;
 
-    event->member = event->prefix.len ? member_with_prefix(builder, event->prefix)
-                                      : member_named(builder->group, event->qmgr);
-    if (!event->member)
-        return false;
-    if (is_of_application_structure(event)) {
-        structure = structure_of(builder, event);
-        if (!structure)
-            return false;
+    /* The administration structure is rebuilt and never backed up, so it has no row. */
+    if (!span_is_nocase(event->structure, "CSQ_ADMIN")) {
+        if (event->structure.len && map_find(&builder->structure_names, event->structure))
+            structure = structure_of(builder, event);
+        else
+            event->structure = NO_SPAN;
     }
     /* A display's own times are on a clock that is not known, so they cannot rule it out. */
     if (!event->time.dated || event->time.when <= until ||
@@ -160,43 +168,33 @@ static bool sort_event(struct group_builder *builder, struct cf_event *event, mo
         if (structure)
             structure->later_events++;
     }
-    return true;
 }
 
-/* By a message that names the data set, or else by the one member among its qualifiers. */
-static struct member *owner_of_data_set(const struct group_builder *builder, struct span name)
-{
-    const struct span *prefix = map_find(&builder->history->data_sets, name);
-    struct member **known = prefix ? map_find(&builder->prefixes, *prefix) : NULL;
-    struct member *owner = NULL;
-
-    if (known)
-        return *known;
-    while (name.len) {
-        const struct span qualifier = span_take_until(&name, '.');
-        struct member *member =
-            qualifier.len ? map_find(&builder->group->members, qualifier) : NULL;
-
-        if (member && owner && member != owner)
-            return NULL;
-        owner = member ? member : owner;
-    }
-    return owner;
-}
-
-/* NULL if its names point to no member, or to several. */
+/* NULL if the names of its data sets point to no member, or to several. */
 static struct member *owner_of_map(const struct group_builder *builder, const struct log_map *map)
 {
     struct member *owner = NULL;
 
+    MAP_EACH (known, &builder->prefixes, struct member *const)
+        if (map->owner.len && (span_equal(map_key(known), map->owner) ||
+                               span_equal(without_symbols(map_key(known)), map->owner)))
+            return *known;
     if (map->owner.len)
-        return map_find(&builder->group->members, without_symbols(map->owner));
+        return member_named(builder->group, without_symbols(map->owner));
     for (size_t i = 0; i < map->data_sets.count; i++) {
-        struct member *member = owner_of_data_set(builder, map->data_sets.items[i].name);
+        struct span name = map->data_sets.items[i].name;
+        const struct span *prefix = map_find(&builder->history->data_sets, name);
+        struct member **known = prefix ? map_find(&builder->prefixes, *prefix) : NULL;
 
-        if (member && owner && member != owner)
-            return NULL;
-        owner = member ? member : owner;
+        /* A message that names the data set comes before a member among its qualifiers. */
+        while (name.len) {
+            const struct span qualifier = span_take_until(&name, '.');
+            struct member *member = known ? *known : map_find(&builder->group->members, qualifier);
+
+            if (member && member->name.len && owner && member != owner)
+                return NULL;
+            owner = member && member->name.len ? member : owner;
+        }
     }
     return owner;
 }
@@ -223,11 +221,12 @@ static void give_map(struct member *member, const struct log_map *map)
     }
 }
 
+/* Of two copies, one that has a time comes first. */
 static int by_rba(const void *left, const void *right)
 {
     const struct data_set *a = left, *b = right;
 
-    return a->first != b->first ? ORDER_OF(a->first, b->first) : ORDER_OF(a->start, b->start);
+    return a->first != b->first ? ORDER_OF(a->first, b->first) : ORDER_OF(b->start, a->start);
 }
 
 /* Of two whole listings only the newer counts: the older has archives that were dropped since. */
@@ -237,12 +236,12 @@ static void give_maps(const struct group_builder *builder, const struct log_maps
         const struct log_map *map = &maps->all.items[i];
         struct member *member = owner_of_map(builder, map);
 
-        if (member && !map->has_active_logs) {
+        if (!member)
+            builder->group->has_stray_map |= map->data_sets.count > 0;
+        else if (!map->has_active_logs)
             give_map(member, map);
-        } else if (member && (!member->newest_map || reach_of(map) >= member->newest_reach)) {
+        else if (!member->newest_map || reach_of(map) >= reach_of(member->newest_map))
             member->newest_map = map;
-            member->newest_reach = reach_of(map);
-        }
     }
     MAP_EACH (member, &builder->group->members, struct member) {
         if (member->newest_map)
@@ -256,19 +255,12 @@ void group_build(struct sharing_group *group, struct history *history, const str
 {
     struct group_builder builder = {.group = group, .history = history};
 
-    *group = (struct sharing_group){0};
-    collect_names(&builder, maps);
-    for (size_t i = 0; i < history->events.count && !group->overflowed; i++) {
-        group->overflowed = !sort_event(&builder, &history->events.items[i], until);
-        if (group->overflowed)
-            failure(&history->events.items[i].place,
-                    "the input is over the limit of %d members or %d structures", MEMBER_LIMIT,
-                    STRUCTURE_LIMIT);
-    }
+    find_members(&builder, history);
+    for (size_t i = 0; i < history->events.count; i++)
+        sort_event(&builder, &history->events.items[i], until);
     give_maps(&builder, maps);
-    map_free(&builder.names);
     map_free(&builder.prefixes);
-    map_free(&builder.claimed);
+    map_free(&builder.structure_names);
 }
 
 void group_free(struct sharing_group *group)
@@ -283,5 +275,5 @@ void group_free(struct sharing_group *group)
     }
     map_free(&group->members);
     map_free(&group->structures);
-    free(group->nameless_damage.items);
+    free(group->unaddressed.items);
 }

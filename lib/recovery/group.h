@@ -8,19 +8,17 @@
 #include "recovery/history.h"
 #include "recovery/logmap.h"
 
-/* Far above MQ's 32 members and 64 structures to a group. */
-enum { MEMBER_LIMIT = 512, STRUCTURE_LIMIT = 2048 };
-
 struct member {
     struct span name;              /* empty for messages that do not say whose they are */
+    const struct member *party;    /* the same for all that are shown to be in one group */
     struct span group;             /* empty if not known */
     event_list events;             /* all that are about it, those of structures too */
     uint64_t latest_rba;           /* 0 if none was seen */
     ARRAY(struct data_set) listed; /* the usable ones, by RBA */
     const struct log_map *newest_map;
-    uint64_t newest_reach;
     bool listing_damaged;
     bool has_stopped_log;
+    bool recovery_has_row; /* a structure is taken for the unnamed one that it is recovering */
 };
 
 struct structure {
@@ -31,16 +29,24 @@ struct structure {
 };
 
 struct sharing_group {
-    struct map members;    /* by name */
-    struct map structures; /* by name, and by group where the input has several */
-    event_list nameless_damage;
-    bool overflowed; /* a limit was passed, so it is not whole */
+    struct map members;     /* by name */
+    struct map structures;  /* by name, and by group where the input has several */
+    event_list unaddressed; /* damage and commands, which may be of any structure */
+    bool has_stray_map;     /* a listing is of no member */
     size_t later_events;
 };
 
-/* Leaves out messages after `until`. The history and the maps must outlive the group. */
+/* `group` starts as zeros. Leaves out messages after `until`. The rest must outlive it. */
 void group_build(struct sharing_group *group, struct history *history, const struct log_maps *maps,
                  moment until);
 void group_free(struct sharing_group *group);
+
+bool structure_is_used_by(const struct structure *structure, const struct member *member);
+
+static inline bool may_be_in_group(const struct structure *structure, const struct member *member)
+{
+    return !member->group.len || !structure->group.len ||
+           span_equal(member->group, structure->group);
+}
 
 #endif

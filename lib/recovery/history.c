@@ -25,6 +25,7 @@ void history_add(struct history *history, const struct cf_event *event)
     copy->structure = map_intern(&history->strings, event->structure);
     copy->prefix = map_intern(&history->strings, event->prefix);
     copy->qmgr = map_intern(&history->strings, event->qmgr);
+    copy->speaker = map_intern(&history->strings, event->speaker);
     copy->detail = map_intern(&history->strings, event->detail);
 }
 
@@ -41,12 +42,6 @@ static int by_line(const void *left, const void *right)
     return order ? order : span_compare(a->qmgr, b->qmgr);
 }
 
-static void keep_later(moment *kept, moment when)
-{
-    if (when > *kept)
-        *kept = when;
-}
-
 void history_end_file(struct history *history, const struct calendar *calendar)
 {
     const size_t count = history->events.count - history->first_of_file;
@@ -58,27 +53,25 @@ void history_end_file(struct history *history, const struct calendar *calendar)
         struct log_time *time = &history->events.items[i].time;
 
         if (!time->dated && time->when != NO_MOMENT && calendar->origin != NO_MOMENT)
-            *time = (struct log_time){calendar->origin + time->when, true};
+            *time = (struct log_time){calendar->origin + time->when, true, true};
     }
     if (calendar->last_undated != NO_MOMENT && calendar->origin == NO_MOMENT && count) {
         history->undated_files++;
         history->last_undated = calendar->last_undated;
     }
-    keep_later(&history->last_logged, calendar->last_dated);
+    if (calendar->last_dated > history->last_logged)
+        history->last_logged = calendar->last_dated;
     history->first_of_file = history->events.count;
     history->file++;
 }
 
-struct cf_event event_of_message(const struct console_message *message, enum event_kind kind)
+void history_add_user(struct history *history, struct cf_event event, struct span qmgr)
 {
-    struct cf_event event = {.kind = kind,
-                             .first = NO_ADDRESS,
-                             .last = NO_ADDRESS,
-                             .time = message->time,
-                             .place = message->place};
-
-    memcpy(event.id, message->id, sizeof event.id);
-    return event;
+    event.kind = EVENT_USED;
+    event.prefix = NO_SPAN;
+    event.qmgr = qmgr;
+    if (qmgr.len)
+        history_add(history, &event);
 }
 
 /* A displayed backup is older than its line, by any amount. */

@@ -18,6 +18,7 @@ enum event_kind {
     EVENT_BACKUP_STARTED,   /* at `first` */
     EVENT_BACKUP_COMPLETED, /* at `last` */
     EVENT_BACKUP_DISPLAYED, /* from `first` to `last`; the time is the backup's */
+    EVENT_BACKUP_ORDERED,   /* with an EXCLINT of `first`, for the names that start with `detail` */
     EVENT_BACKUP_FAILED,
     EVENT_BACKUP_OVERDUE,
     EVENT_FAILED,
@@ -25,16 +26,18 @@ enum event_kind {
     EVENT_RECOVERING,
     EVENT_RECOVERY_DISPLAYED,
     EVENT_RECOVERY_FAILED,
+    EVENT_RECOVERY_REFUSED,
     EVENT_RECOVERED,
     EVENT_HEALTHY,
     EVENT_DOUBT,   /* a state that is neither good nor bad */
+    EVENT_ERROR,   /* any other; of the member and its log, if it names no structure */
     EVENT_DAMAGED, /* of every structure, if it names none */
 
     /* Of a member. */
-    EVENT_LOG_AT,     /* it is writing at `last` */
-    EVENT_LOG_PASSED, /* it wrote `last` some time ago */
-    EVENT_LOG_LACKS,  /* RBA `first` */
-    EVENT_LOG_UNREADABLE,
+    EVENT_LOG_AT,        /* it is writing at `last` */
+    EVENT_LOG_STARTED,   /* likewise, after a start */
+    EVENT_LOG_PASSED,    /* it wrote `last` some time ago */
+    EVENT_LOG_LACKS,     /* RBA `first` */
     EVENT_READ_STARTED,  /* a recovery will read from LRSN `last` back to `first` */
     EVENT_READ_PROGRESS, /* it has come to LRSN `first` */
     EVENT_READ_COMPLETED
@@ -42,14 +45,19 @@ enum event_kind {
 
 /* A set of kinds. */
 #define KIND(name) (UINT32_C(1) << EVENT_##name)
+#define BACKED_UP (KIND(BACKUP_COMPLETED) | KIND(BACKUP_DISPLAYED))
+#define WORKING (KIND(RECOVERED) | KIND(HEALTHY) | KIND(BACKUP_COMPLETED))
+#define GIVES_RBA                                                                                  \
+    (BACKED_UP | KIND(BACKUP_STARTED) | KIND(LOG_AT) | KIND(LOG_STARTED) | KIND(LOG_PASSED))
 
 struct cf_event {
     enum event_kind kind;
     char id[9];
     struct span structure;
-    struct span prefix; /* the command prefix of the member that it is about, */
-    struct span qmgr;   /* or else its name */
-    struct span detail; /* a reason code, or a state */
+    struct span prefix;  /* the command prefix of the member that it is about, */
+    struct span qmgr;    /* or else its name */
+    struct span speaker; /* the prefix or name of the member that tells of it */
+    struct span detail;  /* a reason code, a state, or a displayed backup's LOGS */
     uint64_t first, last;
     struct log_time time;
     size_t file; /* counted from 1 */
@@ -84,11 +92,11 @@ void history_free(struct history *history);
 /* Copies the event and its text. */
 void history_add(struct history *history, const struct cf_event *event);
 
+/* Adds that the event's structure needs the log of `qmgr`, unless that is empty. */
+void history_add_user(struct history *history, struct cf_event event, struct span qmgr);
+
 /* Call after each file, with the calendar as the file left it. */
 void history_end_file(struct history *history, const struct calendar *calendar);
-
-/* An event with the message's id, time and place. */
-struct cf_event event_of_message(const struct console_message *message, enum event_kind kind);
 
 static inline bool event_is(const struct cf_event *event, uint32_t kinds)
 {
@@ -103,5 +111,12 @@ const struct cf_event *latest_event(const event_list *events, uint32_t kinds);
 
 /* The latest of these kinds that no event of the `ended_by` kinds surely follows, or NULL. */
 const struct cf_event *standing_event(const event_list *events, uint32_t kinds, uint32_t ended_by);
+
+/* Adds what a CSQ message says. A console_listener, whose context is a struct history. */
+void csq_read(void *history, const struct console_message *message);
+
+/* Reads DISPLAY CFSTATUS, in the console's framing or the command server's, into such an event. */
+void cfstatus_read(struct history *history, const struct console_message *message,
+                   struct cf_event base);
 
 #endif

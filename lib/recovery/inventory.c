@@ -7,20 +7,15 @@
 #include "input/kind.h"
 #include "recovery/keywords.h"
 
-static struct log_folder *obtain_folder(struct inventory *inventory, struct span owner,
-                                        struct span path)
+/* With one / between its parts, and none at its end. */
+static struct span add_path(struct buf *out, struct span path)
 {
-    struct buf key = {0};
-
-    buf_add(&key, owner);
-    buf_add_char(&key, '=');
-    buf_add(&key, path);
-    struct log_folder *folder = map_obtain(&inventory->folders, buf_span(&key), sizeof *folder);
-
-    buf_free(&key);
-    folder->owner = owner;
-    folder->path = span_from(map_key(folder), owner.len + 1);
-    return folder;
+    for (size_t i = 0; i < path.len; i++)
+        if (!is_one_of(path.ptr[i], "/\\"))
+            buf_add_char(out, path.ptr[i]);
+        else if (i + 1 < path.len && !is_one_of(path.ptr[i + 1], "/\\"))
+            buf_add_char(out, '/');
+    return buf_span(out);
 }
 
 /* R0000009.LOG is a spare: it shows that this is a log folder, but holds no records. */
@@ -31,36 +26,30 @@ static bool is_spare(struct span name)
 }
 
 static bool add_file(struct inventory *inventory, struct span owner, struct span path,
-                     struct span name)
+                     struct span name, bool is_empty)
 {
     const extent number = extent_parse(name);
+    struct buf key = {0};
 
     if (number == NO_EXTENT && !is_spare(name))
         return false;
-    struct log_folder *folder = obtain_folder(inventory, owner, path);
+    buf_printf(&key, "%.*s=", SPAN_ARG(owner));
+    struct log_folder *folder =
+        map_obtain(&inventory->folders, add_path(&key, path), sizeof *folder);
 
-    if (number != NO_EXTENT)
+    buf_free(&key);
+    folder->owner = owner;
+    folder->path = span_from(map_key(folder), owner.len + 1);
+    if (number != NO_EXTENT && !is_empty)
         *ARRAY_PUSH(folder->extents) = number;
     return true;
-}
-
-/* A link that leads nowhere is no extent. */
-static bool is_file(const char *folder, const char *name)
-{
-    struct buf path = {0};
-    struct stat status;
-
-    buf_printf(&path, "%s/%s", folder, name);
-    const bool found = stat(buf_string(&path), &status) == 0 && S_ISREG(status.st_mode);
-
-    buf_free(&path);
-    return found;
 }
 
 static bool read_folder(struct inventory *inventory, struct span owner, const char *path)
 {
     const struct place place = {.file = path};
     DIR *folder = opendir(path);
+    struct stat status;
     bool found = false;
 
     if (!folder) {
@@ -69,8 +58,9 @@ static bool read_folder(struct inventory *inventory, struct span owner, const ch
         return false;
     }
     for (const struct dirent *entry; (errno = 0, entry = readdir(folder));)
-        if (is_file(path, entry->d_name))
-            found = add_file(inventory, owner, span_of(path), span_of(entry->d_name)) || found;
+        if (fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
+            found |= add_file(inventory, owner, span_of(path), span_of(entry->d_name),
+                              status.st_size == 0);
     if (errno)
         failure(&place, "cannot read: %s", strerror(errno));
     closedir(folder);
@@ -90,11 +80,6 @@ static void load_folder(struct inventory *inventory, struct span owner, const ch
     buf_free(&active);
 }
 
-static bool is_letter(char c)
-{
-    return is_upper(c) || is_lower(c);
-}
-
 /* A command, an error from ls or a sentence can name an extent that is not there. */
 static bool is_prose(struct span line)
 {
@@ -106,7 +91,7 @@ static bool is_prose(struct span line)
         span_starts(span_skip_blanks(line), SPAN("ls:")))
         return true;
     for (struct span word; (word = span_take_word(&line)).len;) {
-        words += span_all(word, is_letter) && !span_is(word, "active");
+        words += span_all(word, is_alnum) && !span_any(word, is_digit) && !span_is(word, "active");
         has_number = has_number || is_digit(word.ptr[0]);
     }
     return words >= 2 && !has_number;
@@ -124,10 +109,28 @@ static struct span take_path(struct span *line)
     return path;
 }
 
-/* `heading` is the folder that ls -R last announced. */
+/* Listings differ in their columns, so the size is the last word that is 0 or looks like a size. */
+static bool shows_no_bytes(struct span line)
+{
+    bool is_empty = false;
+
+    for (uint64_t number; line.len;) {
+        struct span word = take_path(&line);
+
+        if (span_is(word, "0") || span_is(word, "0B"))
+            is_empty = true;
+        else if (span_take_u64(&word, &number) &&
+                 (word.len ? is_one_of(word.ptr[word.len - 1], "KMG") : number > 9999))
+            is_empty = false;
+    }
+    return is_empty;
+}
+
+/* `heading` is the folder that ls -R or dir last announced. */
 static bool read_names(struct inventory *inventory, struct span owner, struct span heading,
                        struct span line)
 {
+    const bool is_empty = shows_no_bytes(line);
     bool found = false;
 
     while (line.len) {
@@ -136,9 +139,8 @@ static bool read_names(struct inventory *inventory, struct span owner, struct sp
 
         while (at > 0 && !is_one_of(path.ptr[at - 1], "/\\"))
             at--;
-        if (add_file(inventory, owner, at ? span_first(path, at - 1) : heading,
-                     span_from(path, at)))
-            found = true;
+        found |= add_file(inventory, owner, at ? span_first(path, at - 1) : heading,
+                          span_from(path, at), is_empty);
     }
     return found;
 }
@@ -156,6 +158,8 @@ void inventory_read(struct inventory *inventory, struct source *source, struct s
         log_map_take(&reader, line, &source->place);
         if (span_ends(line, SPAN(":")) && span_index(line, ' ') == NOT_FOUND)
             buf_set(&heading, span_first(line, smaller(line.len - 1, KIB)));
+        else if (span_has(line, ":\\") && extent_find(line) == NO_EXTENT && !span_has(line, ">"))
+            buf_set(&heading, span_part(line, span_find(line, SPAN(":\\")) - 1, KIB));
         else if (extent_find(line) != NO_EXTENT && is_prose(line))
             warning(&source->place, "passed over: this line names an extent but is no listing");
         else
@@ -168,23 +172,11 @@ void inventory_read(struct inventory *inventory, struct source *source, struct s
                 "such as S0000012.LOG, or the output of CSQJU004");
 }
 
-static void load_file(struct inventory *inventory, struct span owner, const char *path)
-{
-    struct source source;
-
-    if (!source_open(&source, path))
-        return;
-    if (!advice_for_binary(source_peek(&source, KIND_START_SIZE)))
-        inventory_read(inventory, &source, owner);
-    else
-        failure(&source.place, "this is a compressed or binary file: give -l text, or a folder");
-    source_close(&source);
-}
-
 void inventory_load(struct inventory *inventory, const char *argument)
 {
     const char *equals = strchr(argument, '='), *path = argument;
     struct span owner = NO_SPAN;
+    struct source source;
     struct stat status;
 
     inventory->given = true;
@@ -192,10 +184,16 @@ void inventory_load(struct inventory *inventory, const char *argument)
         owner = span_at(argument, (size_t)(equals - argument));
         path = equals + 1;
     }
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
         load_folder(inventory, owner, path);
-    else
-        load_file(inventory, owner, path);
+    } else if (source_open(&source, path)) {
+        if (!advice_for_binary(source_peek(&source, KIND_START_SIZE)))
+            inventory_read(inventory, &source, owner);
+        else
+            failure(&source.place,
+                    "this is a compressed or binary file: give -l text, or a folder");
+        source_close(&source);
+    }
 }
 
 void inventory_free(struct inventory *inventory)
@@ -219,40 +217,72 @@ static bool is_folder_name_of(struct span part, struct span qmgr)
     return part.len && part.len == qmgr.len;
 }
 
-static bool path_names(struct span path, struct span qmgr)
+/* MQ keeps a log in NAME/active, by default below a folder that is called log. */
+static struct span qmgr_in_path(struct span path)
 {
+    struct span found = NO_SPAN, before = NO_SPAN;
+
     while (path.len) {
-        const char separator = span_index(path, '/') < span_index(path, '\\') ? '/' : '\\';
+        const struct span part = span_take_until(&path, '/');
 
-        if (is_folder_name_of(span_take_until(&path, separator), qmgr))
-            return true;
+        if (span_is_nocase(before, "log")
+                ? !span_is(part, "active") && (span_is(path, "active") || !span_any(part, is_lower))
+                : span_is(path, "active") && span_any(part, is_upper) && !span_any(part, is_lower))
+            found = part;
+        before = part;
     }
-    return false;
+    return found;
 }
 
-static bool is_active_folder(const struct log_folder *folder)
+/* How well a folder is shown to be a queue manager's log path. */
+enum folder_fit { FIT_NOT_ITS_OWN, FIT_ELSEWHERE, FIT_POSSIBLE, FIT_ACTIVE, FIT_LOG_PATH };
+
+static enum folder_fit fit_of(const struct log_folder *folder, struct claimant claimant)
 {
-    return span_ends(folder->path, SPAN("active")) || span_ends(folder->path, SPAN("active/"));
+    const struct span named = qmgr_in_path(folder->path);
+    const bool can_compare = claimant.log_path.len &&
+                             (span_starts(folder->path, SPAN("/")) || span_has(folder->path, ":/"));
+    struct span rest = folder->path;
+    bool is_own = claimant.alone && !(named.len && claimant.name.len);
+
+    if (folder->owner.len && !span_equal(folder->owner, claimant.name))
+        return FIT_NOT_ITS_OWN;
+    if (can_compare && span_take(&rest, claimant.log_path) &&
+        (!rest.len || span_is(rest, "/active")))
+        return FIT_LOG_PATH;
+    for (rest = named.len ? named : folder->path; rest.len;)
+        is_own |= is_folder_name_of(span_take_until(&rest, '/'), claimant.name);
+    if (!is_own && !folder->owner.len)
+        return FIT_NOT_ITS_OWN;
+    if (can_compare && !folder->owner.len)
+        return FIT_ELSEWHERE;
+    if (span_ends(folder->path, SPAN("active")))
+        return FIT_ACTIVE;
+    return mentions(folder->path, "archiv") ? FIT_ELSEWHERE : FIT_POSSIBLE;
 }
 
-bool inventory_extents(const struct inventory *inventory, struct span qmgr, bool alone,
-                       extent_list *into)
+bool inventory_extents(const struct inventory *inventory, struct claimant claimant,
+                       bool in_log_path, extent_list *into)
 {
+    enum folder_fit least = in_log_path ? FIT_POSSIBLE : FIT_ELSEWHERE;
+    struct buf log_path = {0};
     size_t active_folders = 0;
     bool found = false;
 
+    claimant.log_path = add_path(&log_path, claimant.log_path);
     MAP_EACH (folder, &inventory->folders, const struct log_folder)
-        active_folders += is_active_folder(folder);
+        active_folders += span_ends(folder->path, SPAN("active"));
+    claimant.alone &= active_folders < 2;
+    MAP_EACH (folder, &inventory->folders, const struct log_folder)
+        if (in_log_path && fit_of(folder, claimant) > least)
+            least = fit_of(folder, claimant);
     MAP_EACH (folder, &inventory->folders, const struct log_folder) {
-        const bool may_be_anothers = (is_active_folder(folder) && active_folders > 1) ||
-                                     (qmgr.len && span_has(folder->path, "/var/mqm/log/"));
-
-        if (folder->owner.len ? !span_equal(folder->owner, qmgr)
-                              : !path_names(folder->path, qmgr) && (!alone || may_be_anothers))
+        if (fit_of(folder, claimant) < least)
             continue;
         found = true;
         for (size_t i = 0; i < folder->extents.count; i++)
             *ARRAY_PUSH(*into) = folder->extents.items[i];
     }
+    buf_free(&log_path);
     return found;
 }

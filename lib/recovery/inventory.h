@@ -9,9 +9,9 @@
 typedef ARRAY(extent) extent_list;
 
 struct log_folder {
-    struct span owner; /* as the user gave it, or empty */
-    struct span path;  /* empty for a list of bare names */
-    extent_list extents;
+    struct span owner;   /* as the user gave it, or empty */
+    struct span path;    /* with / between its parts; empty for a list of bare names */
+    extent_list extents; /* those that are not known to be empty */
 };
 
 /* All zeros is empty. */
@@ -27,11 +27,14 @@ void inventory_load(struct inventory *inventory, const char *argument);
 void inventory_read(struct inventory *inventory, struct source *source, struct span owner);
 void inventory_free(struct inventory *inventory);
 
-/*
- * Adds the extents that are known to be this queue manager's; false if no folder is. Every queue
- * manager uses the same names, so a folder that names none serves only one that is `alone`.
- */
-bool inventory_extents(const struct inventory *inventory, struct span qmgr, bool alone,
-                       extent_list *into);
+/* A queue manager that asks for its extents. */
+struct claimant {
+    struct span name, log_path; /* either may be empty */
+    bool alone; /* all use the same names, so only then can a folder serve that names none */
+};
+
+/* Adds its extents, or only those in its log path. False if no such folder is known. */
+bool inventory_extents(const struct inventory *inventory, struct claimant claimant,
+                       bool in_log_path, extent_list *into);
 
 #endif

@@ -25,6 +25,22 @@ bool take_pair(struct span *text, struct pair *pair)
     return false;
 }
 
+struct span value_of_key(struct span text, const char *key)
+{
+    for (struct pair pair; take_pair(&text, &pair);)
+        if (pair.closed && span_is_nocase(pair.key, key))
+            return pair.value;
+    return NO_SPAN;
+}
+
+void add_words(struct buf *out, struct span text)
+{
+    for (struct span word; (word = span_take_word(&text)).len;) {
+        buf_separate(out, " ");
+        buf_add(out, word);
+    }
+}
+
 bool mentions(struct span text, const char *words)
 {
     return span_find_nocase(text, words) != NOT_FOUND;
@@ -92,12 +108,11 @@ moment ordinal_date_parse(struct span word)
         !span_to_u64(span_first(word, year_digits), &year) ||
         !span_to_u64(span_from(word, word.len - 3), &day) || day == 0)
         return NO_MOMENT;
-    if (year_digits == 2)
-        year += 2000;
-    const moment first = moment_of_date((struct date){(int)year, 1, 1});
-    const moment last = moment_of_date((struct date){(int)year, 12, 31});
+    const int full_year = (int)year + (year_digits == 2 ? 2000 : 0);
+    const moment first = moment_of_date((struct date){full_year, 1, 1}),
+                 since = (int64_t)(day - 1) * DAY;
 
-    if (first == NO_MOMENT || first + (int64_t)(day - 1) * DAY > last)
-        return NO_MOMENT;
-    return first + (int64_t)(day - 1) * DAY;
+    return first != NO_MOMENT && first + since <= moment_of_date((struct date){full_year, 12, 31})
+               ? first + since
+               : NO_MOMENT;
 }

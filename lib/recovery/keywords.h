@@ -16,6 +16,12 @@ struct pair {
 /* Takes the next pair, and what stands before it. False if there is none. */
 bool take_pair(struct span *text, struct pair *pair);
 
+/* The value of the first whole pair with this key. */
+struct span value_of_key(struct span text, const char *key);
+
+/* Adds the words with one blank between, so that a phrase is found wherever a line was broken. */
+void add_words(struct buf *out, struct span text);
+
 bool mentions(struct span text, const char *words);
 
 /* What follows the first `keyword` that is a whole word, without blanks or "=". Empty if none. */

@@ -1,20 +1,24 @@
-#include "recovery/linear.h"
+#include "recovery/distributed.h"
 
 #include <inttypes.h>
 
-/* A hole of more extents is named by its ends. */
-enum { NAMED_ONE_BY_ONE = 10 };
+/* A hole of more extents is named by its ends. MEDIALOG gets a note if it lags by more. */
+enum { NAMED_ONE_BY_ONE = 10, USUAL_LAG = 20 };
 
 struct subject {
     const struct qmgr *qmgr;
-    bool has_inventory, is_listed;
-    extent_list listed; /* in order of number */
+    const struct inventory *inventory;
+    struct claimant claimant;
+    const struct log_fact *latest[FACT_KINDS]; /* NULL if there is none */
+    extent marks[MARK_COUNT];                  /* or NO_EXTENT */
+    struct map queues;                         /* name to the extent of its MEDIALOG */
 };
 
 /* The extents that one kind of recovery reads. */
 struct need {
     extent oldest;
     int32_t count;
+    bool reaches_current;
 };
 
 static int by_number(const void *left, const void *right)
@@ -24,27 +28,100 @@ static int by_number(const void *left, const void *right)
 
 static extent later_of(extent a, extent b)
 {
-    return b != NO_EXTENT && extent_is_older(a, b) ? b : a;
+    return a == NO_EXTENT || is_older(a, b) ? b : a;
 }
 
-/* An error log never names the current extent, and a display may be older than the error log. */
-static struct need need_from(const struct subject *subject, extent oldest, struct finding *finding)
+static extent older_of(extent a, extent b)
 {
-    const struct extent_mention *marks = subject->qmgr->marks;
+    return a == NO_EXTENT || is_older(b, a) ? b : a;
+}
+
+static extent number_of(const struct subject *subject, enum log_fact_kind kind)
+{
+    return subject->latest[kind] ? subject->latest[kind]->number : NO_EXTENT;
+}
+
+/* Whether one entry of an error log surely follows another. */
+static bool is_logged_after(const struct log_fact *a, const struct log_fact *b)
+{
+    if (a && a->when != NO_MOMENT && b->when != NO_MOMENT && a->when != b->when)
+        return a->when > b->when;
+    return a && a->when == b->when && a->place.file == b->place.file &&
+           a->place.line > b->place.line;
+}
+
+/* A log only moves forward, but a queue manager that is made again starts its numbers again. */
+static bool replaces(const struct log_fact *fact, const struct log_fact *known)
+{
+    if (fact->kind == FACT_STARTED)
+        return !is_logged_after(known, fact);
+    if (fact->kind == FACT_LOGGED_RESTART || fact->kind == FACT_LOGGED_MEDIA)
+        return fact->when != NO_MOMENT && known->when != NO_MOMENT && fact->when != known->when
+                   ? fact->when > known->when
+                   : is_older(known->number, fact->number);
+    if (fact->kind > FACT_MEDIA)
+        return true;
+    if (is_older(fact->current, known->current) || is_older(known->current, fact->current))
+        return is_older(known->current, fact->current);
+    return fact->place.file == known->place.file || is_older(fact->number, known->number);
+}
+
+/* Of a display and an error log, one that the log has left behind is out. Else the worse stands. */
+static void settle_marks(struct subject *subject)
+{
+    const extent logged[MARK_COUNT] = {NO_EXTENT, number_of(subject, FACT_LOGGED_RESTART),
+                                       number_of(subject, FACT_LOGGED_MEDIA)};
+    const extent current = number_of(subject, FACT_CURRENT);
+    const bool display_is_old =
+        is_older(current, later_of(logged[FACT_RESTART], logged[FACT_MEDIA]));
+    const bool log_is_old = is_older(logged[FACT_RESTART], number_of(subject, FACT_RESTART));
+
+    for (enum log_fact_kind mark = 0; mark <= FACT_MEDIA; mark++) {
+        const extent shown = number_of(subject, mark);
+
+        subject->marks[mark] = display_is_old || log_is_old ? later_of(shown, logged[mark])
+                                                            : older_of(shown, logged[mark]);
+    }
+    if (display_is_old)
+        subject->marks[FACT_CURRENT] = NO_EXTENT;
+}
+
+static void gather(struct subject *subject)
+{
+    for (size_t i = 0; i < subject->qmgr->facts.count; i++) {
+        const struct log_fact *fact = &subject->qmgr->facts.items[i];
+
+        if (!subject->latest[fact->kind] || replaces(fact, subject->latest[fact->kind]))
+            subject->latest[fact->kind] = fact;
+        if (fact->kind == FACT_PATH)
+            subject->claimant.log_path = fact->text;
+        if (fact->kind == FACT_QUEUE) {
+            const bool is_known = map_find(&subject->queues, fact->text) != NULL;
+            extent *needs = map_obtain(&subject->queues, fact->text, sizeof *needs);
+
+            *needs = later_of(is_known ? *needs : NO_EXTENT, fact->number);
+        }
+    }
+    settle_marks(subject);
+}
+
+/* Without CURRLOG, the range can still be followed as far as any extent is seen. */
+static struct need need_from(const struct subject *subject, extent oldest,
+                             const extent_list *listed, struct finding *finding)
+{
     extent newest = oldest;
 
-    for (enum log_mark mark = 0; mark < MARK_COUNT; mark++)
-        newest = later_of(newest, marks[mark].number);
-    const bool reaches_current = newest == marks[MARK_CURRENT].number;
+    for (size_t mark = 0; mark < MARK_COUNT; mark++)
+        newest = later_of(newest, subject->marks[mark]);
+    const bool reaches_current = newest == subject->marks[FACT_CURRENT];
 
-    for (size_t i = 0; !reaches_current && i < subject->listed.count; i++)
-        if (extent_is_older(oldest, subject->listed.items[i]))
-            newest = later_of(newest, subject->listed.items[i]);
-    const struct need need = {oldest, extent_distance(oldest, newest) + 1};
+    for (size_t i = 0; !reaches_current && i < listed->count; i++)
+        if (is_older(oldest, listed->items[i]))
+            newest = later_of(newest, listed->items[i]);
+    const struct need need = {oldest, extent_distance(oldest, newest) + 1, reaches_current};
 
     extent_add_name(&finding->from, oldest);
-    finding_note(finding, VERDICT_OK, "%ld extent%s, to ", (long)need.count,
-                 plural((uint64_t)need.count));
+    finding_note(finding, "%ld extent%s, to ", (long)need.count, plural((uint64_t)need.count));
     extent_add_name(&finding->note, newest);
     if (!reaches_current)
         buf_add_string(&finding->note, ", the newest seen (CURRLOG is not known)");
@@ -64,7 +141,7 @@ static void add_hole(struct need need, int32_t start, int32_t end, struct findin
         extent_add_name(finding_hole(finding), (need.oldest + step) % EXTENT_COUNT);
 }
 
-static void find_holes(const extent_list *listed, struct need need, struct finding *finding)
+static bool is_all_listed(const extent_list *listed, struct need need, struct finding *finding)
 {
     size_t first = 0;
     int32_t next = 0;
@@ -81,135 +158,159 @@ static void find_holes(const extent_list *listed, struct need need, struct findi
         next = step + 1;
     }
     add_hole(need, next, need.count, finding);
+    return finding->missing.len == 0;
 }
 
-static void judge_troubles(const struct qmgr *qmgr, enum log_mark mark, struct need need,
-                           struct finding *finding)
+/* An error stands while its extent is needed. One that names none ends when the log works again. */
+static bool no_error_stands(const struct subject *subject, enum log_fact_kind mark,
+                            struct need need, struct finding *finding)
 {
-    for (size_t i = qmgr->troubles.count; i-- > 0;) {
-        const struct log_trouble *trouble = &qmgr->troubles.items[i];
-        const bool named = trouble->number != NO_EXTENT;
+    for (size_t i = subject->qmgr->facts.count; i-- > 0;) {
+        const struct log_fact *error = &subject->qmgr->facts.items[i];
+        const bool of_image = error->amq == AMQ_NO_IMAGE, named = error->number != NO_EXTENT;
+        const bool is_loss =
+            of_image || error->amq == AMQ_EXTENT_CORRUPT || error->amq == AMQ_EXTENT_UNOPENED;
 
-        if ((trouble->media_only && mark != MARK_MEDIA) ||
-            (named && extent_distance(need.oldest, trouble->number) >= need.count))
+        if (error->kind != FACT_ERROR || (of_image && mark != FACT_MEDIA) ||
+            (named ? is_older(error->number, need.oldest)
+                   : !is_loss && (is_logged_after(subject->latest[FACT_STARTED], error) ||
+                                  is_logged_after(subject->latest[FACT_LOGGED_RESTART], error))))
             continue;
-        finding_note(finding, VERDICT_UNKNOWN, "AMQ%u reports trouble with ", trouble->amq);
+        finding_note(finding, "AMQ%u reports trouble with %s", error->amq,
+                     named      ? ""
+                     : of_image ? "a media image"
+                                : "the log");
         if (named)
-            extent_add_name(&finding->note, trouble->number);
-        else
-            buf_add_string(&finding->note, trouble->media_only ? "a media image" : "an extent");
-        return;
+            extent_add_name(&finding->note, error->number);
+        return false;
     }
+    return true;
 }
 
-static void judge_extents(const struct subject *subject, enum log_mark mark, extent oldest,
-                          struct finding *finding)
+static struct proofs judge_extents(const struct subject *subject, enum log_fact_kind mark,
+                                   extent oldest, struct finding *finding)
 {
-    const struct qmgr *qmgr = subject->qmgr;
-    const struct need need = need_from(subject, oldest, finding);
+    const struct log_fact *size = subject->latest[FACT_EXTENT_SIZE], *shown = subject->latest[mark];
+    extent_list listed = {0};
+    struct proofs proofs = {0};
 
-    finding->bytes = qmgr->extent_kilobytes ? (uint64_t)need.count * qmgr->extent_kilobytes * KIB
-                                            : qmgr->megabytes[mark] * MIB;
+    proofs.evidence_is_own =
+        inventory_extents(subject->inventory, subject->claimant, mark == FACT_RESTART, &listed);
+    ARRAY_SORT(listed, by_number);
+    const struct need need = need_from(subject, oldest, &listed, finding);
+
+    if (size && size->bytes)
+        finding->bytes = (uint64_t)need.count * size->bytes;
+    else if (shown && shown->number == subject->marks[mark])
+        finding->bytes = shown->bytes;
     finding->has_bytes = finding->bytes > 0;
-    if (subject->is_listed)
-        find_holes(&subject->listed, need, finding);
-    else if (subject->has_inventory)
-        finding_note(finding, VERDICT_UNKNOWN,
-                     "no list of extents is known to be its own: give -l QMGR=PATH");
+    if (proofs.evidence_is_own)
+        proofs.range_is_covered = is_all_listed(&listed, need, finding);
+    else if (subject->inventory->given)
+        finding_note(finding, "no list of extents is known to be %s: give -l QMGR=PATH",
+                     mark == FACT_RESTART ? "of its log path" : "its own");
     else
-        finding_note(finding, VERDICT_UNKNOWN, "not checked (no -l)");
-    judge_troubles(qmgr, mark, need, finding);
+        finding_note(finding, "not checked (no -l)");
+    proofs.time_is_known = need.reaches_current; /* CURRLOG is what dates the evidence */
+    if (!need.reaches_current && proofs.range_is_covered)
+        finding_note(finding, "add a new DISPLAY QMSTATUS ALL");
+    proofs.nothing_bad_came_later =
+        no_error_stands(subject, mark, need, finding) && !subject->latest[FACT_DAMAGE];
+    free(listed.items);
+    return proofs;
 }
 
 static void judge_restart(const struct subject *subject, struct finding *finding)
 {
-    const extent oldest = subject->qmgr->marks[MARK_RESTART].number;
+    const extent oldest = subject->marks[FACT_RESTART];
 
     if (oldest != NO_EXTENT)
-        judge_extents(subject, MARK_RESTART, oldest, finding);
-    else if (subject->qmgr->circular)
-        finding_note(finding, VERDICT_UNKNOWN, "circular logging: MQ does not name the extents");
+        finding_conclude(finding, judge_extents(subject, FACT_RESTART, oldest, finding));
+    else if (subject->latest[FACT_CIRCULAR])
+        finding_note(finding, "circular logging: MQ does not name the extents");
     else
-        finding_note(finding, VERDICT_UNKNOWN, "no RECLOG or AMQ7467: add DISPLAY QMSTATUS ALL");
+        finding_note(finding, "no RECLOG or AMQ7467: add DISPLAY QMSTATUS ALL");
 }
 
-static const extent *oldest_queue(const struct qmgr *qmgr)
+static void name_holder(const struct subject *subject, const extent *queue, struct finding *finding)
 {
-    const extent *oldest = NULL;
-
-    MAP_EACH (needs, &qmgr->queues, const extent)
-        if (!oldest || extent_is_older(*needs, *oldest))
-            oldest = needs;
-    return oldest;
-}
-
-static void name_holder(const struct qmgr *qmgr, const extent *queue, struct finding *finding)
-{
-    const extent media = qmgr->marks[MARK_MEDIA].number;
+    const extent media = subject->marks[FACT_MEDIA];
     size_t others = 0;
 
-    if (media != NO_EXTENT && extent_is_older(media, *queue)) {
-        finding_note(finding, VERDICT_OK,
-                     "another object holds the log back: the oldest queue, %.*s, needs ",
+    if (is_older(media, *queue)) {
+        finding_note(finding, "another object holds the log back: the oldest queue, %.*s, needs ",
                      SPAN_ARG(map_key(queue)));
         extent_add_name(&finding->note, *queue);
         return;
     }
-    MAP_EACH (needs, &qmgr->queues, const extent)
+    MAP_EACH (needs, &subject->queues, const extent)
         others += needs != queue && *needs == *queue;
-    finding->object = map_key(queue);
-    finding_note(finding, VERDICT_OK, "held back by %.*s", SPAN_ARG(finding->object));
+    finding->object = map_key(map_find(&subject->qmgr->texts, map_key(queue)));
+    finding_note(finding, "held back by %.*s", SPAN_ARG(finding->object));
     if (others)
         buf_printf(&finding->note, " and %zu more queue%s", others, plural(others));
 }
 
-static extent older_of(extent a, extent b)
-{
-    return a == NO_EXTENT || (b != NO_EXTENT && extent_is_older(b, a)) ? b : a;
-}
-
 static void judge_media(const struct subject *subject, struct finding *finding)
 {
-    const struct qmgr *qmgr = subject->qmgr;
-    const extent *queue = oldest_queue(qmgr);
-    const extent media = qmgr->marks[MARK_MEDIA].number;
-    const extent oldest = older_of(media, queue ? *queue : NO_EXTENT);
+    const extent media = subject->marks[FACT_MEDIA], current = subject->marks[FACT_CURRENT],
+                 *queue = NULL;
+    struct proofs proofs = {0};
 
-    if (qmgr->circular) {
-        finding_note(finding, VERDICT_NO_BACKUP, "circular logging: no media recovery");
+    if (subject->latest[FACT_CIRCULAR]) {
+        finding_deny(finding, VERDICT_NO_BACKUP, "circular logging: no media recovery");
         return;
     }
+    MAP_EACH (needs, &subject->queues, const extent)
+        if (!queue || is_older(*needs, *queue))
+            queue = needs;
+    const extent oldest = older_of(media, queue ? *queue : NO_EXTENT);
+
     if (oldest != NO_EXTENT)
-        judge_extents(subject, MARK_MEDIA, older_of(oldest, qmgr->marks[MARK_RESTART].number),
-                      finding);
+        proofs = judge_extents(subject, FACT_MEDIA, older_of(oldest, subject->marks[FACT_RESTART]),
+                               finding);
     if (queue)
-        name_holder(qmgr, queue, finding);
+        name_holder(subject, queue, finding);
+    if (subject->latest[FACT_NO_IMAGES])
+        finding_deny(finding, VERDICT_NO_BACKUP,
+                     "IMGRCOVO or IMGRCOVQ is NO: some objects have no media image");
     if (media == NO_EXTENT)
-        finding_note(finding, VERDICT_UNKNOWN, "no MEDIALOG or AMQ7468: add DISPLAY QMSTATUS ALL");
+        proofs.range_is_covered =
+            finding_doubt(finding, "no MEDIALOG or AMQ7468: add DISPLAY QMSTATUS ALL");
+    else if (is_older(media, current) && extent_distance(media, current) > USUAL_LAG)
+        finding_note(finding,
+                     "MEDIALOG is %ld extents behind CURRLOG: record media images with rcdmqimg",
+                     (long)extent_distance(media, current));
+    finding_conclude(finding, proofs);
 }
 
-static struct finding *add_row(finding_list *findings, const struct qmgr *qmgr, const char *kind)
+static struct finding *add_row(finding_list *findings, const struct subject *subject,
+                               const char *kind)
 {
     struct finding *finding = finding_add(findings, kind);
 
-    finding->qmgr = qmgr->name;
-    if (qmgr->damaged_line)
-        finding_note(finding, VERDICT_UNKNOWN, "error=damaged input at line %" PRIu64,
-                     qmgr->damaged_line);
+    finding->qmgr = subject->claimant.name;
+    if (subject->latest[FACT_DAMAGE])
+        finding_note(finding, "error=damaged input at line %" PRIu64,
+                     subject->latest[FACT_DAMAGE]->place.line);
     return finding;
 }
 
 void linear_judge(const struct map *qmgrs, const struct inventory *inventory,
                   finding_list *findings)
 {
-    MAP_EACH (qmgr, qmgrs, const struct qmgr) {
-        struct subject subject = {.qmgr = qmgr, .has_inventory = inventory->given};
+    size_t with_facts = 0;
 
-        subject.is_listed =
-            inventory_extents(inventory, qmgr->name, map_count(qmgrs) == 1, &subject.listed);
-        ARRAY_SORT(subject.listed, by_number);
-        judge_restart(&subject, add_row(findings, qmgr, "restart"));
-        judge_media(&subject, add_row(findings, qmgr, "media"));
-        free(subject.listed.items);
+    MAP_EACH (qmgr, qmgrs, const struct qmgr)
+        with_facts += qmgr->facts.count > 0;
+    MAP_EACH (qmgr, qmgrs, const struct qmgr) {
+        struct subject subject = {.qmgr = qmgr,
+                                  .inventory = inventory,
+                                  .claimant = {.name = map_key(qmgr), .alone = with_facts == 1}};
+
+        gather(&subject);
+        judge_restart(&subject, add_row(findings, &subject, "restart"));
+        judge_media(&subject, add_row(findings, &subject, "media"));
+        map_free(&subject.queues);
     }
 }

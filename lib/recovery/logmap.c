@@ -32,14 +32,9 @@ static struct log_map *current_map(struct log_map_reader *reader)
     struct log_maps *maps = reader->maps;
 
     if (!reader->started)
-        ARRAY_PUSH(maps->all)->owner = reader->owner;
+        *ARRAY_PUSH(maps->all) = (struct log_map){.owner = reader->owner, .written_at = NO_MOMENT};
     reader->started = true;
     return &maps->all.items[maps->all.count - 1];
-}
-
-static void end_map(struct log_map_reader *reader)
-{
-    *reader = (struct log_map_reader){.maps = reader->maps, .owner = reader->owner};
 }
 
 /* Passes over the slashes between values, and carriage control that stands alone. */
@@ -64,20 +59,11 @@ static struct span take_first_value(struct span *line)
     return word.len % 2 ? without_control(word) : word;
 }
 
-static bool rba_parse(struct span word, uint64_t *rba)
-{
-    if (word.len == 20)
-        span_take(&word, SPAN("0000"));
-    return address_parse(word, rba);
-}
-
-/* An LRSN is the top 6 bytes of the store clock. The 10-byte form has them from its second. */
+/* An LRSN is the top 6 bytes of the store clock. */
 static moment lrsn_time(struct span word)
 {
     uint64_t lrsn;
 
-    if (word.len == 20)
-        word = span_part(word, 2, 12);
     if (word.len != 12 || !hex_to_u64(word, &lrsn) || lrsn == 0 || lrsn == UINT64_C(0xFFFFFFFFFFFF))
         return NO_MOMENT;
     return (int64_t)lrsn * 16 - INT64_C(2208988800) * SECOND;
@@ -130,7 +116,8 @@ static void begin_entry(struct log_map_reader *reader, struct span line, const s
     struct data_set entry = {.start = NO_MOMENT, .end = NO_MOMENT};
     struct span rest = line;
     const struct span first = take_first_value(&rest), last = take_value(&rest);
-    const bool has_first = rba_parse(first, &entry.first), has_last = rba_parse(last, &entry.last);
+    const bool has_first = address_parse(first, &entry.first),
+               has_last = address_parse(last, &entry.last);
 
     reader->in_entry = reader->has_times = reader->has_lrsns = false;
     if (!has_first && !has_last) /* the BSDS, or an empty data set */
@@ -152,7 +139,7 @@ static void begin_entry(struct log_map_reader *reader, struct span line, const s
 static void begin_section(struct log_map_reader *reader, unsigned section)
 {
     if (section != reader->section && (reader->sections_seen & section))
-        end_map(reader);
+        *reader = (struct log_map_reader){.maps = reader->maps, .owner = reader->owner};
     reader->in_entry = reader->in_entry && section == reader->section;
     reader->section = section;
     reader->sections_seen |= section;
@@ -167,9 +154,11 @@ void log_map_take(struct log_map_reader *reader, struct span line, const struct 
     if (is_log_map_heading(line)) {
         begin_section(reader, section_of(line));
     } else if (take_words(&rest, "HIGHEST RBA WRITTEN")) {
-        if (reader->started)
-            end_map(reader);
-        rba_parse(take_value(&rest), &current_map(reader)->highest_written);
+        *reader = (struct log_map_reader){.maps = reader->maps, .owner = reader->owner};
+        address_parse(take_value(&rest), &current_map(reader)->highest_written);
+        const struct span date = take_value(&rest);
+
+        current_map(reader)->written_at = take_time(date, &rest);
     } else if (span_has(line, "DSN=")) {
         begin_entry(reader, line, place);
     } else if (span_has(line, " QUEUE") || span_has(line, " HISTORY") ||

@@ -21,6 +21,7 @@ struct log_map {
     struct span owner; /* as the user gave it, or empty */
     ARRAY(struct data_set) data_sets;
     uint64_t highest_written; /* 0 if not shown */
+    moment written_at;        /* when that was, or NO_MOMENT */
     bool has_active_logs;
     bool damaged;
 };

@@ -1,135 +1,98 @@
-#include "recovery/mqsc.h"
-
 #include "input/kind.h"
+#include "recovery/distributed.h"
 #include "recovery/keywords.h"
-
-enum { AMQ_QMSTATUS = 8705 };
 
 /* Above any real size, and small enough to multiply safely. */
 #define SIZE_LIMIT UINT64_C(1000000000)
 
 static const struct {
-    const char *extent, *size;
-} keys[MARK_COUNT] = {[MARK_CURRENT] = {"CURRLOG", NULL},
-                      [MARK_RESTART] = {"RECLOG", "RECSZ"},
-                      [MARK_MEDIA] = {"MEDIALOG", "MEDIASZ"}};
+    const char *key, *value; /* NULL for any value */
+    enum log_fact_kind kind;
+    uint64_t unit; /* of a size */
+} meanings[] = {
+    {"CURRLOG", NULL, FACT_CURRENT, 0},    {"RECLOG", NULL, FACT_RESTART, 0},
+    {"MEDIALOG", NULL, FACT_MEDIA, 0},     {"RECSZ", NULL, FACT_RESTART, MIB},
+    {"MEDIASZ", NULL, FACT_MEDIA, MIB},    {"LOGEXTSZ", NULL, FACT_EXTENT_SIZE, KIB},
+    {"LOGPATH", NULL, FACT_PATH, 0},       {"LOGTYPE", "CIRCULAR", FACT_CIRCULAR, 0},
+    {"IMGRCOVO", "NO", FACT_NO_IMAGES, 0}, {"IMGRCOVQ", "NO", FACT_NO_IMAGES, 0},
+};
 
-static bool has_mark(const struct mqsc_display *display, enum log_mark mark)
+static void add(struct mqsc *reader, struct log_fact fact)
 {
-    return display->shown[mark] && display->marks[mark] != NO_EXTENT;
+    qmgr_add(qmgr_obtain(reader->qmgrs, span_of(reader->session)), fact);
+    reader->has_displays = true;
 }
 
-/* With circular logging the extents are left out, or shown blank. */
-static bool is_circular(const struct mqsc_display *display)
+static void add_damage(struct mqsc *reader, const struct log_fact *fact, const char *problem)
 {
-    bool blank = false, named = false;
-
-    for (enum log_mark mark = 0; mark < MARK_COUNT; mark++) {
-        blank = blank || display->shown[mark];
-        named = named || has_mark(display, mark);
-    }
-    return display->circular || (blank && !named && !display->linear && !display->damaged_line);
-}
-
-static void add_qmstatus(struct mqsc *reader, struct qmgr *qmgr)
-{
-    const struct mqsc_display *display = &reader->display;
-
-    for (enum log_mark mark = 0; mark < MARK_COUNT; mark++) {
-        if (!has_mark(display, mark))
-            continue;
-        if (has_mark(display, MARK_CURRENT) &&
-            extent_is_older(display->marks[MARK_CURRENT], display->marks[mark])) {
-            damage(&reader->place, "%s is newer than CURRLOG, which cannot be", keys[mark].extent);
-            qmgr->damaged_line = reader->place.line;
-        }
-        qmgr_mark(qmgr, mark, (struct extent_mention){display->marks[mark], NO_MOMENT});
-        if (qmgr->marks[mark].number == display->marks[mark] && display->megabytes[mark])
-            qmgr->megabytes[mark] = display->megabytes[mark];
-    }
-    if (display->extent_kilobytes)
-        qmgr->extent_kilobytes = display->extent_kilobytes;
-    qmgr->circular = qmgr->circular || is_circular(display);
+    damage(&fact->place, "%s %s", meanings[fact->kind].key, problem);
+    add(reader, (struct log_fact){.kind = FACT_DAMAGE, .place = fact->place});
 }
 
 static void end_display(struct mqsc *reader)
 {
-    const struct mqsc_display *display = &reader->display;
-    const bool is_queue = display->queue[0] != '\0';
+    struct log_fact *facts = reader->display.facts.items, *marks[MARK_COUNT] = {0};
+    uint64_t sizes[MARK_COUNT] = {0};
 
-    if (is_queue ? has_mark(display, MARK_MEDIA) || display->damaged_line
-                 : display->is_qmstatus || display->shown[MARK_MEDIA]) {
-        if (display->qmgr[0])
-            memcpy(reader->session, display->qmgr, sizeof reader->session);
-        struct qmgr *qmgr = qmgr_obtain(reader->qmgrs, span_of(reader->session));
-
-        if (display->damaged_line)
-            qmgr->damaged_line = display->damaged_line;
-        if (!is_queue)
-            add_qmstatus(reader, qmgr);
-        else if (has_mark(display, MARK_MEDIA))
-            qmgr_add_queue(qmgr, span_of(display->queue), display->marks[MARK_MEDIA]);
+    for (size_t i = 0; i < reader->display.facts.count; i++) {
+        if (facts[i].kind > FACT_MEDIA)
+            add(reader, facts[i]);
+        else if (!facts[i].text.len)
+            sizes[facts[i].kind] = facts[i].bytes;
+        else if (marks[facts[i].kind] || facts[i].number == NO_EXTENT)
+            add_damage(reader, &facts[i],
+                       "is cut off, altered or of no named object: display it again");
+        else
+            marks[facts[i].kind] = &facts[i];
+    }
+    for (size_t i = 0; i < MARK_COUNT; i++) {
+        if (!marks[i])
+            continue;
+        marks[i]->kind = reader->queue[0] ? FACT_QUEUE : marks[i]->kind;
+        marks[i]->text = span_of(reader->queue);
+        marks[i]->bytes = sizes[i];
+        marks[i]->current = marks[FACT_CURRENT] ? marks[FACT_CURRENT]->number : NO_EXTENT;
+        if (!reader->queue[0] && is_older(marks[i]->current, marks[i]->number))
+            add_damage(reader, marks[i], "is newer than CURRLOG, which cannot be");
+        add(reader, *marks[i]);
+    }
+    if (reader->session[0] && reader->is_named && !reader->is_of_zos) {
+        qmgr_obtain(reader->qmgrs, span_of(reader->session));
         reader->has_displays = true;
     }
-    reader->display = (struct mqsc_display){0};
-}
-
-static uint64_t size_of(const struct pair *pair)
-{
-    const uint64_t size = pair->closed ? span_u64_or(pair->value, 0) : 0;
-
-    return size <= SIZE_LIMIT ? size : 0;
-}
-
-static void take_mark(struct mqsc *reader, enum log_mark mark, const struct pair *pair,
-                      const struct place *place)
-{
-    struct mqsc_display *display = &reader->display;
-
-    /* A second value is of an object whose name was lost, and must not pass for the first's. */
-    const bool repeated = display->shown[mark];
-    const extent number = extent_parse(pair->value);
-
-    if (repeated || !pair->closed || (pair->value.len && number == NO_EXTENT)) {
-        damage(place, "%s is cut off, altered or of no named object: display it again",
-               keys[mark].extent);
-        display->damaged_line = place->line;
-    }
-    if (!repeated)
-        display->marks[mark] = number;
-    display->shown[mark] = true;
-    display->is_qmstatus = display->is_qmstatus || mark != MARK_MEDIA;
-    reader->place = *place;
-}
-
-static void take_name_of_object(struct mqsc *reader, const struct pair *pair, bool is_queue)
-{
-    struct mqsc_display *display = &reader->display;
-
-    if (display->qmgr[0] || display->queue[0] || (is_queue && display->is_qmstatus))
-        end_display(reader);
-    if (pair->closed)
-        span_store(is_queue ? display->queue : display->qmgr, QMGR_NAME_SIZE, pair->value);
+    reader->display.facts.count = 0;
+    reader->is_named = false;
+    reader->queue[0] = '\0';
 }
 
 static void take_value(struct mqsc *reader, const struct pair *pair, const struct place *place)
 {
-    struct mqsc_display *display = &reader->display;
+    const bool is_queue = span_is_nocase(pair->key, "QUEUE");
 
-    if (span_is_nocase(pair->key, "QMNAME") || span_is_nocase(pair->key, "QUEUE")) {
-        take_name_of_object(reader, pair, span_is_nocase(pair->key, "QUEUE"));
-    } else if (span_is_nocase(pair->key, "LOGTYPE")) {
-        display->is_qmstatus = true;
-        display->circular = span_is_nocase(pair->value, "CIRCULAR");
-        display->linear = !display->circular;
-    } else if (span_is_nocase(pair->key, "LOGEXTSZ")) {
-        display->extent_kilobytes = size_of(pair);
+    if (is_queue || span_is_nocase(pair->key, "QMNAME")) {
+        if (reader->is_named || is_queue)
+            end_display(reader);
+        reader->is_named = true;
+        if (pair->closed && pair->value.len)
+            span_store(is_queue ? reader->queue : reader->session, QMGR_NAME_SIZE, pair->value);
     }
-    for (enum log_mark mark = 0; mark < MARK_COUNT; mark++) {
-        if (span_is_nocase(pair->key, keys[mark].extent))
-            take_mark(reader, mark, pair, place);
-        else if (keys[mark].size && span_is_nocase(pair->key, keys[mark].size))
-            display->megabytes[mark] = size_of(pair);
+    for (size_t i = 0; i < COUNT_OF(meanings); i++) {
+        if (!span_is_nocase(pair->key, meanings[i].key) ||
+            (meanings[i].value && !span_is_nocase(pair->value, meanings[i].value)))
+            continue;
+        const uint64_t size = pair->closed ? span_u64_or(pair->value, 0) : 0;
+        struct log_fact fact = {.kind = meanings[i].kind,
+                                .number = pair->closed ? extent_parse(pair->value) : NO_EXTENT,
+                                .bytes = size <= SIZE_LIMIT ? size * meanings[i].unit : 0,
+                                .text = meanings[i].unit ? NO_SPAN
+                                        : pair->closed   ? pair->value
+                                                         : pair->key,
+                                .place = *place};
+
+        /* With circular logging the extents are left out, or shown blank. */
+        if (fact.kind == FACT_CURRENT && !fact.text.len)
+            fact.kind = FACT_CIRCULAR;
+        qmgr_add(&reader->display, fact);
     }
 }
 
@@ -143,29 +106,30 @@ static bool is_echo(struct span line)
            !(line.len > 1 && is_digit(line.ptr[1]));
 }
 
+static void end_session(struct mqsc *reader)
+{
+    reader->is_named = true; /* so that a queue manager that gave no answer gets its rows too */
+    end_display(reader);
+    reader->is_of_zos = false;
+}
+
 void mqsc_take(struct mqsc *reader, struct span line, const struct place *place)
 {
-    const unsigned amq = amq_number(line);
     struct span rest = line;
 
     if (take_words(&rest, "Starting MQSC for queue manager")) {
-        end_display(reader);
+        end_session(reader);
         span_store(reader->session, sizeof reader->session, take_name(&rest));
-        return;
-    }
-    if (is_echo(line)) {
+    } else if (is_echo(line) || amq_number(line)) {
         end_display(reader);
-        return;
     }
-    if (amq) {
-        end_display(reader);
-        reader->display.is_qmstatus = amq == AMQ_QMSTATUS;
-    }
-    for (struct pair pair; take_pair(&line, &pair);)
+    for (struct pair pair; !is_echo(rest) && take_pair(&line, &pair);)
         take_value(reader, &pair, place);
 }
 
 void mqsc_finish(struct mqsc *reader)
 {
-    end_display(reader);
+    end_session(reader);
+    free(reader->display.facts.items);
+    map_free(&reader->display.texts);
 }

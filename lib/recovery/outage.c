@@ -1,43 +1,23 @@
-#include "recovery/outage.h"
+/*
+ * Whether a CF structure has failed, and how far its recovery has come. The progress messages name
+ * no structure, so they are matched to one by the member that issues them.
+ */
+#include "recovery/structures.h"
 
 #define READING (KIND(READ_STARTED) | KIND(READ_PROGRESS) | KIND(READ_COMPLETED))
 #define RECOVERY_ENDS (KIND(RECOVERED) | KIND(RECOVERY_FAILED))
 
-/* Only a structure that works can be backed up. */
-#define WORKING (KIND(RECOVERED) | KIND(HEALTHY) | KIND(BACKUP_COMPLETED))
-
-void note_event(struct finding *finding, enum recovery_status verdict, const char *what,
-                const struct cf_event *event)
+bool deny_by_event(struct finding *finding, enum recovery_status verdict, const char *what,
+                   const struct cf_event *event)
 {
     const bool is_message = event->id[0] && event->id[3] != 'M';
 
-    finding_note(finding, verdict, "%s (%s%s%.*s)", what, is_message ? event->id : "CFSTATUS",
-                 !event->detail.len ? ""
-                 : is_message       ? ", reason "
-                                    : " ",
-                 SPAN_ARG(event->detail));
-}
-
-void outages_start(struct outages *outages, const struct sharing_group *group)
-{
-    *outages = (struct outages){0};
-    MAP_EACH (member, &group->members, const struct member) {
-        const struct cf_event *reading = standing_event(&member->events, READING, RECOVERY_ENDS);
-
-        if (reading && !standing_event(&member->events, KIND(RECOVERING), RECOVERY_ENDS))
-            ARRAY_PUSH(outages->unnamed)->latest = reading;
-    }
-}
-
-static void note_time_left(struct finding *finding, const struct cf_event *start,
-                           const struct cf_event *progress, double still_to_done)
-{
-    if (start->time.when == NO_MOMENT || progress->time.when == NO_MOMENT ||
-        start->time.dated != progress->time.dated || progress->time.when <= start->time.when)
-        return;
-    const double elapsed = (double)(progress->time.when - start->time.when) / (double)SECOND;
-
-    buf_printf(&finding->note, ", about %.0f seconds left", elapsed * still_to_done);
+    return finding_deny(finding, verdict, "%s (%s%s%.*s)", what,
+                        is_message ? event->id : "CFSTATUS",
+                        !event->detail.len ? ""
+                        : is_message       ? ", reason "
+                                           : " ",
+                        SPAN_ARG(event->detail));
 }
 
 /* The log is read backwards, from the newer LRSN to the older. `since` ended the last recovery. */
@@ -47,33 +27,30 @@ static void note_progress(struct finding *finding, const struct member *member,
     const struct cf_event *start = latest_event(&member->events, KIND(READ_STARTED));
     const struct cf_event *progress =
         latest_event(&member->events, KIND(READ_PROGRESS) | KIND(READ_COMPLETED));
+    const uint64_t oldest = start && start->first < start->last ? start->first
+                            : start                             ? start->last
+                                                                : 0;
+    const uint64_t newest = start ? start->first + start->last - oldest : 0;
 
     if (!progress || surely_after(start, progress) || surely_after(since, progress)) {
-        finding_note(finding, VERDICT_RECOVERING, "no progress reported yet");
-        return;
-    }
-    if (progress->kind == EVENT_READ_COMPLETED) {
-        finding_note(finding, VERDICT_RECOVERING, "100 percent of the log read");
-        return;
-    }
-    if (!start || surely_after(since, start) || start->last == NO_ADDRESS) {
-        finding_note(finding, VERDICT_RECOVERING, "progress is not known without CSQE132I");
-        return;
-    }
-    const uint64_t oldest = start->first < start->last ? start->first : start->last;
-    const uint64_t newest = start->first < start->last ? start->last : start->first;
+        finding_note(finding, "no progress reported yet");
+    } else if (progress->kind == EVENT_READ_COMPLETED) {
+        finding_note(finding, "100 percent of the log read");
+    } else if (!start || surely_after(since, start) || newest == NO_ADDRESS) {
+        finding_note(finding, "progress is not known without CSQE132I");
+    } else if (oldest == newest || progress->first < oldest || progress->first > newest) {
+        finding_note(finding, "the progress LRSN is outside the range to read");
+    } else {
+        const double done = (double)(newest - progress->first),
+                     still = (double)(progress->first - oldest);
 
-    if (oldest == newest || progress->first < oldest || progress->first > newest) {
-        finding_note(finding, VERDICT_RECOVERING, "the progress LRSN is outside the range to read");
-        return;
+        finding_note(finding, "%u percent done", (unsigned)(100 * done / (done + still)));
+        if (progress->first < newest && start->time.when != NO_MOMENT &&
+            start->time.dated == progress->time.dated && progress->time.when > start->time.when)
+            buf_printf(&finding->note, ", about %.0f seconds left",
+                       (double)(progress->time.when - start->time.when) / (double)SECOND *
+                           (still / done));
     }
-    const double done = (double)(newest - progress->first),
-                 still = (double)(progress->first - oldest);
-
-    finding_note(finding, VERDICT_RECOVERING, "%u percent done",
-                 (unsigned)(100 * done / (done + still)));
-    if (progress->first < newest)
-        note_time_left(finding, start, progress, still / done);
 }
 
 static const struct cf_event *standing_failure(const event_list *events)
@@ -85,69 +62,72 @@ static const struct cf_event *standing_failure(const event_list *events)
     return !logged || surely_after(displayed, logged) ? displayed : logged;
 }
 
-/* Other members go on reporting the failure while one of them recovers the structure. */
-static bool outlasts(const struct cf_event *recovery, const struct cf_event *failure)
+/* The last progress of a recovery that is under way, of a structure that no message names. */
+static const struct cf_event *unnamed_recovery(const struct member *member)
 {
-    return !surely_after(failure, recovery) ||
-           surely_after(latest_event(&recovery->member->events, READING), failure);
+    const struct cf_event *reading = standing_event(&member->events, READING, RECOVERY_ENDS);
+
+    return reading && !standing_event(&member->events, KIND(RECOVERING), RECOVERY_ENDS) ? reading
+                                                                                        : NULL;
 }
 
-static const struct cf_event *claim_unnamed(struct outages *outages, const struct cf_event *trouble)
+static const struct cf_event *claim_unnamed(const struct sharing_group *group,
+                                            const struct cf_event *trouble)
 {
-    for (size_t i = 0; trouble && i < outages->unnamed.count; i++) {
-        struct unnamed_recovery *unnamed = &outages->unnamed.items[i];
+    MAP_EACH (member, &group->members, struct member) {
+        const struct cf_event *reading = trouble ? unnamed_recovery(member) : NULL;
 
-        if (trouble->kind == EVENT_RECOVERY_DISPLAYED || surely_after(unnamed->latest, trouble)) {
-            unnamed->placed = true;
-            return unnamed->latest;
+        if (reading &&
+            (trouble->kind == EVENT_RECOVERY_DISPLAYED || surely_after(reading, trouble))) {
+            member->recovery_has_row = true;
+            return reading;
         }
     }
     return NULL;
 }
 
-void outage_judge(struct outages *outages, const struct structure *structure,
-                  struct finding *finding)
+void outage_judge(const struct trial *trial)
 {
-    const event_list *events = &structure->events;
+    struct finding *finding = trial->finding;
+    const event_list *events = &trial->structure->events;
     const uint32_t ends = WORKING | KIND(RECOVERY_FAILED) | KIND(BACKUP_DISPLAYED);
     const struct cf_event *failure = standing_failure(events);
-    const struct cf_event *logged = standing_event(events, KIND(RECOVERING), ends);
+    const struct cf_event *logged =
+        standing_event(events, KIND(RECOVERING), ends | KIND(RECOVERY_REFUSED));
     const struct cf_event *displayed = standing_event(events, KIND(RECOVERY_DISPLAYED), ends);
 
-    if (logged && !outlasts(logged, failure))
+    /* Other members go on reporting the failure while one of them recovers the structure. */
+    if (surely_after(failure, logged) &&
+        !surely_after(latest_event(&logged->member->events, READING), failure))
         logged = NULL;
     if (surely_after(failure, displayed))
         displayed = NULL;
-    const struct cf_event *unnamed =
-        logged ? NULL : claim_unnamed(outages, displayed ? displayed : failure);
-    const struct cf_event *recovery = logged ? logged : unnamed;
+    const struct cf_event *recovery =
+        logged ? logged : claim_unnamed(trial->group, displayed ? displayed : failure);
 
     if (recovery) {
-        finding_note(finding, VERDICT_RECOVERING, "%s on %.*s",
+        finding_deny(finding, VERDICT_RECOVERING, "%s on %.*s",
                      logged ? "recovering" : "taken to be the unnamed structure recovering",
                      SPAN_ARG(recovery->member->name));
         note_progress(finding, recovery->member, latest_event(events, RECOVERY_ENDS));
     } else if (displayed) {
-        note_event(finding, VERDICT_RECOVERING, "recovering", displayed);
+        deny_by_event(finding, VERDICT_RECOVERING, "recovering", displayed);
     } else if (failure) {
-        note_event(finding, VERDICT_FAILED,
-                   failure->kind == EVENT_RECOVERY_FAILED ? "recovery failed" : "needs recovery",
-                   failure);
+        deny_by_event(finding, VERDICT_FAILED,
+                      failure->kind == EVENT_RECOVERY_FAILED ? "recovery failed" : "needs recovery",
+                      failure);
     }
 }
 
-void outages_finish(struct outages *outages, finding_list *findings)
+void outages_finish(const struct sharing_group *group, finding_list *findings)
 {
-    for (size_t i = 0; i < outages->unnamed.count; i++) {
-        const struct member *member = outages->unnamed.items[i].latest->member;
-
-        if (outages->unnamed.items[i].placed)
+    MAP_EACH (member, &group->members, const struct member) {
+        if (member->recovery_has_row || !unnamed_recovery(member))
             continue;
         struct finding *finding = finding_add(findings, "cfstruct");
 
         finding->qmgr = member->name;
-        finding_note(finding, VERDICT_RECOVERING, "no message names the structure");
+        finding_deny(finding, VERDICT_RECOVERING, "no message names the structure");
         note_progress(finding, member, latest_event(&member->events, RECOVERY_ENDS));
     }
-    free(outages->unnamed.items);
 }

@@ -1,7 +1,6 @@
-#include "recovery/prefix.h"
-
 #include "base/hex.h"
 #include "input/kind.h"
+#include "recovery/joblog.h"
 #include "recovery/keywords.h"
 
 #define CARRIAGE_CONTROL "01-+"
@@ -9,7 +8,7 @@
 /* Carriage control, types, routing codes, system and date; then job and flags. */
 enum { WORDS_BEFORE_CLOCK = 5, WORDS_BEFORE_ID = 2, TAG_DIGITS = 3 };
 
-bool is_csq_id(struct span word)
+static bool is_csq_id(struct span word)
 {
     return word.len == 8 && span_is_nocase(span_first(word, 3), "CSQ") && is_alnum(word.ptr[3]) &&
            span_all(span_part(word, 4, 3), is_digit) && is_one_of(to_upper(word.ptr[7]), "IEADW");
@@ -116,45 +115,62 @@ static struct span without_flags(struct span text)
     return is_flags(span_take_word(&rest)) ? rest : text;
 }
 
+static bool is_banner(struct span text)
+{
+    return span_starts(span_skip_blanks(text), SPAN("----")) && mentions(text, "DAY,");
+}
+
+/* A job's id is told by its shape, and a job's name by what follows it. */
+static bool is_job(struct span word, struct span rest)
+{
+    struct span ahead = rest;
+    const struct span next = span_take_word(&ahead);
+
+    return word.len <= 8 && span_all(word, is_alnum) && !id_of(word).len &&
+           ((word.len == 8 && span_all(span_from(word, 3), is_digit)) || is_flags(next) ||
+            id_of(next).len || is_banner(rest) || starts_foreign_message(rest));
+}
+
 static void read_after_clock(struct log_line *line, struct span rest)
 {
     struct span ahead = rest;
     const struct span first = span_take_word(&ahead);
 
     line->form = LINE_TIMED;
-    line->text = rest;
-    if (!id_of(first).len && first.len <= 8 && span_all(first, is_alnum)) {
-        line->job = first;
-        line->text = without_flags(ahead);
-    }
-    line->text = span_skip_blanks(line->text);
-    if (span_starts(line->text, SPAN("----")) && mentions(line->text, "DAY,")) {
-        line->form = LINE_BANNER;
-        line->date = banner_date(line->text);
-        return;
-    }
+    line->job = is_job(first, ahead) ? first : NO_SPAN;
+    line->text = span_skip_blanks(line->job.len ? without_flags(ahead) : rest);
     for (int i = 0; i <= WORDS_BEFORE_ID && !line->id.len; i++)
         line->id = id_of(span_take_word(&rest));
     if (line->id.len)
         line->text = rest;
 }
 
-static bool read_timed(struct log_line *line, struct span rest)
+/*
+ * A message can hold a date and a time too. They are a prefix only before a message id, in a SYSLOG
+ * record, or with no more than a system's name in front.
+ */
+static bool read_timed(struct log_line *parsed, struct span rest)
 {
+    struct log_line line = *parsed;
     struct span word = take_first_word(&rest);
-    const struct span type = without_control(word);
+    const struct span first = word, type = without_control(word);
+    const bool is_record = type.len && is_one_of(type.ptr[0], "NMWOX") &&
+                           (type.len <= 2 || span_all(span_from(type, 2), is_hex));
 
     for (int i = 0; i <= WORDS_BEFORE_CLOCK && word.len && !id_of(word).len; i++) {
-        line->clock = i == 0 || line->date != NO_MOMENT ? clock_of(word) : NO_MOMENT;
-        if (line->clock != NO_MOMENT) {
-            line->opens_several = i > 2 && span_starts(type, SPAN("M"));
-            read_after_clock(line, rest);
+        line.clock = i == 0 || line.date != NO_MOMENT ? clock_of(word) : NO_MOMENT;
+        if (line.clock != NO_MOMENT) {
+            line.opens_several = i > 2 && span_starts(type, SPAN("M"));
+            read_after_clock(&line, rest);
+            if (!line.id.len && !is_record &&
+                (i > 2 || tag_of(first) != NO_TAG || span_any(first, is_lower)))
+                return false;
+            *parsed = line;
             return true;
         }
-        line->date = date_of(word);
+        line.date = date_of(word);
         word = span_take_word(&rest);
     }
-    line->date = NO_MOMENT;
     return false;
 }
 
@@ -186,9 +202,6 @@ static void read_untimed(struct log_line *line, struct span rest)
     } else if (is_record_type(first, "S")) {
         line->form = LINE_OVERFLOW;
         line->text = without_flags(rest);
-    } else if (span_starts(first, SPAN("----")) && mentions(rest, "DAY,")) {
-        line->form = LINE_BANNER;
-        line->date = banner_date(rest);
     }
 }
 
@@ -200,5 +213,19 @@ struct log_line log_line_parse(struct span line)
     span_take(&parsed.text, SPAN("\f"));
     if (!read_timed(&parsed, parsed.text))
         read_untimed(&parsed, parsed.text);
+    /* Behind a prefix of an unknown form, such as grep's, a message still counts. */
+    if (!parsed.id.len && parsed.form <= LINE_TIMED && span_has(parsed.text, "CSQ")) {
+        const struct span rest = span_from(parsed.text, span_find(parsed.text, SPAN("CSQ")));
+
+        if (is_csq_id(span_first(rest, 8)) &&
+            (mentions(rest, " structure ") || span_starts(rest, SPAN("CSQJ")))) {
+            parsed.id = span_first(rest, 8);
+            parsed.text = span_from(rest, 8);
+        }
+    }
+    if (!parsed.id.len && is_banner(parsed.text)) {
+        parsed.form = LINE_BANNER;
+        parsed.date = banner_date(parsed.text);
+    }
     return parsed;
 }

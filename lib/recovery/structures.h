@@ -1,4 +1,7 @@
-/* Judges each CF structure: by its state, by the age of its backup, and by the logs it needs. */
+/*
+ * Judges each CF structure: by its backup (backup.c), by its state (outage.c), by what came after
+ * the backup (trouble.c), and by the logs that a recovery would read (coverage.c).
+ */
 #ifndef MQLOG_RECOVERY_STRUCTURES_H
 #define MQLOG_RECOVERY_STRUCTURES_H
 
@@ -7,13 +10,43 @@
 
 struct criteria {
     struct log_time now;
-    bool now_is_behind; /* the input has later times, so ages come out too small */
+    const char *doubt; /* why `now` may be too early, or NULL */
     int64_t max_age;
-    int64_t zone; /* as for coverage_judge */
+    int64_t zone; /* how far the job logs' clock is ahead of the listings', or NO_MOMENT */
     bool has_inventory;
 };
 
 void structures_judge(const struct sharing_group *group, const struct criteria *criteria,
                       finding_list *findings);
+
+struct backup {
+    const struct cf_event *end; /* NULL if there is no backup */
+    uint64_t first, last;       /* RBAs, or NO_ADDRESS */
+    struct log_time started;    /* the end's time, if the start was not seen */
+    int64_t excluded;           /* its EXCLINT: a recovery reads the log from this long before */
+    bool names_its_logs;        /* a display says whose logs a recovery reads */
+};
+
+/* A structure, and what it is judged by. A check that is false has said why in the finding. */
+struct trial {
+    const struct sharing_group *group;
+    const struct structure *structure;
+    const struct criteria *criteria;
+    struct backup backup;
+    struct finding *finding;
+};
+
+struct backup last_backup(const struct sharing_group *group, const struct structure *structure);
+bool nothing_bad_stands(const struct trial *trial);
+bool is_of_one_group(const struct trial *trial);
+bool logs_are_listed(const struct trial *trial);
+
+/* Call outage_judge for each structure. outages_finish adds a row for each recovery left over. */
+void outage_judge(const struct trial *trial);
+void outages_finish(const struct sharing_group *group, finding_list *findings);
+
+/* As finding_deny, with a clause such as "backup failed (CSQE106E, reason 00C50D00)". */
+bool deny_by_event(struct finding *finding, enum recovery_status verdict, const char *what,
+                   const struct cf_event *event);
 
 #endif

@@ -1,4 +1,7 @@
-/* Reads one text both as the input of mqlog-recovery and as its -l, and judges it. */
+/*
+ * Reads one text both as the input of mqlog-recovery and as its -l, and judges it. The text may be
+ * a job log, command output, or an error log as text or JSON.
+ */
 #include "fuzz/target.h"
 #include "recovery/evidence.h"
 
@@ -9,6 +12,8 @@ static void require_consistent(const struct finding *finding, const struct quest
     REQUIRE(finding->missing.len == 0 || finding->verdict >= VERDICT_MISSING);
     if (finding->verdict != VERDICT_OK)
         return;
+    REQUIRE(!span_has(buf_span(&finding->note), "error=damaged "));
+    REQUIRE(!span_has(buf_span(&finding->note), ": give -"));
     REQUIRE(finding->from.len > 0 || strcmp(finding->kind, "cfstruct") == 0);
     if (strcmp(finding->kind, "cfstruct") == 0)
         REQUIRE(finding->age != NO_MOMENT && finding->age <= question->max_age);

@@ -65,9 +65,10 @@ nbsp=$(printf '\302\240')
 check 'no-break spaces, as mail has them' -s 1 "sed 's/ /$nbsp/g' joblog-qa01.txt | at_end" <three-rows
 check 'capitals' -s 1 'tr a-z A-Z <joblog-qa01.txt | at_end' <three-rows
 check 'midnight without a banner' -s 1 'sed /WEDNESDAY/d joblog-qa01.txt | at_end' <three-rows
-check 'lines before the first banner are of the day before' -s 1 \
-    'sed /TUESDAY/d joblog-qa01.txt | verdicts -t 2025-06-18T00:15:00' <three-rows
-check 'without a date, -t end still gives ages' -s 1 'sed /DAY,/d joblog-qa01.txt | at_end' <three-rows
+sed '1s/OK 1490/UNKNOWN -/' three-rows >least-ages
+check 'lines before the first banner are at least a day older than it' -s 1 \
+    'sed /TUESDAY/d joblog-qa01.txt | verdicts -t 2025-06-18T00:15:00' <least-ages
+check 'without a date, an age can show STALE but not OK' -s 1 'sed /DAY,/d joblog-qa01.txt | at_end' <least-ages
 check 'the same log twice' -s 1 'at_end joblog-qa01.txt joblog-qa01.txt' <three-rows
 
 check 'without a date, a given time gives no age' -s 1 \
@@ -204,9 +205,9 @@ AUDIT NO_BACKUP - -
 FEES FAILED - -
 RATES RECOVERING - -
 EOF
-check '-t end warns when only a backup gives the time' -e 'ages may be too small' \
+check '-t end gives no age when only a backup gives the time' -s 1 -e 'ages may be too small' \
     'sed 3q server.txt | show status,age' <<'EOF'
-OK 0
+UNKNOWN -
 EOF
 check 'the job log outranks a BKUPTIME in another zone' \
     'sed "s/BKUPTIME(23.50/BKUPTIME(23.59/" cfstatus-console.txt | at_end cards.txt -' <<'EOF'
@@ -291,7 +292,7 @@ EOF
 
 mkdir -p logs/active
 for name in $(cat extents-depot.txt) S9999999.LOG; do
-    : >"logs/active/$name"
+    echo records >"logs/active/$name"
 done
 for folder in logs logs/active; do
     check "the folder $folder" "show status -l $folder qmstatus-depot.txt" <<'EOF'
@@ -314,10 +315,11 @@ check 'a long hole is named by its ends' -s 1 \
 S9999900.LOG-S9999996.LOG,S9999999.LOG
 EOF
 check 'an error log' -s 1 'show qmgr,status,from,missing -l extents-depot.txt amqerr-depot.txt' <<'EOF'
-DEPOT OK S0000001.LOG -
+DEPOT UNKNOWN S0000001.LOG -
 DEPOT MISSING S9999997.LOG S9999999.LOG
 EOF
 check 'a translated error log, newest first' 'show qmgr,status,from -l logs <<EOF
+CURRLOG(S0000002.LOG)
 AMQ7467: Zum Starten von DEPOT wird als erste Datei
 S0000001.LOG gebraucht.
 
