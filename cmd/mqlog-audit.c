@@ -17,7 +17,7 @@ static const struct program program = {
     "example: dmpmqlog -m DUMMY -s \"$(mqlog-audit -n trail)\" | mqlog-records -m QM1 |\n"
     "         mqlog-decode | mqlog-txn | mqlog-audit trail"};
 
-static struct trail trail;
+static struct audit_trail trail;
 static struct night night;
 
 static void print_next_lsn(void)

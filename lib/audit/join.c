@@ -25,7 +25,7 @@ struct cut_message {
 
 struct joint {
     struct night *night;
-    struct trail *trail;
+    struct audit_trail *trail;
     struct log *log;
     uint64_t start; /* of the input */
     uint64_t end;   /* the trail's last record before this run; 0 if there is none */
@@ -42,7 +42,7 @@ struct joint {
     struct buf command;
 };
 
-static const char *dump_command(struct buf *out, const struct trail *trail)
+static const char *dump_command(struct buf *out, const struct audit_trail *trail)
 {
     struct lsn_text lsn;
 
@@ -55,7 +55,7 @@ static const char *dump_command(struct buf *out, const struct trail *trail)
     return buf_string(out);
 }
 
-bool night_is_whole(struct night *night, struct trail *trail)
+bool night_is_whole(struct night *night, struct audit_trail *trail)
 {
     struct streams *streams = &night->ledger.streams;
     const char *flaw = NULL;
@@ -235,7 +235,7 @@ static void add_record(void *context, struct row_facts *facts)
 /* What the records themselves cannot show to the model. */
 static void check_ends(struct joint *joint)
 {
-    const struct trail *trail = joint->trail;
+    const struct audit_trail *trail = joint->trail;
     const struct log *log = joint->log;
     const bool can_be_measured = log->model.last.is_measured && !log->model.last.is_unreadable;
 
@@ -254,7 +254,7 @@ static void check_ends(struct joint *joint)
 
 static bool shares_qmgr(struct joint *joint)
 {
-    struct trail *trail = joint->trail;
+    struct audit_trail *trail = joint->trail;
     struct log *log = joint->log;
 
     if (trail->qmgr.len == 0)
@@ -272,7 +272,7 @@ static bool shares_qmgr(struct joint *joint)
 
 static void note_ends(const struct joint *joint)
 {
-    struct trail *trail = joint->trail;
+    struct audit_trail *trail = joint->trail;
     const uint64_t waiting = joint->fresh - joint->to_add;
 
     if (waiting)
@@ -288,7 +288,7 @@ static void note_ends(const struct joint *joint)
         joint->needed && joint->needed < joint->last_first ? joint->needed : joint->last_first;
 }
 
-bool night_join(struct night *night, struct trail *trail)
+bool night_join(struct night *night, struct audit_trail *trail)
 {
     struct streams *streams = &night->ledger.streams;
     struct log *log = streams->logs.items[0];

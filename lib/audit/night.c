@@ -98,7 +98,7 @@ static void write_stream(struct night *night, struct outfile *file)
     row_free(&row);
 }
 
-static void write_stays(struct ledger *ledger, const bool *is_open, struct trail *trail)
+static void write_stays(struct ledger *ledger, const bool *is_open, struct audit_trail *trail)
 {
     uint64_t unknown[WHY_COUNT] = {0};
     struct table final, open;
@@ -122,7 +122,7 @@ static void write_stays(struct ledger *ledger, const bool *is_open, struct trail
     table_free(&open);
 }
 
-void night_write(struct night *night, struct trail *trail)
+void night_write(struct night *night, struct audit_trail *trail)
 {
     struct state_file state;
 

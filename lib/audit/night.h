@@ -32,11 +32,11 @@ struct night {
 void night_add_row(struct night *night, struct row *row);
 
 /* These two report a failure where they return false. Join reads the trail, which is locked. */
-MUST_CHECK bool night_is_whole(struct night *night, struct trail *trail);
-MUST_CHECK bool night_join(struct night *night, struct trail *trail);
+MUST_CHECK bool night_is_whole(struct night *night, struct audit_trail *trail);
+MUST_CHECK bool night_join(struct night *night, struct audit_trail *trail);
 
 /* Adds the run's files to the trail. */
-void night_write(struct night *night, struct trail *trail);
+void night_write(struct night *night, struct audit_trail *trail);
 void night_free(struct night *night);
 
 #endif

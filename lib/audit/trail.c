@@ -30,17 +30,17 @@ static const char *path_in(struct buf *path, const char *folder, struct span nam
     return buf_string(path);
 }
 
-const char *trail_path(struct trail *trail, struct span name)
+const char *trail_path(struct audit_trail *trail, struct span name)
 {
     return path_in(&trail->path, trail->folder, name);
 }
 
-static const char *staging_of(struct trail *trail)
+static const char *staging_of(struct audit_trail *trail)
 {
     return path_in(&trail->staging, trail->folder, SPAN(STAGING));
 }
 
-static struct span name_of(struct trail *trail, enum run_file file)
+static struct span name_of(struct audit_trail *trail, enum run_file file)
 {
     static const char *const ends[RUN_FILE_COUNT] = {STATE, OPEN_STAYS, ".tsv", ".stays",
                                                      SUMS_SUFFIX};
@@ -110,7 +110,7 @@ static void version_line(struct state_file *file)
     state_end_line(file);
 }
 
-static void trail_lines(struct trail *trail, struct state_file *file)
+static void trail_lines(struct audit_trail *trail, struct state_file *file)
 {
     state_begin_line(file, "trail");
     trail->runs = state_u64(file, "runs", trail->runs);
@@ -128,7 +128,7 @@ static void trail_lines(struct trail *trail, struct state_file *file)
     landmark_lines(&trail->landmarks, file);
 }
 
-static void sums_line(struct trail *trail, struct state_file *file)
+static void sums_line(struct audit_trail *trail, struct state_file *file)
 {
     state_begin_line(file, "sums");
     state_buf(file, "run", &trail->sums_sum);
@@ -136,7 +136,7 @@ static void sums_line(struct trail *trail, struct state_file *file)
     state_end_line(file);
 }
 
-void trail_read(struct trail *trail, struct ledger *ledger)
+void trail_read(struct audit_trail *trail, struct ledger *ledger)
 {
     struct source source;
     struct state_file file = {.in = &source};
@@ -167,7 +167,7 @@ void trail_read(struct trail *trail, struct ledger *ledger)
 }
 
 /* The system gives up the lock when the process ends, however it does. */
-static void take_lock(struct trail *trail, int flags, short type)
+static void take_lock(struct audit_trail *trail, int flags, short type)
 {
     struct flock whole = {.l_type = type, .l_whence = SEEK_SET};
     const char *path = trail_path(trail, SPAN(LOCK));
@@ -180,13 +180,13 @@ static void take_lock(struct trail *trail, int flags, short type)
         cannot("lock", path);
 }
 
-void trail_lock(struct trail *trail)
+void trail_lock(struct audit_trail *trail)
 {
     outfile_make_folder(staging_of(trail));
     take_lock(trail, O_RDWR | O_CREAT, F_WRLCK);
 }
 
-void trail_lock_to_read(struct trail *trail)
+void trail_lock_to_read(struct audit_trail *trail)
 {
     take_lock(trail, O_RDONLY, F_RDLCK);
 }
@@ -201,12 +201,12 @@ static void sync_folder(const char *folder)
     close(fd);
 }
 
-static bool is_staged(struct trail *trail, enum run_file file)
+static bool is_staged(struct audit_trail *trail, enum run_file file)
 {
     return exists(path_in(&trail->path, staging_of(trail), name_of(trail, file)));
 }
 
-static void move_into_place(struct trail *trail, enum run_file file)
+static void move_into_place(struct audit_trail *trail, enum run_file file)
 {
     struct buf to = {0};
 
@@ -217,19 +217,19 @@ static void move_into_place(struct trail *trail, enum run_file file)
     sync_folder(trail->folder);
 }
 
-bool trail_is_unfinished(struct trail *trail)
+bool trail_is_unfinished(struct audit_trail *trail)
 {
     return trail->runs && is_staged(trail, RUN_SUMS);
 }
 
-static void finish_run(struct trail *trail)
+static void finish_run(struct audit_trail *trail)
 {
     for (enum run_file file = RUN_OPEN; file < RUN_FILE_COUNT; file++)
         move_into_place(trail, file);
 }
 
 /* A state that is older than the other files would add their stays a second time. */
-static void check_open_stays(struct trail *trail)
+static void check_open_stays(struct audit_trail *trail)
 {
     struct buf sum = {0};
 
@@ -242,7 +242,7 @@ static void check_open_stays(struct trail *trail)
     buf_free(&sum);
 }
 
-void trail_recover(struct trail *trail)
+void trail_recover(struct audit_trail *trail)
 {
     struct map names = {0};
 
@@ -262,7 +262,7 @@ static void add_sum_line(struct buf *out, struct span sum, struct span name)
 }
 
 /* The date never goes back, whatever the log's clock does, so that names sort in log order. */
-static void name_run(struct trail *trail)
+static void name_run(struct audit_trail *trail)
 {
     char date[] = NO_DATE;
     struct moment_text text;
@@ -274,7 +274,7 @@ static void name_run(struct trail *trail)
     buf_printf(buf_clear(&trail->name), "%s-%06" PRIu64, date, ++trail->runs);
 }
 
-void trail_begin_run(struct trail *trail)
+void trail_begin_run(struct audit_trail *trail)
 {
     if (trail->runs)
         add_sum_line(&trail->files[RUN_SUMS].sink.pending, buf_span(&trail->sums_sum),
@@ -289,7 +289,7 @@ void trail_begin_run(struct trail *trail)
     }
 }
 
-bool *trail_save(struct trail *trail, struct ledger *ledger, struct state_file *state)
+bool *trail_save(struct audit_trail *trail, struct ledger *ledger, struct state_file *state)
 {
     *state = (struct state_file){.out = &trail->files[RUN_STATE].sink};
     state_start(state);
@@ -306,7 +306,7 @@ static struct span seal(struct outfile *file, struct buf *sum)
     return buf_span(sum);
 }
 
-void trail_commit(struct trail *trail, struct state_file *state)
+void trail_commit(struct audit_trail *trail, struct state_file *state)
 {
     for (enum run_file file = RUN_STREAM; file <= RUN_STAYS; file++)
         add_sum_line(&trail->files[RUN_SUMS].sink.pending,
@@ -323,7 +323,7 @@ void trail_commit(struct trail *trail, struct state_file *state)
     finish_run(trail);
 }
 
-void trail_free(struct trail *trail)
+void trail_free(struct audit_trail *trail)
 {
     struct buf *const texts[] = {&trail->name, &trail->sums_sum, &trail->open_sum,
                                  &trail->qmgr, &trail->key_spec, &trail->staging,
@@ -336,5 +336,5 @@ void trail_free(struct trail *trail)
     landmarks_free(&trail->landmarks);
     if (trail->is_locked)
         close(trail->lock);
-    *trail = (struct trail){.folder = trail->folder};
+    *trail = (struct audit_trail){.folder = trail->folder};
 }

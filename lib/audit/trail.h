@@ -19,7 +19,7 @@ enum run_file { RUN_STATE, RUN_OPEN, RUN_STREAM, RUN_STAYS, RUN_SUMS, RUN_FILE_C
 #define SUMS_SUFFIX ".sum"
 
 /* Set `folder`, and zero the rest. */
-struct trail {
+struct audit_trail {
     const char *folder;
 
     uint64_t runs;                 /* 0 if there is no trail yet */
@@ -40,33 +40,33 @@ struct trail {
 };
 
 /* Reads the state, if there is one. With a `ledger`, what is open is loaded into that. */
-void trail_read(struct trail *trail, struct ledger *ledger);
+void trail_read(struct audit_trail *trail, struct ledger *ledger);
 
 /* Makes the folder if need be, and waits until no other run is at work in it. */
-void trail_lock(struct trail *trail);
+void trail_lock(struct audit_trail *trail);
 
 /* The same for a reader, which changes nothing. */
-void trail_lock_to_read(struct trail *trail);
+void trail_lock_to_read(struct audit_trail *trail);
 
 /* Whether the last run's files are not all in place. */
-bool trail_is_unfinished(struct trail *trail);
+bool trail_is_unfinished(struct audit_trail *trail);
 
 /* Puts those in place, and removes what a run that did not count has left. */
-void trail_recover(struct trail *trail);
+void trail_recover(struct audit_trail *trail);
 
 /* Names the run, and begins its `files`. */
-void trail_begin_run(struct trail *trail);
+void trail_begin_run(struct audit_trail *trail);
 
 /*
  * Writes what is open in the ledger to the state, and returns what snapshot_save does. Then the
  * stream and both tables are to be written, before trail_commit.
  */
-bool *trail_save(struct trail *trail, struct ledger *ledger, struct state_file *state);
-void trail_commit(struct trail *trail, struct state_file *state);
-void trail_free(struct trail *trail);
+bool *trail_save(struct audit_trail *trail, struct ledger *ledger, struct state_file *state);
+void trail_commit(struct audit_trail *trail, struct state_file *state);
+void trail_free(struct audit_trail *trail);
 
 /* Good until the next call. */
-const char *trail_path(struct trail *trail, struct span name);
+const char *trail_path(struct audit_trail *trail, struct span name);
 
 /* Replaces `sum` with the file's SHA-256 in hex. False if there is no such file. */
 bool file_sum(struct buf *sum, const char *path);

@@ -3,7 +3,7 @@
 enum file_result { FILE_OK, FILE_ABSENT, FILE_CHANGED, FILE_UNLISTED };
 
 struct verifier {
-    struct trail *trail;
+    struct audit_trail *trail;
     struct table *table;
     struct map unchecked; /* the names in the folder */
     struct buf sum;
@@ -80,7 +80,7 @@ static void report_unlisted(struct verifier *verifier)
     free(names.items);
 }
 
-bool trail_verify(struct trail *trail, struct table *table)
+bool trail_verify(struct audit_trail *trail, struct table *table)
 {
     struct verifier verifier = {.trail = trail, .table = table, .is_sound = true};
 

@@ -8,6 +8,6 @@
 #define VERIFY_COLUMNS "file result"
 
 /* Writes a row for each file, the newest first. False if one has changed, or is not vouched for. */
-MUST_CHECK bool trail_verify(struct trail *trail, struct table *table);
+MUST_CHECK bool trail_verify(struct audit_trail *trail, struct table *table);
 
 #endif

@@ -96,7 +96,7 @@ while [ $((seed += 1)) -le "${SEEDS:-2}" ]; do
             'add_nights eventful.txt $how && same_as_one_pass eventful.txt'
     done
     check "seed $seed: after a gap, the trail still says what one pass over the rest does" -e 'accepts that for good' '
-        rm -rf trail && part timed.txt 1 100 >a.tsv && mqlog-audit trail a.tsv 2>/dev/null
+        rm -rf trail && part timed.txt 1 100 | mqlog-audit trail 2>/dev/null
         part timed.txt $((101 + seed)) 200 | mqlog-audit -g trail
         part timed.txt "$(mqlog-audit -n trail)" 999999 | mqlog-audit trail
         part timed.txt 1 999999 | mqlog-decode -f qid,queue | sort -u >names
