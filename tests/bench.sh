@@ -164,8 +164,9 @@ audit() {
     rm -f dump stream times.*
     rm -rf young && mkdir young
     gendump -m $((size * 10)) | awk -v limit=$((size * 100000)) '
-        function begin_night() { if (night) close(stages); stages = "mqlog-records | mqlog-decode | mqlog-txn >night." ++night }
-        !night || (/^LOG RECORD/ && bytes >= night * limit && night < 100) { begin_night() }
+        function end_night() { print "AMQ7702I: DMPMQLOG command has finished successfully." | stages; close(stages) }
+        night && night < 100 && /^LOG RECORD/ && bytes >= night * limit { end_night(); stages = "" }
+        stages == "" { stages = "mqlog-records | mqlog-decode | mqlog-txn >night." ++night }
         { bytes += length + 1; print | stages }
         END { close(stages) }'
     mqlog-where night.* | sort >answers
