@@ -19,6 +19,9 @@ const struct hold_name hold_names[HOLD_COUNT] = {
                                "(assumed=layout); see mqlog-layout(5)"},
     [HOLD_UNCOMMITTED] = {"uncommitted", "the put did not commit, or is not known to have"},
     [HOLD_ASSUMED] = {"assumed", "it rests on an inference not known to be safe (see assumed=)"},
+    [HOLD_NO_DESCRIPTOR] = {"descriptor",
+                            "it came without all of its descriptor (doubt=descriptor), so it would "
+                            "be put with MQ's defaults"},
     [HOLD_DOUBTED] = {"doubt", "its unload file or listing may have been cut or changed, or does "
                                "not hold all of it (see doubt=)"},
     [HOLD_NOT_LIVE] = {"gone", "no longer on the queue (live=no)"},
@@ -109,7 +112,7 @@ static enum hold test_evidence(const struct row *row)
     if (!(row->outcome == OUTCOME_COMMITTED || (row->op == OP_MSG && row->outcome == OUTCOME_NONE)))
         return row->outcome == OUTCOME_COMPACTION ? HOLD_COMPACTION : HOLD_UNCOMMITTED;
     if (row_has(row, ATTR_DOUBT))
-        return HOLD_DOUBTED;
+        return row_doubts(row) & DOUBT_DESCRIPTOR ? HOLD_NO_DESCRIPTOR : HOLD_DOUBTED;
     if (row_has(row, ATTR_LIVE) && !span_is(live, "yes"))
         return span_is(live, "no") ? HOLD_NOT_LIVE : HOLD_NOT_KNOWN_LIVE;
     return HOLD_NONE;

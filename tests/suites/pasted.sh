@@ -174,6 +174,16 @@ check 'half a byte is damage' -s 3 -e 'half a byte' 'echo 414 | fields body -x' 
 A
 EOT
 check 'no hex is no message' -s 2 -e 'no hex' 'mqlog-records -x'
+part saved-x86.hex 364 550 | mqlog-records -x | mqlog-decode | mqlog-dlq -x >bare.tsv
+check 'a message without a descriptor is not replayed' -s 1 -e 'doubt=descriptor' \
+    'mqlog-extract -u held bare.tsv >/dev/null; status=$?; find . -path "./held/*.mq"; exit $status'
+check 'unless -a is given' -e 'doubt=descriptor' 'mqlog-extract -a -u forced bare.tsv >/dev/null && fields format,body forced/*.mq' <<'EOT'
+MQSTR CUST-9011 8.00
+EOT
+check 'one that was saved with its descriptor is' -e 'wrote 1 message' '
+    mqlog-records -x saved-zos.hex | mqlog-decode | mqlog-dlq -x | mqlog-extract -u whole >/dev/null && fields msgid,ccsid,text whole/*.mq' <<'EOT'
+52 500 CUST-9011 8.00
+EOT
 check 'a refusal suggests -r' -s 2 -e 'mqlog-records -r' 'bytes <saved-zos.hex | mqlog-records'
 check 'or -x' -s 2 -e '-x if that is in hex' 'mqlog-records saved-x86.hex'
 
