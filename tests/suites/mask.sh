@@ -194,6 +194,8 @@ mqlog-mask -k key ops.tsv >masked.tsv
 for way in crlf bom utf16le indented no-final-newline; do
     check "a key saved as $way is the same key" 'saved_as $way <key >saved && mqlog-mask -k saved ops.tsv | cmp - masked.tsv'
 done
+check 'and so is one with no-break spaces' '
+    printf "a\302\240key for the tests only\n" >saved && mqlog-mask -k saved ops.tsv | cmp - masked.tsv'
 check 'a short key is refused' -s 2 -e 'make one with' 'echo secret >short && mqlog-mask -k short ops.tsv'
 check 'so is a missing one' -s 2 -e absent 'mqlog-mask -k absent ops.tsv'
 check 'raw rows are refused' -s 2 -e 'mqlog-decode' 'mqlog-records dead.mq | mqlog-mask'
