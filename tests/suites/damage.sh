@@ -77,7 +77,7 @@ EOT
 
 dump_of 'start xa1; put xa1 Q 12 1 size=90 pieces=480; prepare xa1; commit xa1; start 1; get 1 Q 12; table 1; rollback 1' >small.txt
 make-queuefile >small.q
-for file in small.txt small.q "$FIXTURES"/messages/*; do
+for file in small.txt small.q "$FIXTURES"/messages/*.mq "$FIXTURES"/messages/*.txt; do
     check "${file##*/} cut at every byte gives no wrong row that looks right" 'cut-everywhere "$file"'
 done
 

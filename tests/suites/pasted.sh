@@ -36,7 +36,8 @@ listing_of() {
     printf '%s\n' "$@" ' No more messages'
 }
 
-sed '/Message properties/,/seal/d' browse-dead.txt >dead.txt
+mv browse-dead.txt dead.txt
+cp "$FIXTURES/fuzz/listing/blocks" with-properties.txt
 check 'a dead-letter header in fields is rebuilt, and leaves the descriptor alone' \
     'fields format,encoding,ccsid,appl,puttime,length,dlh.reason,dlh.destq,dlh.destqm,dlh.encoding,dlh.ccsid,dlh.appl,dlh.puttime dead.txt' <<'EOT'
 MQDEAD 546 819 teller's%20desk 2025-06-02T09:15:07.120Z 217 MQRC_PUT_INHIBITED PAY.OUT QM2 273 1208 amqrmppa 2025-06-03T10:00:01.500Z
@@ -64,11 +65,11 @@ check 'a header that lacks a field is damaged, and the rest stay in place' -s 3 
 217 QM2
 EOT
 check 'properties that are listed apart get keys' -e 'listed apart' \
-    'fields prop.jms.Dst,prop.usr.branch,prop.usr.tries,prop.usr.seal,doubt,length browse-dead.txt' <<'EOT'
+    'fields prop.jms.Dst,prop.usr.branch,prop.usr.tries,prop.usr.seal,doubt,length with-properties.txt' <<'EOT'
 queue:///PAY.OUT York:%20north 3 0aff properties 217
 EOT
 check 'a property may span lines, or have the name of a field' -e 'listed apart' '
-    awk "{ sub(/branch/, \"Format\"); sub(/: north/, \"\nnorth\"); print }" browse-dead.txt | fields prop.usr.Format,format,prop.usr.tries' <<'EOT'
+    awk "{ sub(/branch/, \"Format\"); sub(/: north/, \"\nnorth\"); print }" with-properties.txt | fields prop.usr.Format,format,prop.usr.tries' <<'EOT'
 York%0Anorth MQDEAD 3
 EOT
 check 'a character that is kept on one line makes that line longer' "listing_of 21 \
