@@ -149,3 +149,34 @@ done
 for name in header-version-9 length-moved lost-get lost-get-and-put lost-rollback no-start-records two-qmgrs; do
     check "$name is not sound" -s 1 'mqlog-check "$SAMPLES/../cases/dumps/$name.txt" >report'
 done
+
+# Each case is a command, run in its folder. The lines below give each its status and its rows.
+while read -r name wanted rows; do
+    command=$(grep -F " $name.txt" "$SAMPLES/../cases/recovery/expected.tsv" | cut -f 1)
+    echo "$rows" | tr ' ' '\n' | check "recovery case $name" -s "$wanted" '
+        cd "$SAMPLES/../cases/recovery" && eval "$command -f status" 2>/dev/null'
+done <<'EOT'
+amq7017-ignored 1 UNKNOWN UNKNOWN
+amqerr-json 1 UNKNOWN UNKNOWN
+cfstatus-t-end 1 UNKNOWN
+cold-start 1 MISSING
+console-time-on-each-line 0 OK
+csqe102e-clears-failure 1 FAILED
+display-log-bare-damage 1 UNKNOWN
+display-log-hides-failure 1 FAILED
+display-overruled 1 OK MISSING
+empty-extent 1 MISSING MISSING
+exclint-600 1 MISSING
+exclint-own-log 1 MISSING
+grep-drops-banners 1 UNKNOWN
+imgrcov-no 1 OK NO_BACKUP
+no-currlog 1 UNKNOWN UNKNOWN
+other-qmgr-listing 1 UNKNOWN UNKNOWN
+peer-not-counted 1 UNKNOWN
+second-qmgr-down 1 OK OK UNKNOWN UNKNOWN
+two-groups 1 UNKNOWN
+EOT
+check 'the messages of one dspmqrte -i 0 run stay apart' \
+    'mqlog-route -s -f count,transit "$SAMPLES/../cases/recovery/route-i0-merges-messages.txt"' <<'EOT'
+2 0.09
+EOT
