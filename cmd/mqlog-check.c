@@ -76,7 +76,7 @@ static void find_layout(struct row_maker *maker, struct layout *layout)
     static struct survey survey;
     struct buf *out = &cli_output()->pending;
 
-    maker->out = (struct row_consumer){survey_take, &survey};
+    maker->out = (struct row_consumer){survey_take, &survey, NULL};
     read_dumps(maker);
     if (status_now() == STATUS_FAILED)
         cli_give_up();

@@ -45,9 +45,13 @@ char *write_decimal(char *to, uint64_t value)
         "000102030405060708091011121314151617181920212223242526272829303132333435363738394041424344"
         "454647484950515253545556575859606162636465666768697071727374757677787980818283848586878889"
         "90919293949596979899";
-    size_t digits = 1;
+    size_t digits = 2;
 
-    for (uint64_t limit = 10; digits < 20 && value >= limit; limit *= 10)
+    if (value < 10) {
+        *to = (char)('0' + value);
+        return to + 1;
+    }
+    for (uint64_t limit = 100; digits < 20 && value >= limit; limit *= 10)
         digits++;
     for (char *at = to + digits; value >= 10; value /= 100)
         memcpy(at -= 2, pairs + 2 * (value % 100), 2);

@@ -67,9 +67,8 @@ static inline unsigned read_pair(char *to, const char *from, const uint16_t *tab
     return entry;
 }
 
-/* Eight pairs and their blanks, and the eight characters of the gutter that go with them. */
-static inline bool half_line(char *to, const char *from, const char *gutter, const uint16_t *table,
-                             bool compare)
+/* Eight pairs, each with a blank after it. */
+static inline bool read_half_line(char *to, const char *from, const uint16_t *table)
 {
     static const char blanks[] = "\0\0\377\0\0\377\0\0\377\0\0\377\0\0\377\0\0\377\0\0\377\0\0\377";
     const unsigned valid =
@@ -77,30 +76,39 @@ static inline bool half_line(char *to, const char *from, const char *gutter, con
         read_pair(to + 2, from + 6, table) & read_pair(to + 3, from + 9, table) &
         read_pair(to + 4, from + 12, table) & read_pair(to + 5, from + 15, table) &
         read_pair(to + 6, from + 18, table) & read_pair(to + 7, from + 21, table);
-    const uint64_t shown = load(gutter);
-    uint64_t wrong = equal(shown, '\n') | ((load(from) ^ EACH(' ')) & load(blanks)) |
-                     ((load(from + 8) ^ EACH(' ')) & load(blanks + 8)) |
-                     ((load(from + 16) ^ EACH(' ')) & load(blanks + 16));
+    const uint64_t wrong = ((load(from) ^ EACH(' ')) & load(blanks)) |
+                           ((load(from + 8) ^ EACH(' ')) & load(blanks + 8)) |
+                           ((load(from + 16) ^ EACH(' ')) & load(blanks + 16));
 
-    if (compare) {
-        const uint64_t bytes = load(to);
-
-        wrong |= nonzero(bytes ^ shown) &
-                 (within(bytes | EACH(0x20), 'a', 'z') | within(bytes, '0', '9'));
-    }
     return valid >= 256 && wrong == 0;
 }
 
+/* Marks the characters of half a gutter that end the line or, with `compare`, belie the bytes. */
+static inline uint64_t gutter_faults(const char *bytes_at, const char *gutter, bool compare)
+{
+    const uint64_t bytes = load(bytes_at), shown = load(gutter);
+
+    if (!compare || bytes == shown)
+        return equal(shown, '\n');
+    return equal(shown, '\n') | (nonzero(bytes ^ shown) &
+                                 (within(bytes | EACH(0x20), 'a', 'z') | within(bytes, '0', '9')));
+}
+
+/* The gutters come second: to load a word just after storing its bytes would stall the processor.
+ */
 static size_t hex_lines(char *to, const char *from, size_t stride, size_t count, bool compare)
 {
     const uint16_t *table = pair_table();
-    size_t done = 0;
+    const char *line = from;
+    size_t read = 0, done = 0;
 
-    for (; done < count; done++, from += stride, to += HEX_LINE_BYTES)
-        if (!half_line(to, from, from + HEX_LINE_GUTTER, table, compare) ||
-            !half_line(to + WORD, from + HEX_LINE_PAIRS / 2, from + HEX_LINE_GUTTER + WORD, table,
-                       compare) ||
-            memcmp(from + HEX_LINE_PAIRS - 1, "    ", 4) != 0)
+    for (char *at = to; read < count; read++, line += stride, at += HEX_LINE_BYTES)
+        if (!read_half_line(at, line, table) ||
+            !read_half_line(at + WORD, line + HEX_LINE_PAIRS / 2, table) ||
+            memcmp(line + HEX_LINE_PAIRS - 1, "    ", 4) != 0)
+            break;
+    for (line = from + HEX_LINE_GUTTER; done < read; done++, line += stride, to += HEX_LINE_BYTES)
+        if (gutter_faults(to, line, compare) | gutter_faults(to + WORD, line + WORD, compare))
             break;
     return done;
 }
@@ -127,45 +135,69 @@ static size_t mask_record(char *to, struct span text)
     return len;
 }
 
-/* Escapes the character at `*at`, and moves past it. */
-static inline char *escape_one(char *to, struct span bytes, size_t *at)
-{
-    const uint8_t byte = span_byte(bytes, *at);
-    const bool is_plain = byte >= ' ' && byte <= '~' && byte != '%' && byte != '\\';
-    uint32_t code;
-    size_t size;
+/* What is written for each byte that is no part of a UTF-8 character. */
+struct escaped_byte {
+    char text[3];
+    uint8_t len;
+};
 
-    if (byte >= 0xC2 && *at + 1 < bytes.len && utf8_is_continuation(bytes.ptr[*at + 1]) &&
-        (size = utf8_read(span_from(bytes, *at), &code)) > 0 && !unicode_is_control(code)) {
-        to = span_copy(to, span_part(bytes, *at, size));
-        *at += size;
-        return to;
+static const struct escaped_byte *escape_table(void)
+{
+    static struct escaped_byte table[256];
+
+    for (unsigned byte = 0; !table[255].len; byte++) {
+        const bool is_plain = byte >= ' ' && byte <= '~' && byte != '%' && byte != '\\';
+
+        table[byte] = (struct escaped_byte){
+            {(char)(is_plain ? byte : '%'), HEX_UPPER[byte >> 4], HEX_UPPER[byte & 15]},
+            is_plain ? 1 : 3};
     }
-    to[0] = (char)(is_plain ? byte : '%');
-    to[1] = HEX_UPPER[byte >> 4];
-    to[2] = HEX_UPPER[byte & 15];
-    ++*at;
-    return to + (is_plain ? 1 : 3);
+    return table;
+}
+
+/* The length of the printable character of several bytes that starts at `at`, or 0. */
+static size_t wide_character_at(struct span bytes, size_t at)
+{
+    uint32_t code;
+    const size_t size = utf8_read(span_from(bytes, at), &code);
+
+    return size && !unicode_is_control(code) ? size : 0;
 }
 
 static size_t escape(char *to, struct span bytes)
 {
+    const struct escaped_byte *table = escape_table();
     const char *const start = to;
 
     for (size_t at = 0; at < bytes.len;) {
         const size_t end = smaller(at + WORD, bytes.len);
-        const uint64_t word = end - at == WORD ? load(bytes.ptr + at) : 0;
+        const uint64_t word = end - at == WORD ? load(bytes.ptr + at) : 1;
 
-        if ((within(word, ' ', '~') & ~equal(word, '%') & ~equal(word, '\\')) == EACH(0x80)) {
+        if ((within(word, ' ', '~') & nonzero(word ^ EACH('%')) & nonzero(word ^ EACH('\\'))) ==
+            EACH(0x80)) {
             memcpy(to, &word, WORD);
             to += WORD;
             at = end;
-        } else if (word == 0 && end - at == WORD) { /* a message header is mostly zeros */
+        } else if (word == 0) { /* a message header is mostly zeros */
             to = span_copy(to, SPAN("%00%00%00%00%00%00%00%00"));
             at = end;
         }
-        while (at < end)
-            to = escape_one(to, bytes, &at);
+        while (at < end) {
+            const uint8_t byte = span_byte(bytes, at);
+            /* One test rather than two, since in binary data neither half can be foreseen. */
+            const bool may_be_wide =
+                (byte >= 0xC2) & utf8_is_continuation(bytes.ptr[at + (at + 1 < bytes.len)]);
+            const size_t size = may_be_wide ? wide_character_at(bytes, at) : 0;
+
+            if (size) {
+                to = span_copy(to, span_part(bytes, at, size));
+                at += size;
+            } else {
+                memcpy(to, &table[byte], sizeof table[byte]);
+                to += table[byte].len;
+                at++;
+            }
+        }
     }
     return (size_t)(to - start);
 }
@@ -207,7 +239,8 @@ static size_t locate(struct span text, char c, uint32_t *offsets, size_t most)
     size_t found = 0;
 
     for (size_t at = 0; found < most; at++) {
-        const size_t skip = span_index(span_from(text, at), c);
+        const bool is_near = at + 1 < text.len && text.ptr[at] != c && text.ptr[at + 1] == c;
+        const size_t skip = is_near ? 1 : span_index(span_from(text, at), c);
 
         if (skip == NOT_FOUND)
             break;
@@ -217,15 +250,16 @@ static size_t locate(struct span text, char c, uint32_t *offsets, size_t most)
     return found;
 }
 
-const struct kernels portable_kernels = {"portable", hex_lines, mask_record, escape,
-                                         unescape,   count,     locate};
+const struct kernels portable_kernels = {hex_lines, mask_record, escape, unescape, count, locate};
 
 const struct kernels *kernels(void)
 {
     static const struct kernels *chosen;
 
-    if (!chosen && !span_is(span_of(getenv("MQLOG_PORTABLE")), "1"))
-        chosen = vector_kernels();
+    if (chosen)
+        return chosen;
+    if (!span_is(span_of(getenv("MQLOG_PORTABLE")), "1") && !(chosen = avx2_kernels()))
+        chosen = ssse3_kernels();
     if (!chosen)
         chosen = &portable_kernels;
     return chosen;

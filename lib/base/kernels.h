@@ -1,6 +1,6 @@
 /*
- * The loops that touch every byte. Each has a portable form, and may have a vector twin that
- * gives the same bytes. kernels() is the one place that chooses; MQLOG_PORTABLE=1 in the
+ * The loops that touch every byte. Each has a portable form, and may have vector twins that
+ * give the same bytes. kernels() is the one place that chooses; MQLOG_PORTABLE=1 in the
  * environment makes it choose the portable set.
  */
 #ifndef MQLOG_BASE_KERNELS_H
@@ -18,8 +18,6 @@ enum { KERNEL_SLACK = 32 };
 enum { HEX_LINE_BYTES = 16, HEX_LINE_PAIRS = 48, HEX_LINE_GUTTER = 51, HEX_LINE_WHOLE = 67 };
 
 struct kernels {
-    const char *name;
-
     /*
      * Decodes up to `count` full hex lines with gutters, `stride` bytes apart. Stops before one
      * that is malformed or has a newline in its gutter, or, with `compare`, before one whose gutter
@@ -50,6 +48,7 @@ const struct kernels *kernels(void);
 extern const struct kernels portable_kernels;
 
 /* NULL where this build or this processor has none. */
-const struct kernels *vector_kernels(void);
+const struct kernels *avx2_kernels(void);
+const struct kernels *ssse3_kernels(void);
 
 #endif

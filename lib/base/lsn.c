@@ -6,14 +6,21 @@ bool lsn_take(struct span *text, uint64_t *pos)
 {
     struct span rest = span_skip_blanks(*text);
     const bool bracketed = span_take(&rest, SPAN("<"));
-    uint64_t sum = 0, word;
+    const char *at = rest.ptr, *const end = rest.len ? at + rest.len : at;
+    uint64_t sum = 0;
 
     for (int i = 0; i < 4; i++) {
-        if ((i > 0 && !span_take(&rest, SPAN(":"))) || !span_take_u64(&rest, &word) ||
-            word > UINT16_MAX)
+        if ((i > 0 && (at == end || *at++ != ':')) || at == end || !is_digit(*at))
+            return false;
+        uint32_t word = 0;
+
+        while (at < end && is_digit(*at) && word <= UINT16_MAX)
+            word = word * 10 + (uint32_t)(*at++ - '0');
+        if (word > UINT16_MAX)
             return false;
         sum = sum << 16 | word;
     }
+    rest = span_at(at, (size_t)(end - at));
     if (bracketed && !span_take(&rest, SPAN(">")))
         return false;
     *pos = sum;

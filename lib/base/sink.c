@@ -11,13 +11,20 @@ static _Noreturn void cannot_write(const struct sink *sink)
     fault(NULL, "cannot write %s: %s", sink->name, strerror(errno));
 }
 
+static void send(struct sink *sink, struct span bytes)
+{
+    if (sink->spool)
+        spool_add(sink->spool, bytes);
+    else if (!io_write(sink->fd, bytes))
+        cannot_write(sink);
+}
+
 void sink_flush(struct sink *sink)
 {
     const struct span bytes = buf_span(&sink->pending);
 
     buf_clear(&sink->pending);
-    if (!io_write(sink->fd, bytes))
-        cannot_write(sink);
+    send(sink, bytes);
 }
 
 void sink_write(struct sink *sink, struct span bytes)
@@ -28,8 +35,7 @@ void sink_write(struct sink *sink, struct span bytes)
         return;
     }
     sink_flush(sink);
-    if (!io_write(sink->fd, bytes))
-        cannot_write(sink);
+    send(sink, bytes);
 }
 
 void sink_close(struct sink *sink)

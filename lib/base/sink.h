@@ -2,12 +2,13 @@
 #ifndef MQLOG_BASE_SINK_H
 #define MQLOG_BASE_SINK_H
 
-#include "base/buf.h"
+#include "base/spool.h"
 
 struct sink {
     int fd;
     const char *name;
-    struct buf pending; /* may be added to directly; then call sink_settle */
+    struct spool *spool; /* takes the place of `fd`, if it is set */
+    struct buf pending;  /* may be added to directly; then call sink_settle */
 };
 
 enum { SINK_BLOCK = 256 * 1024 };

@@ -120,7 +120,7 @@ size_t span_find_nocase(struct span s, const char *needle)
 
 struct span span_without_trailing_spaces(struct span field)
 {
-    while (span_ends(field, SPAN("        ")))
+    while (field.len >= 8 && memcmp(field.ptr + field.len - 8, "        ", 8) == 0)
         field.len -= 8;
     while (field.len && field.ptr[field.len - 1] == ' ')
         field.len--;

@@ -200,10 +200,8 @@ static inline bool span_take_u64(struct span *s, uint64_t *value)
     uint64_t sum = 0;
     size_t at = 0;
 
-    for (; at < s->len && is_digit(s->ptr[at]); at++) {
-        const unsigned digit = (unsigned)(s->ptr[at] - '0');
-
-        if (at >= 19 && sum > (UINT64_MAX - digit) / 10)
+    for (unsigned digit; at < s->len && (digit = (unsigned)span_byte(*s, at) - '0') <= 9; at++) {
+        if (sum >= UINT64_MAX / 10 && (sum > UINT64_MAX / 10 || digit > UINT64_MAX % 10))
             return false;
         sum = sum * 10 + digit;
     }

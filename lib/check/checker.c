@@ -270,9 +270,9 @@ void checker_open(struct checker *checker, struct row_maker *maker, const struct
                                                   .transaction_ends = end_transaction,
                                                   .stay_ends = end_stay,
                                                   .context = checker}};
-    decoder_open(&checker->decoder, (struct row_consumer){take_decoded, checker}, layout,
+    decoder_open(&checker->decoder, (struct row_consumer){take_decoded, checker, NULL}, layout,
                  ORDER_UNKNOWN, true);
-    maker->out = (struct row_consumer){take_raw, checker};
+    maker->out = (struct row_consumer){take_raw, checker, NULL};
     maker->watcher = (struct dump_watcher){take_record, take_unknown_field, checker};
 }
 

@@ -108,7 +108,7 @@ static void take_row(void *context, struct row *row)
 
 struct row_consumer handler_consumer(struct handler *handler)
 {
-    return (struct row_consumer){take_row, handler};
+    return (struct row_consumer){take_row, handler, NULL};
 }
 
 static void report_dropped(uint64_t count, const char *why)

@@ -71,7 +71,7 @@ struct row_consumer tally_open(struct tally *tally)
                    action_names[rule_action(rule)]);
         group_at_key(tally);
     }
-    return (struct row_consumer){take_row, tally};
+    return (struct row_consumer){take_row, tally, NULL};
 }
 
 static void put_repeats(struct buf *cell, const struct tally_row *group,

@@ -316,7 +316,7 @@ struct row_consumer masker_open(struct masker *masker, struct row_consumer out)
         for (struct span names = span_of(rule->names); names.len;)
             list_key(masker, span_take_until(&names, ' '), rule);
     pseudonym_add_key_label(&masker->label, &masker->key, NO_SPAN);
-    return (struct row_consumer){take_row, masker};
+    return (struct row_consumer){take_row, masker, NULL};
 }
 
 void masker_free(struct masker *masker)

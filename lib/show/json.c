@@ -235,7 +235,7 @@ struct row_consumer json_open(struct json *json, struct sink *out)
     for (size_t i = 0; i < DESCRIPTOR_FIELDS; i++)
         if (descriptor_fields[i].type == FIELD_NUMBER)
             map_intern(&json->numeric, descriptor_fields[i].key);
-    return (struct row_consumer){take_row, json};
+    return (struct row_consumer){take_row, json, NULL};
 }
 
 void json_free(struct json *json)

@@ -296,7 +296,7 @@ static void take_row(void *context, struct row *row)
 struct row_consumer sheet_open(struct sheet *sheet, struct sink *out)
 {
     sheet->out = out;
-    return (struct row_consumer){take_row, sheet};
+    return (struct row_consumer){take_row, sheet, NULL};
 }
 
 void sheet_free(struct sheet *sheet)

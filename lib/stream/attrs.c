@@ -5,32 +5,46 @@
 #define AS_SPAN(name, text) SPAN_INIT(text),
 const struct span attr_keys[ATTR_COUNT] = {ATTR_KEYS(AS_SPAN)};
 
-enum { LOOKUP_SIZE = 1024 * (1 + ATTR_COUNT / 256) };
+/* Keys are looked up by their first three characters, which every listed key has. */
+enum { PREFIX = 3, LOOKUP_SIZE = 2048 * (1 + ATTR_COUNT / 256) };
 
-static size_t lookup_slot(struct span key)
+static uint16_t lookup[LOOKUP_SIZE]; /* each key's number plus one, in its slot or after it */
+
+static size_t lookup_slot(struct span text)
 {
-    return (key.len * 149 + (size_t)span_byte(key, 0) * 31 + span_byte(key, key.len - 1)) %
+    return ((size_t)span_byte(text, 0) * 961 + (size_t)span_byte(text, 1) * 31 +
+            span_byte(text, 2)) %
            LOOKUP_SIZE;
 }
 
-enum attr attr_named(struct span key)
+static void fill_lookup(void)
 {
-    static uint16_t lookup[LOOKUP_SIZE]; /* each key's number plus one, in its slot or after it */
-    static bool filled;
-
-    for (size_t attr = 0; !filled && attr < ATTR_COUNT; attr++) {
+    for (size_t attr = 0; attr < ATTR_COUNT; attr++) {
         size_t slot = lookup_slot(attr_keys[attr]);
 
         while (lookup[slot])
             slot = (slot + 1) % LOOKUP_SIZE;
         lookup[slot] = (uint16_t)(attr + 1);
     }
-    filled = true;
-    if (key.len == 0)
+}
+
+enum attr attr_named(struct span text)
+{
+    static bool is_filled;
+
+    if (!is_filled) {
+        fill_lookup();
+        is_filled = true;
+    }
+    if (text.len < PREFIX)
         return ATTR_COUNT;
-    for (size_t slot = lookup_slot(key); lookup[slot]; slot = (slot + 1) % LOOKUP_SIZE)
-        if (span_equal(key, attr_keys[lookup[slot] - 1]))
+    for (size_t slot = lookup_slot(text); lookup[slot]; slot = (slot + 1) % LOOKUP_SIZE) {
+        const struct span key = attr_keys[lookup[slot] - 1];
+
+        if ((text.len == key.len || (text.len > key.len && text.ptr[key.len] == '=')) &&
+            memcmp(text.ptr, key.ptr, key.len) == 0)
             return (enum attr)(lookup[slot] - 1);
+    }
     return ATTR_COUNT;
 }
 

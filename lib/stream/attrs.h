@@ -33,8 +33,8 @@ enum attr { ATTR_KEYS(AS_ENUMERATOR) ATTR_COUNT };
 
 extern const struct span attr_keys[ATTR_COUNT];
 
-/* ATTR_COUNT if the key is not in the list. */
-enum attr attr_named(struct span key);
+/* Takes a key, or a key=value word. ATTR_COUNT if the key is not in the list. */
+enum attr attr_named(struct span text);
 
 /* Takes the next word. Both parts stay escaped. False when there is none. */
 bool attrs_next(struct span *attrs, struct span *key, struct span *value);

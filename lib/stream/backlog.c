@@ -1,13 +1,11 @@
 #include "stream/backlog.h"
 
-/* In the spool a row is its note, this, and its columns with nothing between them. */
+#include "stream/line.h"
+
+/* In the spool a row is its note, this, and its line. */
 struct frame {
-    uint64_t pos;
     struct place place;
-    uint32_t lens[COLUMN_COUNT], total;
-    unsigned unescaped;
-    enum op op;
-    enum outcome outcome;
+    uint64_t len; /* with the newline */
 };
 
 void backlog_open(struct backlog *backlog, size_t note_size, size_t memory_limit)
@@ -18,24 +16,28 @@ void backlog_open(struct backlog *backlog, size_t note_size, size_t memory_limit
 void backlog_free(struct backlog *backlog)
 {
     spool_free(&backlog->spool);
-    buf_free(&backlog->packed);
+    buf_free(&backlog->writer.pending);
+    buf_free(&backlog->line);
 }
 
 void backlog_push(struct backlog *backlog, const struct row *row, const void *note)
 {
-    struct frame frame = {row->pos, row->place, {0}, 0, row->unescaped, row->op, row->outcome};
+    struct buf *pending = &backlog->writer.pending;
+    const uint64_t start = backlog->spool.end;
+    struct frame frame = {row->place, 0};
 
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        frame.lens[i] = (uint32_t)row->col[i].len;
-        frame.total += frame.lens[i];
+    backlog->writer.spool = &backlog->spool;
+    buf_add(pending, span_at(note, backlog->note_size));
+    buf_add(pending, span_at(&frame, sizeof frame));
+    line_write_row(&backlog->writer, row);
+    frame.len = backlog->spool.end + pending->len - start - backlog->note_size - sizeof frame;
+    if (backlog->spool.end == start) {
+        memcpy(pending->ptr + backlog->note_size, &frame, sizeof frame);
+        sink_flush(&backlog->writer);
+    } else { /* a long row has pushed its frame into the spool already */
+        sink_flush(&backlog->writer);
+        spool_write(&backlog->spool, start + backlog->note_size, span_at(&frame, sizeof frame));
     }
-    buf_set(&backlog->packed, span_at(note, backlog->note_size));
-    buf_add(&backlog->packed, span_at(&frame, sizeof frame));
-    for (size_t i = 0; i < COL_ATTRS; i++)
-        buf_add(&backlog->packed, row->col[i]);
-    spool_add(&backlog->spool, buf_span(&backlog->packed));
-    for (size_t i = COL_ATTRS; i < COLUMN_COUNT; i++)
-        spool_add(&backlog->spool, row->col[i]);
 }
 
 bool backlog_peek(struct backlog *backlog, void *note)
@@ -46,29 +48,36 @@ bool backlog_peek(struct backlog *backlog, void *note)
     return true;
 }
 
-static void unpack(const struct frame *frame, struct span columns, struct row *row)
+static struct span pop(struct backlog *backlog, struct frame *frame)
 {
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        row->col[i] = span_first(columns, frame->lens[i]);
-        columns = span_from(columns, frame->lens[i]);
-    }
-    row->pos = frame->pos;
+    const uint64_t at = backlog->front + backlog->note_size;
+
+    spool_release(&backlog->spool, backlog->front);
+    spool_copy(&backlog->spool, at, frame, sizeof *frame);
+    backlog->front = at + sizeof *frame + frame->len;
+    return spool_view(&backlog->spool, at + sizeof *frame, (size_t)frame->len);
+}
+
+static void parse(struct row *row, struct span line, const struct frame *frame)
+{
+    if (row_parse(row, span_first(line, line.len - 1)) != ROW_OK)
+        fault(&frame->place, "a row has changed while it waited in TMPDIR");
     row->place = frame->place;
-    row->unescaped = frame->unescaped;
-    row->op = frame->op;
-    row->outcome = frame->outcome;
-    row_set_words(row, row->col[COL_ATTRS]);
+}
+
+struct span backlog_pop_line(struct backlog *backlog)
+{
+    struct frame frame;
+
+    return pop(backlog, &frame);
 }
 
 void backlog_pop(struct backlog *backlog, struct row *row)
 {
-    const uint64_t at = backlog->front + backlog->note_size;
     struct frame frame;
+    const struct span line = pop(backlog, &frame);
 
-    spool_release(&backlog->spool, backlog->front);
-    spool_copy(&backlog->spool, at, &frame, sizeof frame);
-    unpack(&frame, spool_view(&backlog->spool, at + sizeof frame, frame.total), row);
-    backlog->front = at + sizeof frame + frame.total;
+    parse(row, line, &frame);
 }
 
 uint64_t backlog_read(struct backlog *backlog, uint64_t offset, struct row *row)
@@ -77,9 +86,9 @@ uint64_t backlog_read(struct backlog *backlog, uint64_t offset, struct row *row)
     struct frame frame;
 
     spool_read(&backlog->spool, at, &frame, sizeof frame);
-    char *columns = buf_room(buf_clear(&backlog->packed), frame.total);
+    char *line = buf_room(&backlog->line, (size_t)frame.len);
 
-    spool_read(&backlog->spool, at + sizeof frame, columns, frame.total);
-    unpack(&frame, span_at(columns, frame.total), row);
-    return at + sizeof frame + frame.total;
+    spool_read(&backlog->spool, at + sizeof frame, line, (size_t)frame.len);
+    parse(row, span_at(line, (size_t)frame.len), &frame);
+    return at + sizeof frame + frame.len;
 }

@@ -12,7 +12,8 @@ struct backlog {
     struct spool spool;
     size_t note_size;
     uint64_t front;
-    struct buf packed;
+    struct sink writer; /* into the spool */
+    struct buf line;
 };
 
 void backlog_open(struct backlog *backlog, size_t note_size, size_t memory_limit);
@@ -30,6 +31,9 @@ bool backlog_peek(struct backlog *backlog, void *note);
 
 /* Takes the first row, which is good until the next call on the backlog. */
 void backlog_pop(struct backlog *backlog, struct row *row);
+
+/* The same, as the line that it would be written as, with its newline. */
+struct span backlog_pop_line(struct backlog *backlog);
 
 /* Gives any row again, by where the spool ended just before it was pushed. Returns that of the
  * next. */

@@ -15,6 +15,16 @@ void escape_add(struct buf *out, struct span bytes)
 
 void escape_add_word(struct buf *out, struct span bytes)
 {
+    size_t plain = 0;
+
+    /* Most values are short names, which are done sooner than a kernel is called. */
+    while (plain < bytes.len && bytes.ptr[plain] > '%' && bytes.ptr[plain] <= 'z' &&
+           bytes.ptr[plain] != '\\')
+        plain++;
+    buf_add(out, span_first(bytes, plain));
+    if (plain == bytes.len)
+        return;
+    bytes = span_from(bytes, plain);
     for (size_t space; (space = span_index(bytes, ' ')) != NOT_FOUND;) {
         escape_add(out, span_first(bytes, space));
         buf_add(out, SPAN("%20"));

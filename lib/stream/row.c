@@ -108,8 +108,7 @@ struct span txn_format(struct number_text *into, uint64_t first_pos)
 
 void row_start(struct row *row, enum op op, uint64_t pos, struct number_text *pos_text)
 {
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        row->col[i] = NO_SPAN;
+    memset(row->col, 0, sizeof row->col);
     row->unescaped = 0;
     row_set_words(row, NO_SPAN);
     row->outcome = OUTCOME_NONE;

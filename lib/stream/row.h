@@ -6,6 +6,7 @@
 #define MQLOG_STREAM_ROW_H
 
 #include "base/notice.h"
+#include "base/sink.h"
 #include "stream/attrs.h"
 
 enum column {
@@ -88,6 +89,8 @@ struct row {
     /* Where each listed key's value lies in `attrs`. Change that column only with the setters. */
     bool has_key[ATTR_COUNT];
     uint32_t value_at[ATTR_COUNT], value_len[ATTR_COUNT];
+    uint16_t keys[ATTR_COUNT]; /* those that it has */
+    size_t key_count;
     struct buf edited; /* holds `attrs` once a setter has changed it */
 };
 
@@ -95,6 +98,7 @@ struct row {
 struct row_consumer {
     void (*take)(void *context, struct row *row);
     void *context;
+    struct sink *lines; /* if `take` only writes each row as a line: where it does so */
 };
 
 static inline void row_emit(const struct row_consumer *consumer, struct row *row)

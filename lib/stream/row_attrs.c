@@ -8,6 +8,7 @@
 
 static void index_value(struct row *row, enum attr attr, size_t at, size_t len)
 {
+    row->keys[row->key_count++] = (uint16_t)attr;
     row->has_key[attr] = true;
     row->value_at[attr] = (uint32_t)at;
     row->value_len[attr] = (uint32_t)len;
@@ -20,14 +21,11 @@ static void index_words(struct row *row, size_t from)
 
     for (size_t at = from; at < attrs.len;) {
         const struct span word = span_part(attrs, at, span_index(span_from(attrs, at), ' '));
-        size_t key_len = 0;
+        const enum attr attr = attr_named(word);
 
-        while (key_len < word.len && word.ptr[key_len] != '=')
-            key_len++;
-        const enum attr attr = attr_named(span_first(word, key_len));
-
-        if (attr != ATTR_COUNT && key_len < word.len && !row_has(row, attr))
-            index_value(row, attr, at + key_len + 1, word.len - key_len - 1);
+        if (attr != ATTR_COUNT && !row_has(row, attr) && word.len > attr_keys[attr].len)
+            index_value(row, attr, at + attr_keys[attr].len + 1,
+                        word.len - attr_keys[attr].len - 1);
         at += word.len + 1;
     }
 }
@@ -36,11 +34,12 @@ void row_set_words(struct row *row, struct span words)
 {
     row->col[COL_ATTRS] = words;
     memset(row->has_key, 0, sizeof row->has_key);
+    row->key_count = 0;
     index_words(row, 0);
 }
 
 /* Gives the row's own copy of `attrs`, which it makes at the first change. */
-static struct buf *edit(struct row *row)
+static inline struct buf *edit(struct row *row)
 {
     if (row->col[COL_ATTRS].ptr != row->edited.ptr)
         row->col[COL_ATTRS] = buf_set(&row->edited, row->col[COL_ATTRS]);
@@ -63,26 +62,39 @@ void row_drop(struct row *row, enum attr attr)
 {
     if (!row_has(row, attr))
         return;
-    struct buf *text = edit(row);
     const uint32_t start = row->value_at[attr] - (uint32_t)attr_keys[attr].len - 1,
                    next = row->value_at[attr] + row->value_len[attr] + 1;
+    size_t kept = 0;
 
     row->has_key[attr] = false;
+    for (size_t i = 0; i < row->key_count; i++) {
+        const uint16_t other = row->keys[i];
+
+        row->value_at[other] -= row->value_at[other] > start ? next - start : 0;
+        if (other != attr)
+            row->keys[kept++] = other;
+    }
+    row->key_count = kept;
+    if (start == 0 && row->col[COL_ATTRS].ptr != row->edited.ptr) { /* no need for a copy */
+        row->col[COL_ATTRS] = span_from(row->col[COL_ATTRS], next);
+        return;
+    }
+    struct buf *text = edit(row);
+
     if (next >= text->len) {
         text->len = start - (start > 0);
     } else {
         memmove(text->ptr + start, text->ptr + next, text->len - next);
         text->len -= next - start;
-        for (size_t i = 0; i < ATTR_COUNT; i++)
-            row->value_at[i] -= row->value_at[i] > start ? next - start : 0;
     }
     row->col[COL_ATTRS] = buf_span(text);
 }
 
 /* Starts the key's word at the end. The caller adds the value, and calls close_word. */
-static struct buf *open_word(struct row *row, enum attr attr)
+static inline struct buf *open_word(struct row *row, enum attr attr)
 {
-    row_drop(row, attr);
+    if (row_has(row, attr))
+        row_drop(row, attr);
     attrs_open(edit(row), attr_keys[attr]);
     row->value_at[attr] = (uint32_t)row->edited.len;
     return &row->edited;

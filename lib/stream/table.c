@@ -1,9 +1,9 @@
 #include "stream/table.h"
 
-#include "base/hex.h"
 #include "base/lsn.h"
 #include "base/zone.h"
 #include "stream/escape.h"
+#include "stream/line.h"
 
 static size_t column_named(const char *columns, struct span name)
 {
@@ -58,87 +58,26 @@ void table_free(struct table *table)
     *table = (struct table){0};
 }
 
-static bool is_digit_or_point(char c)
-{
-    return is_digit(c) || c == '.';
-}
-
-static bool is_negative_number(struct span cell)
-{
-    return span_take(&cell, SPAN("-")) && cell.len && is_digit(cell.ptr[0]) &&
-           span_all(cell, is_digit_or_point);
-}
-
-static bool starts_a_formula(char c)
-{
-    return c == '"' || c == '=' || c == '+' || c == '-' || c == '@';
-}
-
-static void put_cell(struct sink *sink, struct span cell, bool unescaped, bool may_be_number)
-{
-    if (cell.len == 0) {
-        buf_add(&sink->pending, SPAN("-\t"));
-        return;
-    }
-    if (starts_a_formula(cell.ptr[0]) && !(may_be_number && is_negative_number(cell))) {
-        buf_add_char(&sink->pending, '%');
-        hex_add(&sink->pending, span_first(cell, 1), HEX_UPPER);
-        cell = span_from(cell, 1);
-    }
-    if (unescaped)
-        escape_write(sink, cell);
-    else if (cell.len < SINK_BLOCK)
-        buf_add(&sink->pending, cell);
-    else
-        sink_write(sink, cell);
-    buf_add_char(&sink->pending, '\t');
-}
-
-static void end_line(struct sink *sink)
-{
-    sink->pending.ptr[sink->pending.len - 1] = '\n';
-    sink_settle(sink);
-}
-
-/* Writes cells for as long as they are short and need nothing done to them. Returns how many. */
-static size_t put_plain_cells(struct buf *out, const struct row *row)
-{
-    enum { SHORT = 256 };
-    char *to = buf_room(out, (size_t)COLUMN_COUNT * (SHORT + 1));
-    size_t i = 0;
-
-    for (; i < COLUMN_COUNT; i++) {
-        const struct span cell = row->col[i];
-
-        if (cell.len == 0)
-            *to++ = '-';
-        else if (cell.len > SHORT || (row->unescaped >> i & 1) || starts_a_formula(cell.ptr[0]))
-            break;
-        else
-            to = span_copy(to, cell);
-        *to++ = '\t';
-    }
-    out->len = (size_t)(to - out->ptr);
-    return i;
-}
-
 void table_put_row(struct table *table, const struct row *row)
 {
-    for (size_t i = table->has_all_columns ? put_plain_cells(&table->sink->pending, row) : 0;
-         i < table->fields.count; i++) {
+    if (table->has_all_columns) {
+        line_write_row(table->sink, row);
+        return;
+    }
+    for (size_t i = 0; i < table->fields.count; i++) {
         struct table_field *field = &table->fields.items[i];
 
         if (field->column != NOT_FOUND) {
-            put_cell(table->sink, row->col[field->column], row->unescaped >> field->column & 1,
-                     false);
+            line_add_cell(table->sink, row->col[field->column], row->unescaped >> field->column & 1,
+                          false);
         } else {
             const struct span value = attrs_find(row->col[COL_ATTRS], field->name);
 
             field->seen = field->seen || value.len;
-            put_cell(table->sink, value, false, true);
+            line_add_cell(table->sink, value, false, true);
         }
     }
-    end_line(table->sink);
+    line_end(table->sink);
 }
 
 static void take_row(void *table, struct row *row)
@@ -148,7 +87,7 @@ static void take_row(void *table, struct row *row)
 
 struct row_consumer table_consumer(struct table *table)
 {
-    return (struct row_consumer){take_row, table};
+    return (struct row_consumer){take_row, table, table->has_all_columns ? table->sink : NULL};
 }
 
 struct buf *table_cell(struct table *table)
@@ -200,10 +139,11 @@ void table_end_row(struct table *table)
     for (size_t i = 0; i < table->fields.count; i++) {
         const size_t *start = &table->starts[table->fields.items[i].column];
 
-        put_cell(table->sink, span_part(buf_span(&table->cells), start[0], start[1] - start[0]),
-                 false, true);
+        line_add_cell(table->sink,
+                      span_part(buf_span(&table->cells), start[0], start[1] - start[0]), false,
+                      true);
     }
-    end_line(table->sink);
+    line_end(table->sink);
     table->count = 0;
     buf_clear(&table->cells);
 }

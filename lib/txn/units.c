@@ -177,7 +177,7 @@ static void take_row(void *context, struct row *row)
 
 struct row_consumer units_consumer(struct units *units)
 {
-    return (struct row_consumer){take_row, units};
+    return (struct row_consumer){take_row, units, NULL};
 }
 
 void units_finish(struct units *units)

@@ -11,11 +11,12 @@ struct row_needs {
     struct clock_reading own; /* the row's serial, and the time that it came with */
     struct window earlier;    /* the window that an earlier run gave it */
     unsigned assumed;
+    enum outcome presumed; /* the outcome that it waits with */
 };
 
 void waiting_open(struct waiting_rows *waiting, struct row_consumer out, struct model *model)
 {
-    *waiting = (struct waiting_rows){.out = out, .model = model};
+    *waiting = (struct waiting_rows){.out = out, .model = model, .blocker = NO_TRANSACTION};
     backlog_open(&waiting->rows, sizeof(struct row_needs), 16 * MIB);
 }
 
@@ -108,19 +109,16 @@ static struct window find_window(struct row_needs *needs, const struct row_answe
     return window;
 }
 
-static void send(struct waiting_rows *waiting, struct row *row, struct row_needs *needs,
-                 const struct row_answer *answer)
+static void give_time(struct row *row, struct row_needs *needs, const struct row_answer *answer,
+                      struct moment_text *text)
 {
-    const bool is_exact = keeps_own_time(needs, answer);
-    struct moment_text from;
-
     const bool has_arrival_time = row_has(row, ATTR_CLOCK);
 
     row_drop(row, ATTR_CLOCK);
-    if (!is_exact) {
+    if (!keeps_own_time(needs, answer)) {
         const struct window window = find_window(needs, answer);
 
-        row->col[COL_TIME] = moment_format(&from, window.from);
+        row->col[COL_TIME] = moment_format(text, window.from);
         row_set_time(row, ATTR_UNTIL, window.until);
         if (window.until == NO_MOMENT)
             row_set_attr(row, ATTR_UNTIL, SPAN("end"));
@@ -130,10 +128,25 @@ static void send(struct waiting_rows *waiting, struct row *row, struct row_needs
     if (!(needs->assumed & ASSUMED_PUTTIME))
         row_retract(row, ASSUMED_PUTTIME);
     row_assume(row, needs->assumed);
+}
+
+static void send(struct waiting_rows *waiting, struct row *row, struct row_needs *needs,
+                 const struct row_answer *answer)
+{
+    struct moment_text text;
+
+    if (needs->own.trust != TRUST_CERTAIN)
+        give_time(row, needs, answer, &text);
     if (answer->outcome != OUTCOME_NONE)
         annotate_outcome(row, answer->outcome, answer->why);
-    spool_release(&waiting->model->outcomes, needs->oldest_open);
     row_emit(&waiting->out, row);
+}
+
+/* Most rows have their time and do commit. They wait as finished lines, and are not read again. */
+static bool is_right_as_it_is(const struct row_needs *needs, const struct row_answer *answer)
+{
+    return needs->own.trust == TRUST_CERTAIN &&
+           (answer->outcome == OUTCOME_NONE || answer->outcome == needs->presumed);
 }
 
 static void drain(struct waiting_rows *waiting)
@@ -141,9 +154,23 @@ static void drain(struct waiting_rows *waiting)
     struct row_answer answer;
     struct row_needs needs;
 
-    while (backlog_peek(&waiting->rows, &needs) && is_final(waiting, &needs, &answer)) {
-        backlog_pop(&waiting->rows, &waiting->row);
-        send(waiting, &waiting->row, &needs, &answer);
+    /* Nothing can leave while the transaction that held up the first row is open. */
+    if (waiting->blocker != NO_TRANSACTION &&
+        model_outcome(waiting->model, waiting->blocker, &answer.why) == OUTCOME_NONE)
+        return;
+    waiting->blocker = NO_TRANSACTION;
+    while (backlog_peek(&waiting->rows, &needs)) {
+        if (!is_final(waiting, &needs, &answer)) {
+            waiting->blocker = needs.transaction;
+            spool_release(&waiting->model->outcomes, needs.oldest_open);
+            break;
+        }
+        if (waiting->out.lines && is_right_as_it_is(&needs, &answer)) {
+            sink_write(waiting->out.lines, backlog_pop_line(&waiting->rows));
+        } else {
+            backlog_pop(&waiting->rows, &waiting->row);
+            send(waiting, &waiting->row, &needs, &answer);
+        }
     }
 }
 
@@ -151,7 +178,7 @@ void waiting_add(struct waiting_rows *waiting, struct row *row, const struct row
                  const struct transaction *txn)
 {
     const struct transaction *oldest = OWNER(waiting->model->open.first, struct transaction, link);
-    struct row_answer answer;
+    struct row_answer answer = {0};
     struct row_needs needs;
 
     memset(&needs, 0, sizeof needs); /* the padding goes to the spool too */
@@ -165,12 +192,21 @@ void waiting_add(struct waiting_rows *waiting, struct row *row, const struct row
     else if (txn && !(facts->earlier.stands && outcome_is_final(row->outcome)))
         needs.transaction = txn->serial;
     offer_time(waiting, &needs, row, facts);
+    if (needs.own.trust == TRUST_CERTAIN)
+        give_time(row, &needs, &answer, NULL);
 
     drain(waiting);
-    if (backlog_is_empty(&waiting->rows) && is_final(waiting, &needs, &answer))
-        send(waiting, row, &needs, &answer);
-    else
-        backlog_push(&waiting->rows, row, &needs);
+    if (backlog_is_empty(&waiting->rows)) {
+        spool_release(&waiting->model->outcomes, needs.oldest_open);
+        if (is_final(waiting, &needs, &answer)) {
+            send(waiting, row, &needs, &answer);
+            return;
+        }
+    }
+    if (needs.transaction != NO_TRANSACTION && row->outcome == OUTCOME_NONE)
+        row_set_outcome(row, OUTCOME_COMMITTED);
+    needs.presumed = row->outcome;
+    backlog_push(&waiting->rows, row, &needs);
 }
 
 void waiting_finish(struct waiting_rows *waiting)

@@ -18,6 +18,7 @@ struct waiting_rows {
     struct clock clock;
     struct backlog rows;
     uint64_t added;
+    uint64_t blocker; /* the serial of the transaction that the first row waits for, if known */
     struct row row;
 };
 

@@ -100,7 +100,7 @@ static struct row_consumer relay_open(size_t which, void (*next)(struct row *row
     relay->line.fd = nowhere();
     relay->next = next;
     require(table_open(&relay->table, &relay->line, COLUMN_NAMES, (struct table_style){0}));
-    return (struct row_consumer){relay_take, relay};
+    return (struct row_consumer){relay_take, relay, NULL};
 }
 
 static void to_extract(struct row *row)

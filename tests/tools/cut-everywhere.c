@@ -65,7 +65,7 @@ static void read_all(struct span bytes)
 
     was_told = false;
     layout_reset(&layout);
-    decoder_open(&decoder, (struct row_consumer){judge, NULL}, &layout, ORDER_UNKNOWN, false);
+    decoder_open(&decoder, (struct row_consumer){judge, NULL, NULL}, &layout, ORDER_UNKNOWN, false);
     source_open_memory(&source, "input", bytes);
     any_input_read(&maker, &source);
     decoder_finish(&decoder);

@@ -71,13 +71,13 @@ static void expect_same(size_t first_len, size_t second_len)
     EXPECT(first_len == NOT_FOUND || memcmp(first.ptr, second.ptr, first_len) == 0);
 }
 
-static void kernels_agree_on_text(void)
+static void compare_on_text(const struct kernels *b)
 {
-    const struct kernels *a = &portable_kernels, *b = kernels();
+    const struct kernels *a = &portable_kernels;
     char *x = buf_room(&first, KIB), *y = buf_room(&second, KIB);
 
     for (int i = 0; i < 200000; i++) {
-        const struct span text = awkward_bytes(random_below(&state, 100));
+        const struct span text = awkward_bytes(random_below(&state, 140));
         uint32_t at[2][5];
 
         expect_same(a->escape(x, text), b->escape(y, text));
@@ -91,7 +91,7 @@ static void kernels_agree_on_text(void)
     }
 }
 
-static void kernels_agree_on_hex_lines(void)
+static void compare_on_hex_lines(const struct kernels *twin)
 {
     enum { LINES = 3, STRIDE = HEX_LINE_WHOLE + 1 };
     char lines[LINES * STRIDE], *x = buf_room(&first, KIB), *y = buf_room(&second, KIB);
@@ -111,10 +111,22 @@ static void kernels_agree_on_hex_lines(void)
         const size_t done = portable_kernels.hex_lines(x, lines, STRIDE, LINES, i % 3);
 
         expect_same(done * HEX_LINE_BYTES,
-                    kernels()->hex_lines(y, lines, STRIDE, LINES, i % 3) * HEX_LINE_BYTES);
+                    twin->hex_lines(y, lines, STRIDE, LINES, i % 3) * HEX_LINE_BYTES);
         stops += done < LINES;
     }
     EXPECT(stops > 1000 && stops < 99000);
+}
+
+/* Where the processor lacks a set, the portable one stands in. */
+static void kernels_agree(void)
+{
+    const struct kernels *twins[] = {ssse3_kernels(), avx2_kernels()};
+
+    for (size_t i = 0; i < COUNT_OF(twins); i++) {
+        if (twins[i])
+            compare_on_text(twins[i]);
+        compare_on_hex_lines(twins[i] ? twins[i] : &portable_kernels);
+    }
 }
 
 static void times_round_trip(void)
@@ -285,8 +297,7 @@ int main(int argc, char **argv)
         void (*run)(void);
     } units[] = {
         UNIT(escaping_round_trips),
-        UNIT(kernels_agree_on_text),
-        UNIT(kernels_agree_on_hex_lines),
+        UNIT(kernels_agree),
         UNIT(times_round_trip),
         UNIT(numbers_round_trip),
         UNIT(spool_keeps_what_waits),

@@ -1,0 +1,77 @@
+#include "stream/line.h"
+
+#include "base/hex.h"
+#include "stream/escape.h"
+
+static bool is_digit_or_point(char c)
+{
+    return is_digit(c) || c == '.';
+}
+
+static bool is_negative_number(struct span cell)
+{
+    return span_take(&cell, SPAN("-")) && cell.len && is_digit(cell.ptr[0]) &&
+           span_all(cell, is_digit_or_point);
+}
+
+static bool starts_a_formula(char c)
+{
+    static const bool starts[256] = {
+        ['"'] = true, ['='] = true, ['+'] = true, ['-'] = true, ['@'] = true};
+
+    return starts[(uint8_t)c];
+}
+
+void line_add_cell(struct sink *sink, struct span cell, bool unescaped, bool may_be_number)
+{
+    if (cell.len == 0) {
+        buf_add(&sink->pending, SPAN("-\t"));
+        return;
+    }
+    if (starts_a_formula(cell.ptr[0]) && !(may_be_number && is_negative_number(cell))) {
+        buf_add_char(&sink->pending, '%');
+        hex_add(&sink->pending, span_first(cell, 1), HEX_UPPER);
+        cell = span_from(cell, 1);
+    }
+    if (unescaped)
+        escape_write(sink, cell);
+    else if (cell.len < SINK_BLOCK)
+        buf_add(&sink->pending, cell);
+    else
+        sink_write(sink, cell);
+    buf_add_char(&sink->pending, '\t');
+}
+
+void line_end(struct sink *sink)
+{
+    sink->pending.ptr[sink->pending.len - 1] = '\n';
+    sink_settle(sink);
+}
+
+/* Writes cells for as long as they are short and need nothing done to them. Returns how many. */
+static size_t put_plain_cells(struct buf *out, const struct row *row)
+{
+    enum { SHORT = 512 };
+    char *to = buf_room(out, (size_t)COLUMN_COUNT * (SHORT + 1));
+    const struct span *cell = row->col, *end = cell + COLUMN_COUNT;
+
+    for (unsigned unescaped = row->unescaped; cell < end; cell++, unescaped >>= 1) {
+        if (cell->len == 0) {
+            to = span_copy(to, SPAN("-\t"));
+            continue;
+        }
+        if (cell->len > SHORT || (unescaped & 1) || starts_a_formula(cell->ptr[0]))
+            break;
+        to = span_copy(to, *cell);
+        *to++ = '\t';
+    }
+    out->len = (size_t)(to - out->ptr);
+    return (size_t)(cell - row->col);
+}
+
+void line_write_row(struct sink *sink, const struct row *row)
+{
+    for (size_t i = put_plain_cells(&sink->pending, row); i < COLUMN_COUNT; i++)
+        line_add_cell(sink, row->col[i], row->unescaped >> i & 1, false);
+    line_end(sink);
+}

@@ -1,0 +1,17 @@
+/* Writes cells and whole rows as text: "-" for an empty cell, and no cell that starts a formula. */
+#ifndef MQLOG_STREAM_LINE_H
+#define MQLOG_STREAM_LINE_H
+
+#include "base/sink.h"
+#include "stream/row.h"
+
+/* Adds a tab too. `may_be_number` lets a negative number keep its sign. */
+void line_add_cell(struct sink *sink, struct span cell, bool unescaped, bool may_be_number);
+
+/* Turns the last tab into the end of the line. */
+void line_end(struct sink *sink);
+
+/* All the columns of a row, as one line. */
+void line_write_row(struct sink *sink, const struct row *row);
+
+#endif
