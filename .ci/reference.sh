@@ -180,3 +180,20 @@ check 'the messages of one dspmqrte -i 0 run stay apart' \
     'mqlog-route -s -f count,transit "$SAMPLES/../cases/recovery/route-i0-merges-messages.txt"' <<'EOT'
 2 0.09
 EOT
+
+replays=$SAMPLES/../cases/replay
+check 'segments that share a MsgId are all written, and are whole' '
+    pipeline "$replays/segments.mq" | mqlog-extract -u segments 2>&1 >/dev/null && mqlog-records segments/PAY.IN.mq | mqlog-decode -f offset' <<'EOT'
+mqlog-extract: wrote 3 messages; next, run: sh segments/reload.sh QMGR
+-
+16
+32
+EOT
+check "an application's own folder is marked as properties" -e wrote '
+    pipeline "$replays/own-folder.q" | mqlog-extract -a -u own >/dev/null && mqlog-records own/*.mq | grep -q "<myapp content=.properties.>"'
+check 'a commit that returns 2162 is not tried again' -s 1 -e 'Look at the queue' '
+    export QUEUES=$PWD; pipeline "$replays/three.mq" | mqlog-extract -u three >/dev/null &&
+    ENDING="echo MQCMIT returned 2162; exit 114" sh three/reload.sh -y QM1 >/dev/null
+    sh three/reload.sh -y QM1; status=$?; count <calls; exit $status' <<'EOT'
+1
+EOT

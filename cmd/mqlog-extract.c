@@ -2,7 +2,7 @@
  */
 #include <unistd.h>
 
-#include "cli/rows.h"
+#include "cli/joined.h"
 #include "extract/payloads.h"
 #include "extract/replay.h"
 
@@ -25,7 +25,10 @@ static const struct program program = {
 
 static struct row_reader reader;
 
-static void pass_on(struct table *table, struct row *row, struct span file)
+static struct sink *out;
+static struct table *table;
+
+static void pass_on(struct row *row, struct span file)
 {
     if (file.len)
         row_set_attr_bytes(row, ATTR_FILE, file);
@@ -33,41 +36,50 @@ static void pass_on(struct table *table, struct row *row, struct span file)
     table_put_row(table, row);
 }
 
+static void write_body(void *payloads, struct row *row)
+{
+    payloads_write(payloads, row, out);
+}
+
 static bool write_bodies(struct payloads *payloads)
 {
-    struct sink *out = cli_output();
-
+    out = cli_output();
     reader.needs = STAGE_DECODED;
     payloads->is_for_terminal = isatty(out->fd) == 1;
-    for (const struct row *row; (row = cli_next_row(&reader));)
-        payloads_write(payloads, row, out);
+    cli_read_joined(&reader, (struct row_consumer){.take = write_body, .context = payloads});
     payloads_finish(payloads);
     return payloads->written > 0;
 }
 
+static void save_body(void *payloads, struct row *row)
+{
+    pass_on(row, payloads_save(payloads, row));
+}
+
 static bool save_bodies(struct payloads *payloads)
 {
-    struct table *table = cli_table(COLUMN_NAMES);
-
+    table = cli_table(COLUMN_NAMES);
     reader.needs = STAGE_TXN;
     payloads_open_folder(payloads);
-    for (struct row *row; (row = cli_next_row(&reader));)
-        pass_on(table, row, payloads_save(payloads, row));
+    cli_read_joined(&reader, (struct row_consumer){.take = save_body, .context = payloads});
     if (reader.rows == 0 && status_now() == STATUS_FAILED)
         cli_give_up();
     payloads_finish(payloads);
     return reader.rows > 0;
 }
 
+static void save_message(void *replay, struct row *row)
+{
+    pass_on(row, replay_add(replay, row));
+}
+
 /* Half of a replay could pass for the whole, so nothing is kept if some input was not read. */
 static bool save_for_replay(struct replay *replay)
 {
-    struct table *table = cli_table(COLUMN_NAMES);
-
+    table = cli_table(COLUMN_NAMES);
     reader.needs = STAGE_TXN;
     replay_open(replay);
-    for (struct row *row; (row = cli_next_row(&reader));)
-        pass_on(table, row, replay_add(replay, row));
+    cli_read_joined(&reader, (struct row_consumer){.take = save_message, .context = replay});
     if (status_now() == STATUS_FAILED)
         cli_give_up();
     replay_finish(replay);

@@ -56,9 +56,9 @@ static void add_text(struct buf *xml, struct span text)
 /* In any other folder, MQ takes the elements for properties only if the root says that they are. */
 static bool is_property_folder(struct span folder)
 {
-    static const char *const defined[] = {"ibm",         "jms",     "mcd",  "mq",   "mq_svc",
-                                          "mqema",       "mqext",   "mqps", "mqtt", "sib",
-                                          "sib_context", "sib_usr", "usr"};
+    static const char *const defined[] = {
+        "ibm",  "jms",   "mcd",   "mq",   "mq_svc", "mqema",       "mqext",   "mqi",
+        "mqps", "mqpse", "mqpsi", "mqtt", "sib",    "sib_context", "sib_usr", "usr"};
 
     for (size_t i = 0; i < COUNT_OF(defined); i++)
         if (span_is(folder, defined[i]))

@@ -87,7 +87,7 @@ static void end_record(struct dump *dump, bool at_end_of_input, enum sequel sequ
     dump->in_record = false;
     if (!record->is_header) {
         dump->has_records = dump->run_has_records = true;
-        if (at_end_of_input && !record_has(record, LABEL_PREV)) {
+        if (at_end_of_input && !record_has_its_fields(record)) {
             flaw_note(&record->flaw, "the dump ends inside this record", here(dump)->line);
             if (!record_has(record, LABEL_QID))
                 buf_clear(&record->queue); /* the name may be cut */
@@ -148,7 +148,7 @@ static void end_run(struct dump *dump)
 
     dump->ended = true;
     dump->is_open = false;
-    if (record->is_header || (record_has(record, LABEL_PREV) &&
+    if (record->is_header || (record_has_its_fields(record) &&
                               (!data->has_lines || data->offset + data->width >= data->claimed)))
         end_record(dump, false, dump->may_be_short ? SEQUEL_OTHER : SEQUEL_CLOSING);
 }
@@ -323,6 +323,8 @@ void dump_read(struct row_maker *maker, struct source *source)
     struct buf copy = {0}, held = {0};
 
     for (struct span line; text_line(source, INPUT_DUMP, &line);) {
+        if (line.len == 0)
+            continue;
         /* Until a put has been seen, data_follows may move the source's buffer under the line. */
         if (!dump.has_puts_with_data && !dump.has_puts_without_data) {
             buf_set(&held, line);

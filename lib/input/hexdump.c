@@ -255,6 +255,35 @@ static bool take_usual_lines(struct hexdump *dump, struct source *source, struct
     return true;
 }
 
+/* The short line that ends the data is padded to a full one, and goes through the same kernel. */
+static bool take_usual_last_line(struct hexdump *dump, struct span hex)
+{
+    static const char padding[] =
+        "00 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00    ................";
+    const uint64_t left = dump->claimed - dump->offset;
+    const size_t count = (size_t)left, digits = 3 * count;
+    char full[sizeof padding];
+
+    if (left == 0 || left >= HEX_LINE_BYTES || dump->width != HEX_LINE_BYTES ||
+        hex.len != HEX_LINE_GUTTER + count ||
+        memcmp(hex.ptr + digits, "                                                ",
+               HEX_LINE_GUTTER - digits) != 0)
+        return false;
+    memcpy(full, padding, sizeof padding);
+    memcpy(full, hex.ptr, digits);
+    memcpy(full + HEX_LINE_GUTTER, hex.ptr + HEX_LINE_GUTTER, count);
+    char *to = buf_room(&dump->bytes, HEX_LINE_BYTES + KERNEL_SLACK);
+
+    if (!kernels()->hex_lines(to, full, 0, 1, false) ||
+        (dump->foreign_gutters < FOREIGN_GUTTERS &&
+         memcmp(to, hex.ptr + HEX_LINE_GUTTER, count) != 0 &&
+         gutter_compare(span_at(to, count), span_from(hex, HEX_LINE_GUTTER)) != GUTTER_FITS))
+        return false;
+    dump->bytes.len += count;
+    dump->offset += count;
+    return true;
+}
+
 bool hexdump_line(struct hexdump *dump, struct source *source, struct span line)
 {
     struct span rest = span_skip_blanks(line);
@@ -273,7 +302,8 @@ bool hexdump_line(struct hexdump *dump, struct source *source, struct span line)
         add_as_seen(dump);
         read_offset(digits, dump->radix, &dump->offset);
     }
-    if (take_usual_lines(dump, source, line, line.len - rest.len))
+    if (take_usual_lines(dump, source, line, line.len - rest.len) ||
+        take_usual_last_line(dump, rest))
         return true;
     buf_set(&dump->waiting, rest);
     dump->waiting_line = source->place.line;

@@ -8,6 +8,8 @@ void record_start(struct record *record, uint64_t line)
 {
     record->is_header = record->has_lsn = record->is_secret = false;
     record->line = line;
+    if (record_has(record, LABEL_TYPE))
+        record->follows_one_without_prev = !record_has(record, LABEL_PREV);
     record->seen = 0;
     record->type = NULL;
     record->op = OP_OTHER;
@@ -127,6 +129,7 @@ static void read_xtranid(struct xid_reader *xid, struct span value)
         xid->state = XID_WANTS_FORMAT;
     } else if (span_take(&value, SPAN("MQI"))) {
         buf_add(&xid->text, SPAN("MQI:"));
+        span_take(&value, SPAN("    TranNum{High ")); /* only saves time */
         if (add_number_pair(&xid->text, value))
             xid->state = XID_WHOLE;
     }
@@ -238,6 +241,7 @@ static bool read_value(struct record *record, enum label label, struct span valu
 {
     switch (label) {
     case LABEL_HLG:
+        span_take(&value, SPAN("lrecsize ")); /* only saves time */
         take_number(&value, &record->size);
         return true;
     case LABEL_TIME:
@@ -357,7 +361,7 @@ static void add_attrs(struct record *record, struct span name, struct row *row)
  * log. */
 static void add_evidence(const struct record *record, struct row *row, enum sequel sequel)
 {
-    const bool is_whole = !record->flaw.what && record_has(record, LABEL_PREV);
+    const bool is_whole = !record->flaw.what && record_has_its_fields(record);
 
     row_set_number(row, ATTR_LRECSIZE, record->size);
     if (record->vocabulary->lsn_slack)

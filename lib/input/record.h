@@ -33,7 +33,7 @@ enum sequel {
 struct record {
     const struct vocabulary *vocabulary;
     bool is_header; /* the log file header, which is read like a record */
-    bool has_lsn;
+    bool has_lsn, follows_one_without_prev;
     uint64_t pos, line;
     unsigned seen;                /* a bit for each label whose value was understood */
     const struct dump_term *type; /* NULL if it is not known */
@@ -63,6 +63,13 @@ void record_field(struct record *record, const struct dump_field *field, const s
 static inline bool record_has(const struct record *record, enum label label)
 {
     return (record->seen >> label & 1) != 0;
+}
+
+/* PrevLSN is the last field that every record has, unless this dump has no such line. */
+static inline bool record_has_its_fields(const struct record *record)
+{
+    return record_has(record, LABEL_PREV) ||
+           (record->follows_one_without_prev && record_has(record, LABEL_QID));
 }
 
 static inline bool record_is_put(const struct record *record)

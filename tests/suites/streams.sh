@@ -57,6 +57,13 @@ check 'a whole copy beats a damaged one, and the status says so' '
 1
 $FATES
 EOT
+check 'mqlog-extract sees that the second night rolled a put back' 'mqlog-extract -o out -f op,outcome 2.tsv 1.tsv 2>&1 | grep PUT' <<'EOT'
+PUT COMMITTED
+PUT ROLLEDBACK
+PUT COMMITTED
+PUT COMMITTED
+PUT COMPACTION
+EOT
 check 'a night that is missing is a hole' -e 'part of the log is missing' 'night 1 1 >0.tsv && mqlog-where -f fate,why 0.tsv 2.tsv | sed 1q' <<'EOT'
 UNKNOWN hole
 EOT
