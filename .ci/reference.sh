@@ -197,3 +197,21 @@ check 'a commit that returns 2162 is not tried again' -s 1 -e 'Look at the queue
     sh three/reload.sh -y QM1; status=$?; count <calls; exit $status' <<'EOT'
 1
 EOT
+
+# Each line: a case, the option that reads it, the status of mqlog-decode, some fields, and their values.
+while read -r name option status wanted values; do
+    echo "$values" | check "the message case $name is right" -s "$status" '
+        mqlog-records "$option" "$SAMPLES/../cases/messages/$name" 2>/dev/null | mqlog-decode -f "$wanted" 2>/dev/null'
+done <<'EOT'
+amqsbcg-dlh-block.txt -q 0 format,ccsid,appl,length,dlh.reason,dlh.destq,dlh.destqm MQDEAD 819 sender 180 MQRC_Q_FULL ORDERS.IN QMB
+amqsbcg-multibyte.txt -q 0 length,body 25 order for Madamé Example
+amqsbcg-empty-body.txt -q 0 length,body 0 -
+amqsbcg-hex-only.txt -q 0 dlh.reason,dlh.destq,doubt MQRC_NOT_AUTHORIZED ORDERS.IN descriptor
+dlh-cut-short.txt -q 3 dlh.reason,dlh.destq MQRC_NOT_AUTHORIZED ORDERS.IN
+dlh-bad-date.mq -q 0 dlh.rawdate,dlh.rawtime 2025/03/ 11020344
+reason-65536.mq -q 0 dlh.reason,dlh.appl 65536 broker
+rfhutil-saved.msg -r 0 appl,length,dlh.reason,dlh.destq,doubt sender 180 MQRC_Q_FULL ORDERS.IN -
+raw-pcf.dat -r 0 format,text MQEVENT Type=MQCFT_EVENT Command=MQCMD_Q_MGR_EVENT CompCode=MQCC_WARNING Reason=MQRC_NOT_AUTHORIZED MQCA_Q_MGR_NAME=QMA MQIACF_REASON_QUALIFIER=2
+hex-string.txt -x 0 headers,prop.usr.customer RFH2 C-1001
+ccsid278.mq -q 0 text AÉB%5CC
+EOT
