@@ -82,6 +82,14 @@ void hash_remove(struct hash_index *index, struct hash_node *node)
     index->count--;
 }
 
+void hash_replace(const struct hash_node *from, struct hash_node *to)
+{
+    *to = *from;
+    *to->slot = to;
+    if (to->next)
+        to->next->slot = &to->next;
+}
+
 static struct hash_node *seek(struct hash_node *node, uint64_t hash)
 {
     while (node && node->hash != hash)

@@ -30,6 +30,9 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 void hash_insert(struct hash_index *index, struct hash_node *node, uint64_t hash);
 void hash_remove(struct hash_index *index, struct hash_node *node);
 
+/* `to` takes the place of `from`. */
+void hash_replace(const struct hash_node *from, struct hash_node *to);
+
 /* The nodes with one hash, in no set order. */
 struct hash_node *hash_first(const struct hash_index *index, uint64_t hash);
 struct hash_node *hash_next(const struct hash_node *node);

@@ -44,4 +44,12 @@ static inline void list_remove(struct list *list, struct link *link)
         list->last = link->previous;
 }
 
+/* `to` takes the place of `from`. */
+static inline void list_replace(struct list *list, const struct link *from, struct link *to)
+{
+    *to = *from;
+    *(to->previous ? &to->previous->next : &list->first) = to;
+    *(to->next ? &to->next->previous : &list->last) = to;
+}
+
 #endif

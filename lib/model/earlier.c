@@ -29,8 +29,15 @@ void earlier_note_stay(struct model *model, struct stay *stay, const struct row_
 {
     if (!facts->earlier.stands || map_find(&model->by_put, KEY_OF(stay->put_pos)))
         return;
-    *(struct stay **)map_add(&model->by_put, KEY_OF(stay->put_pos), sizeof(struct stay *)) = stay;
+    map_add(&model->by_put, KEY_OF(stay->put_pos), sizeof(struct ticket *));
     stay->is_recalled = true;
+    earlier_hand_over(model, stay, &stay->ticket);
+}
+
+void earlier_hand_over(struct model *model, const struct stay *stay, struct ticket *to)
+{
+    if (stay->is_recalled)
+        *(struct ticket **)map_find(&model->by_put, KEY_OF(stay->put_pos)) = to;
 }
 
 void earlier_forget_stay(struct model *model, const struct stay *stay)
@@ -48,13 +55,12 @@ static bool is_of_message(const struct row_facts *facts, const struct stay *stay
 static struct stay *stay_named(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
-    struct stay **entry = map_find(&model->by_put, KEY_OF(facts->earlier.put_pos));
+    struct ticket **entry = map_find(&model->by_put, KEY_OF(facts->earlier.put_pos));
+    struct stay *stay = entry ? stay_of(model, *entry) : NULL;
 
-    if (entry && (*entry)->is_queued && (*entry)->queue == step->queue &&
-        is_of_message(facts, *entry))
-        return *entry;
-    struct stay *stay = stay_begin(model, step, facts->earlier.put_pos);
-
+    if (stay && stay->is_queued && stay->queue == step->queue && is_of_message(facts, stay))
+        return stay;
+    stay = stay_begin(model, step, facts->earlier.put_pos);
     stay->put = OUTCOME_COMMITTED;
     return stay;
 }

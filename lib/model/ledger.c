@@ -76,6 +76,16 @@ static void note_row(struct ledger *ledger, const struct step *step, const struc
     spool_add(&ledger->rows, KEY_OF(row));
 }
 
+static void note_stray(struct ledger *ledger, const struct step *step)
+{
+    struct stray_get get;
+
+    memset(&get, 0, sizeof get);
+    get.queue = step->queue;
+    get.time = step->facts->time;
+    spool_add(&ledger->strays, KEY_OF(get));
+}
+
 static void on_step(void *context, const struct step *step)
 {
     struct ledger *ledger = context;
@@ -90,7 +100,7 @@ static void on_step(void *context, const struct step *step)
         open->entry.get = event_of(step);
         open->entry.get.assumed |= step->stay->is_unsure ? ASSUMED_GAP : 0;
     } else if (facts->op == OP_GET && !step->stay && facts->earlier.outcome != OUTCOME_ROLLEDBACK) {
-        *ARRAY_PUSH(ledger->strays) = (struct stray_get){step->queue, facts->time};
+        note_stray(ledger, step);
     } else if (facts->op == OP_PURGE) {
         ledger->purge = event_of(step);
     }
@@ -284,11 +294,13 @@ struct model_watcher ledger_watch(struct ledger *ledger, struct log *log)
 {
     ledger->log = log;
     ledger->entries.memory_limit = 12 * MIB;
-    ledger->rows.memory_limit = ledger->backouts.memory_limit = 2 * MIB;
+    ledger->rows.memory_limit = ledger->backouts.memory_limit = ledger->strays.memory_limit =
+        2 * MIB;
     return (struct model_watcher){.step = on_step,
                                   .operation_ends = on_operation_end,
                                   .stay_leaves = on_stay_leaving,
                                   .stay_ends = on_stay_end,
+                                  .view_size = sizeof(struct open_entry),
                                   .context = ledger};
 }
 
@@ -341,6 +353,15 @@ void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, stru
     }
 }
 
+bool ledger_next_stray(struct ledger *ledger, struct stray_get *get)
+{
+    if (ledger->next_stray == ledger->strays.end)
+        return false;
+    spool_copy(&ledger->strays, ledger->next_stray, get, sizeof *get);
+    ledger->next_stray += sizeof *get;
+    return true;
+}
+
 bool ledger_has_unnamed_queue(const struct ledger *ledger)
 {
     for (size_t i = 0; i < ledger->streams.logs.count; i++)
@@ -354,9 +375,9 @@ void ledger_free(struct ledger *ledger)
 {
     streams_free(&ledger->streams);
     free(ledger->offsets.items);
-    free(ledger->strays.items);
     free(ledger->index_of);
     spool_free(&ledger->entries);
     spool_free(&ledger->backouts);
     spool_free(&ledger->rows);
+    spool_free(&ledger->strays);
 }

@@ -65,11 +65,10 @@ struct ledger {
 
     struct streams streams;
     ARRAY(uint64_t) offsets; /* of the entries */
-    ARRAY(struct stray_get) strays;
 
     struct log *log; /* the one being replayed */
-    struct spool entries, backouts, rows;
-    uint64_t next_row;
+    struct spool entries, backouts, rows, strays;
+    uint64_t next_row, next_stray;
     uint32_t *index_of; /* by order of making, if that is not the order of arrival */
     uint64_t last_put_pos;
     struct stay_event purge; /* the latest */
@@ -114,6 +113,9 @@ bool ledger_next_row(struct ledger *ledger, struct ledger_row *found);
 
 /* Gives the row itself, brought up to date with all that the input shows. */
 void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, struct row *row);
+
+/* Steps through the gets whose put is not in the input. False after the last. */
+bool ledger_next_stray(struct ledger *ledger, struct stray_get *get);
 
 bool ledger_has_unnamed_queue(const struct ledger *ledger);
 void ledger_free(struct ledger *ledger);

@@ -62,6 +62,8 @@ void model_add(struct model *model, const struct row_facts *facts)
     }
     TELL(model, after_row, facts);
     model->now = NULL;
+    if (facts->op == OP_PUT || facts->op == OP_GET || facts->op == OP_MSG)
+        parking_make_room(model);
 }
 
 void model_finish(struct model *model, enum why why)
@@ -76,6 +78,7 @@ void model_free(struct model *model)
     queues_free(&model->queues);
     hash_free(&model->by_slot);
     hash_free(&model->by_identity);
+    parking_free(&model->parking);
     map_free(&model->by_put);
     map_free(&model->by_xid);
     spool_free(&model->outcomes);

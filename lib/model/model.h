@@ -26,10 +26,20 @@ enum fate {
 
 extern const char *const fate_names[FATE_COUNT];
 
-/* A message on a queue. It lives until it has left its slot and no transaction holds it. */
-struct stay {
+/* What leads to a stay. It is all that is in memory of one that model/parking.c has put away. */
+struct ticket {
     struct hash_node by_slot, by_identity;
     struct link in_queue;
+    size_t place; /* where the stay is parked, counting from 1; 0 if this is part of it */
+};
+
+/*
+ * A message on a queue. It lives until it has left its slot and no transaction holds it. Unless
+ * one does, its address may change between rows.
+ */
+struct stay {
+    struct ticket ticket; /* must come first */
+    struct link in_memory;
     struct queue *queue;
     void *view; /* for the model's user */
 
@@ -112,6 +122,19 @@ struct model_watcher {
     void (*stay_leaves)(void *context, struct stay *stay);
     void (*stay_ends)(void *context, struct stay *stay);
     void *context;
+
+    /* If not 0, a stay's `view` is an allocation of this size, which may be moved as the stay is.
+     */
+    size_t view_size;
+};
+
+struct parking {
+    bool is_eager;       /* for tests: parks stays however few there are */
+    struct list present; /* the stays in memory, the oldest first */
+    size_t present_count, parked_count;
+    struct spool spool;
+    ARRAY(size_t) vacant; /* places in it */
+    struct buf record;
 };
 
 struct model {
@@ -136,6 +159,7 @@ struct model {
     struct queues queues;
     struct queue no_queue; /* for messages whose row names none */
     struct hash_index by_slot, by_identity;
+    struct parking parking;
     struct map by_put; /* see model/earlier.c */
     uint64_t displaced, gets, stray_gets;
 

@@ -18,11 +18,31 @@ void unseen_look_for_hole(struct model *model, struct step *step);
 void unseen_weigh_record(struct model *model, struct step *step);
 void unseen_weigh_the_end(struct model *model);
 
+/* parking.c: where stays are kept. A new one is zeroed. */
+struct stay *parking_new_stay(struct model *model);
+void parking_free_stay(struct model *model, struct stay *stay);
+struct stay *parking_fetch(struct model *model, struct ticket *ticket);
+void parking_make_room(struct model *model);
+void parking_free(struct parking *parking);
+
+/* Afterwards only the stay's own ticket is good. */
+static inline struct stay *stay_of(struct model *model, struct ticket *ticket)
+{
+    return ticket->place ? parking_fetch(model, ticket) : OWNER(ticket, struct stay, ticket);
+}
+
+/* `link` is in a queue's list of stays. */
+static inline struct stay *stay_at(struct model *model, struct link *link)
+{
+    return stay_of(model, OWNER(link, struct ticket, in_queue));
+}
+
 /* slots.c: finding stays. */
-struct stay *slots_find(const struct model *model, const struct queue *queue, uint32_t slot);
-struct stay *slots_find_original(const struct model *model, const struct step *copy);
+struct stay *slots_find(struct model *model, const struct queue *queue, uint32_t slot);
+struct stay *slots_find_original(struct model *model, const struct step *copy);
 void slots_insert(struct model *model, struct stay *stay, uint32_t slot);
 void slots_remove(struct model *model, struct stay *stay);
+void slots_hand_over(const struct stay *stay, const struct ticket *from, struct ticket *to);
 
 /* stays.c: what puts, gets and purges do. */
 struct stay *stay_begin(struct model *model, struct step *step, uint64_t put_pos);
@@ -51,6 +71,7 @@ void earlier_corrects_outcome(const struct model *model, struct transaction *txn
 void earlier_corrects_original(struct model *model, struct step *step, struct stay **original);
 bool earlier_corrects_message(struct model *model, struct step *step, struct stay **stay);
 void earlier_note_stay(struct model *model, struct stay *stay, const struct row_facts *facts);
+void earlier_hand_over(struct model *model, const struct stay *stay, struct ticket *to);
 void earlier_forget_stay(struct model *model, const struct stay *stay);
 struct transaction *earlier_recall_counts(struct model *model, const struct row_facts *facts);
 

@@ -12,15 +12,16 @@ static uint64_t identity_hash(const struct queue *queue, const struct message_id
     return hash_mix(hash_mix(hash_bytes(KEY_OF(*ids)), (uintptr_t)queue), (uint64_t)put_time);
 }
 
-struct stay *slots_find(const struct model *model, const struct queue *queue, uint32_t slot)
+struct stay *slots_find(struct model *model, const struct queue *queue, uint32_t slot)
 {
     struct hash_node *node = hash_first(&model->by_slot, slot_hash(queue, slot));
 
-    for (; node; node = hash_next(node)) {
-        struct stay *stay = OWNER(node, struct stay, by_slot);
+    while (node) {
+        struct stay *stay = stay_of(model, OWNER(node, struct ticket, by_slot));
 
         if (stay->queue == queue && stay->slot == slot)
             return stay;
+        node = hash_next(&stay->ticket.by_slot);
     }
     return NULL;
 }
@@ -35,7 +36,7 @@ static bool is_copy_of(const struct row_facts *copy, const struct stay *stay)
             stay->arrival == NO_MOMENT);
 }
 
-struct stay *slots_find_original(const struct model *model, const struct step *copy)
+struct stay *slots_find_original(struct model *model, const struct step *copy)
 {
     enum { TWINS_LOOKED_AT = 64 };
     const struct row_facts *facts = copy->facts;
@@ -43,12 +44,13 @@ struct stay *slots_find_original(const struct model *model, const struct step *c
         hash_first(&model->by_identity, identity_hash(copy->queue, &facts->ids, facts->put_time));
     struct stay *found = NULL;
 
-    for (int i = 0; node && i < TWINS_LOOKED_AT; i++, node = hash_next(node)) {
-        struct stay *stay = OWNER(node, struct stay, by_identity);
+    for (int i = 0; node && i < TWINS_LOOKED_AT; i++) {
+        struct stay *stay = stay_of(model, OWNER(node, struct ticket, by_identity));
 
         if (stay->queue == copy->queue && is_copy_of(facts, stay) &&
             (!found || found->has_moved >= stay->has_moved))
             found = stay;
+        node = hash_next(&stay->ticket.by_identity);
     }
     return found;
 }
@@ -57,9 +59,9 @@ void slots_insert(struct model *model, struct stay *stay, uint32_t slot)
 {
     stay->slot = slot;
     stay->is_indexed = true;
-    hash_insert(&model->by_slot, &stay->by_slot, slot_hash(stay->queue, slot));
+    hash_insert(&model->by_slot, &stay->ticket.by_slot, slot_hash(stay->queue, slot));
     if (!id_is_zero(stay->ids.msgid))
-        hash_insert(&model->by_identity, &stay->by_identity,
+        hash_insert(&model->by_identity, &stay->ticket.by_identity,
                     identity_hash(stay->queue, &stay->ids, stay->put_time));
 }
 
@@ -68,7 +70,16 @@ void slots_remove(struct model *model, struct stay *stay)
     if (!stay->is_indexed)
         return;
     stay->is_indexed = false;
-    hash_remove(&model->by_slot, &stay->by_slot);
+    hash_remove(&model->by_slot, &stay->ticket.by_slot);
     if (!id_is_zero(stay->ids.msgid))
-        hash_remove(&model->by_identity, &stay->by_identity);
+        hash_remove(&model->by_identity, &stay->ticket.by_identity);
+}
+
+void slots_hand_over(const struct stay *stay, const struct ticket *from, struct ticket *to)
+{
+    if (!stay->is_indexed)
+        return;
+    hash_replace(&from->by_slot, &to->by_slot);
+    if (!id_is_zero(stay->ids.msgid))
+        hash_replace(&from->by_identity, &to->by_identity);
 }

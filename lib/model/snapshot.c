@@ -202,9 +202,13 @@ static void save_queues(struct snapshot *snapshot)
 /* A stay that has left its queue lives on while a transaction holds it, and two may. */
 static void gather_stays(struct snapshot *snapshot)
 {
-    for (size_t i = 0; i < snapshot->queues.count; i++)
-        LIST_EACH (stay, &snapshot->queues.items[i]->stays, struct stay, in_queue)
-            *ARRAY_PUSH(snapshot->stays) = stay;
+    for (size_t i = 0; i < snapshot->queues.count; i++) {
+        for (struct link *link = snapshot->queues.items[i]->stays.first; link;) {
+            struct stay *stay = *ARRAY_PUSH(snapshot->stays) = stay_at(snapshot->model, link);
+
+            link = stay->ticket.in_queue.next;
+        }
+    }
     LIST_EACH (txn, &snapshot->model->open, struct transaction, link) {
         for (size_t i = 0; i < txn->operations.count; i++) {
             struct stay *stay = txn->operations.items[i].stay;
@@ -310,7 +314,7 @@ static void load_name(struct snapshot *snapshot)
 static void load_stay(struct snapshot *snapshot)
 {
     struct state_file *file = snapshot->file;
-    struct stay *stay = *ARRAY_PUSH(snapshot->stays) = memory_zeroed(1, sizeof *stay);
+    struct stay *stay = *ARRAY_PUSH(snapshot->stays) = parking_new_stay(snapshot->model);
 
     stay->queue = queue_field(snapshot, NULL);
     stay->stream = EARLIER_STREAM;
@@ -318,7 +322,7 @@ static void load_stay(struct snapshot *snapshot)
         state_is_damaged(file);
     stay_fields(file, stay);
     if (stay->is_queued)
-        list_append(&stay->queue->stays, &stay->in_queue);
+        list_append(&stay->queue->stays, &stay->ticket.in_queue);
     if (stay->is_indexed)
         slots_insert(snapshot->model, stay, stay->slot);
     entry_fields(file,

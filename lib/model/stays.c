@@ -64,14 +64,14 @@ static void end_if_free(struct model *model, struct stay *stay)
         stay->why = stay->is_displaced ? WHY_DISPLACED : WHY_CHAIN;
     TELL(model, stay_ends, stay);
     earlier_forget_stay(model, stay);
-    free(stay);
+    parking_free_stay(model, stay);
 }
 
 static void leave(struct model *model, struct stay *stay)
 {
     if (stay->is_queued) {
         slots_remove(model, stay);
-        list_remove(&stay->queue->stays, &stay->in_queue);
+        list_remove(&stay->queue->stays, &stay->ticket.in_queue);
         stay->is_queued = false;
         TELL(model, stay_leaves, stay);
     }
@@ -114,20 +114,20 @@ void stay_move(struct model *model, struct step *step, struct stay *stay)
 struct stay *stay_begin(struct model *model, struct step *step, uint64_t put_pos)
 {
     const struct row_facts *facts = step->facts;
-    struct stay *stay = memory_resize(NULL, sizeof *stay);
+    struct stay *stay = parking_new_stay(model);
 
-    *stay = (struct stay){.queue = step->queue,
-                          .ids = facts->ids,
-                          .put_time = facts->put_time,
-                          .arrival = facts->arrival,
-                          .digest = facts->digest,
-                          .length = facts->length,
-                          .stream = facts->stream,
-                          .put_pos = put_pos,
-                          .last_seen = model_unseen(model, step->queue),
-                          .is_queued = true,
-                          .has_xqh = facts->has_xqh};
-    list_append(&step->queue->stays, &stay->in_queue);
+    stay->queue = step->queue;
+    stay->ids = facts->ids;
+    stay->put_time = facts->put_time;
+    stay->arrival = facts->arrival;
+    stay->digest = facts->digest;
+    stay->length = facts->length;
+    stay->stream = facts->stream;
+    stay->put_pos = put_pos;
+    stay->last_seen = model_unseen(model, step->queue);
+    stay->is_queued = true;
+    stay->has_xqh = facts->has_xqh;
+    list_append(&step->queue->stays, &stay->ticket.in_queue);
     earlier_note_stay(model, stay, facts);
     return stay;
 }
@@ -218,9 +218,9 @@ void stays_end_operation(struct model *model, const struct operation *operation,
 void stays_purge(struct model *model, struct queue *queue)
 {
     for (struct link *link = queue->stays.first, *next; link; link = next) {
-        struct stay *stay = OWNER(link, struct stay, in_queue);
+        struct stay *stay = stay_at(model, link);
 
-        next = link->next;
+        next = stay->ticket.in_queue.next;
         if (stay->is_from_file)
             continue;
         if (stay->get_pos == 0)
@@ -251,10 +251,17 @@ void stays_add_from_file(struct model *model, struct step *step)
 
 static void finish_queue(struct model *model, struct queue *queue, enum why why)
 {
-    for (struct link *link = queue->stays.first, *next; link; link = next) {
-        struct stay *stay = OWNER(link, struct stay, in_queue);
+    while (queue->stays.first) {
+        struct ticket *ticket = OWNER(queue->stays.first, struct ticket, in_queue);
 
-        next = link->next;
+        if (ticket->place && !model->watcher.stay_ends) { /* no one asks for its fate */
+            list_remove(&queue->stays, &ticket->in_queue);
+            free(ticket);
+            continue;
+        }
+        struct stay *stay = stay_of(model, ticket);
+
+        list_remove(&queue->stays, &stay->ticket.in_queue);
         if (!stay->is_from_file && fate_of(stay) == FATE_ON_QUEUE) {
             if (why != WHY_NONE)
                 stay_doubt(stay, why);
@@ -263,11 +270,12 @@ static void finish_queue(struct model *model, struct queue *queue, enum why why)
         stay->is_queued = false;
         end_if_free(model, stay);
     }
-    queue->stays = (struct list){0};
 }
 
 void stays_finish(struct model *model, enum why why)
 {
+    hash_free(&model->by_slot);
+    hash_free(&model->by_identity);
     LIST_EACH (queue, &model->queues.all, struct queue, link)
         finish_queue(model, queue, why);
     finish_queue(model, &model->no_queue, why);

@@ -120,7 +120,7 @@ bool query_add_fates(struct query *query, struct span list)
 
 static bool selects_by_content(const struct query *query)
 {
-    return query->search.texts.count > 0 || query->keys.wanted.all.count > 0;
+    return search_is_asked(&query->search) || query->keys.wanted.all.count > 0;
 }
 
 static bool selects(const struct query *query)
@@ -168,7 +168,7 @@ static bool note_message(struct query *query, const struct row *row)
     struct buf *note = &query->note;
     const struct span key = key_find(&keys->finder, row);
     const bool matches = (keys->wanted.all.count == 0 || key_lists_have(&keys->wanted, key)) &&
-                         (query->search.texts.count == 0 || search_matches(&query->search, row));
+                         (!search_is_asked(&query->search) || search_matches(&query->search, row));
 
     note_flag(note, NOTE_SELECTED, matches && selects_by_content(query));
     note_flag(note, NOTE_EXCLUDED, key_lists_have(&keys->excluded, key));
@@ -290,19 +290,15 @@ static bool settle_periods(struct query *query)
            period_settle(&query->get, span.from, span.until);
 }
 
-static void report_strays(const struct query *query)
+static void report_strays(struct query *query)
 {
-    const struct ledger *ledger = &query->ledger;
     uint64_t count = 0;
 
     if (query->put.is_given)
         return;
-    for (size_t i = 0; i < ledger->strays.count; i++) {
-        const struct stray_get *get = &ledger->strays.items[i];
-
-        count += queue_set_has(&query->queues, queue_label(get->queue)) &&
-                 period_overlap(&query->get, get->time) != OVERLAP_NONE;
-    }
+    for (struct stray_get get; ledger_next_stray(&query->ledger, &get);)
+        count += queue_set_has(&query->queues, queue_label(get.queue)) &&
+                 period_overlap(&query->get, get.time) != OVERLAP_NONE;
     if (count)
         inform(NULL,
                "%" PRIu64 " get%s not listed, because the put is not in the dump: start the dump "

@@ -3,14 +3,6 @@
 #include "mq/codepage.h"
 #include "stream/escape.h"
 
-static void add_form(struct search *search, struct span form)
-{
-    for (size_t i = 0; i < search->forms.count; i++)
-        if (span_equal(buf_span(&search->forms.items[i]), form))
-            return;
-    buf_set(ARRAY_PUSH(search->forms), form);
-}
-
 void search_add(struct search *search, struct span text)
 {
     static const struct {
@@ -23,56 +15,43 @@ void search_add(struct search *search, struct span text)
         {CCSID_UTF16, ORDER_LITTLE, 6},
     };
 
-    buf_set(ARRAY_PUSH(search->texts), text);
-    add_form(search, text);
+    needles_add(&search->texts, text);
+    needles_add(&search->forms, text);
     for (size_t i = 0; i < COUNT_OF(pages); i++)
         if (codepage_encode(buf_clear(&search->bytes), text, pages[i].ccsid, pages[i].order) &&
             search->bytes.len >= pages[i].shortest)
-            add_form(search, buf_span(&search->bytes));
+            needles_add(&search->forms, buf_span(&search->bytes));
 }
 
-static bool holds_any(struct search *search, struct span escaped, const struct buf *needles,
-                      size_t count)
+static bool holds_any(struct search *search, struct span escaped, struct needles *needles)
 {
-    if (escaped.len == 0)
-        return false;
-    const struct span bytes = unescape_into(&search->bytes, escaped);
-
-    for (size_t i = 0; i < count; i++)
-        if (span_find(bytes, buf_span(&needles[i])) != NOT_FOUND)
-            return true;
-    return false;
+    return escaped.len && needles_occur_in(needles, unescape_into(&search->bytes, escaped));
 }
 
 bool search_matches(struct search *search, const struct row *row)
 {
-    const struct buf *texts = search->texts.items;
     struct span attrs = row->col[COL_ATTRS];
 
-    if (search->texts.count == 0)
+    if (!search_is_asked(search))
         return false;
     if (row->col[COL_BODY].len == 0 && span_u64_or(row->col[COL_LENGTH], 0) > 0 &&
         !row_has(row, ATTR_ERROR))
         warning(&row->place,
                 "the stream has no bodies to search: make it again without mqlog-decode -n");
-    if (holds_any(search, row->col[COL_TEXT], texts, search->texts.count) ||
-        holds_any(search, row->col[COL_BODY], search->forms.items, search->forms.count))
+    if (holds_any(search, row->col[COL_TEXT], &search->texts) ||
+        holds_any(search, row->col[COL_BODY], &search->forms))
         return true;
     if (!row_has(row, ATTR_PROPS) && !row_has(row, ATTR_HEADERS))
         return false;
     for (struct span key, value; attrs_next(&attrs, &key, &value);)
-        if (span_starts(key, SPAN("prop.")) && holds_any(search, value, texts, search->texts.count))
+        if (span_starts(key, SPAN("prop.")) && holds_any(search, value, &search->texts))
             return true;
     return false;
 }
 
 void search_free(struct search *search)
 {
-    for (size_t i = 0; i < search->texts.count; i++)
-        buf_free(&search->texts.items[i]);
-    for (size_t i = 0; i < search->forms.count; i++)
-        buf_free(&search->forms.items[i]);
-    free(search->texts.items);
-    free(search->forms.items);
+    needles_free(&search->texts);
+    needles_free(&search->forms);
     buf_free(&search->bytes);
 }

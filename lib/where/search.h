@@ -2,16 +2,20 @@
 #ifndef MQLOG_WHERE_SEARCH_H
 #define MQLOG_WHERE_SEARCH_H
 
-#include "base/memory.h"
 #include "stream/row.h"
+#include "where/needles.h"
 
 /* All zeros finds nothing. */
 struct search {
-    ARRAY(struct buf) texts; /* as the user gave them */
-    ARRAY(struct buf)
-    forms; /* those, and the same in other code pages, for bodies with a wrong label */
+    struct needles texts; /* as the user gave them */
+    struct needles forms; /* those, and the same in other code pages, for a wrong label */
     struct buf bytes;
 };
+
+static inline bool search_is_asked(const struct search *search)
+{
+    return map_count(&search->texts.all) > 0;
+}
 
 void search_add(struct search *search, struct span text);
 

@@ -10,8 +10,10 @@
 #include "base/unicode.h"
 #include "cli/progress.h"
 #include "dlq/pattern.h"
+#include "model/ledger.h"
 #include "stream/escape.h"
 #include "support/dumptext.h"
+#include "where/needles.h"
 
 #define EXPECT(condition) expect(condition, #condition, __LINE__)
 
@@ -285,6 +287,105 @@ static void hmac_gives_the_published_sums(void)
         "9b09ffa71b942fcb27635fbcd5b0e944bfdc63644f0713938a7f51535c3a35e2"));
 }
 
+/* So few letters that needles share their starts, and often nearly match. */
+static struct span few_letters(struct buf *out, size_t len)
+{
+    for (buf_clear(out); out->len < len;)
+        buf_add_char(out, "ab\xE9\0cdef"[random_below(&state, 8) >> random_below(&state, 2)]);
+    return buf_span(out);
+}
+
+static void needles_are_found_as_one_by_one(void)
+{
+    size_t found = 0, tries = 0;
+
+    for (int round = 0; round < 300; round++) {
+        const uint32_t shortest = 1 + random_below(&state, 14), spread = random_below(&state, 9);
+        struct needles needles = {0};
+        struct span all[40];
+        const uint32_t count = 1 + random_below(&state, COUNT_OF(all));
+
+        for (size_t i = 0; i < count; i++) {
+            needles_add(&needles, few_letters(&first, shortest + random_below(&state, spread + 1)));
+            all[i] = map_intern(&needles.all, buf_span(&first));
+        }
+        for (int i = 0; i < 40; i++, tries++) {
+            const struct span planted = all[random_below(&state, count)];
+            bool occurs = false;
+
+            few_letters(&input, random_below(&state, 20));
+            buf_add(&input, span_first(planted, planted.len - random_below(&state, 2)));
+            buf_add(&input, few_letters(&second, random_below(&state, 3)));
+            for (size_t k = 0; k < count; k++)
+                occurs |= span_find(buf_span(&input), all[k]) != NOT_FOUND;
+            EXPECT(needles_occur_in(&needles, buf_span(&input)) == occurs);
+            found += occurs;
+        }
+        needles_free(&needles);
+    }
+    EXPECT(found > tries / 4 && found < tries - tries / 8);
+}
+
+/* Few slots and few ids, so that there are gets, compaction copies, twins and displaced stays. */
+static struct row_facts random_record(uint64_t *seed, uint64_t pos)
+{
+    static const enum op ops[] = {OP_PUT, OP_PUT, OP_PUT, OP_GET, OP_GET, OP_COMMIT, OP_ROLLBACK};
+    struct row_facts facts = {.pos = pos, .first = pos, .size = 1000, .is_measured = true};
+
+    facts.op = random_below(seed, 300) ? ops[random_below(seed, COUNT_OF(ops))] : OP_PURGE;
+    if (facts.op == OP_COMMIT || facts.op == OP_ROLLBACK || random_below(seed, 3) == 0)
+        facts.xid = SPAN("MQI:0.1");
+    facts.queue = random_below(seed, 2) ? SPAN("A") : SPAN("B");
+    facts.slot = random_below(seed, 100);
+    facts.ids.msgid[0] = (char)random_below(seed, 100);
+    facts.digest = random_below(seed, 3);
+    facts.earlier.stands = random_below(seed, 4) == 0;
+    facts.earlier.put_pos = facts.op == OP_GET ? pos - UINT64_C(1000) * random_below(seed, 9) : 0;
+    return facts;
+}
+
+/* Describes every stay in `out`, and returns how many were parked at the end. */
+static size_t list_random_stays(struct buf *out, bool parks)
+{
+    struct log log = {.model.parking.is_eager = parks};
+    struct ledger ledger = {0};
+    struct ledger_entry entry;
+    uint64_t seed = state;
+
+    log.model.watcher = ledger_watch(&ledger, &log);
+    for (uint64_t pos = 10000; pos < 5000000; pos += 1000) {
+        const struct row_facts facts = random_record(&seed, pos);
+
+        model_add(&log.model, &facts);
+    }
+    const size_t parked = log.model.parking.parked_count;
+
+    model_finish(&log.model, WHY_NONE);
+    log.model.displaced = log.model.stray_gets = 0; /* which would make every fate UNKNOWN */
+    LIST_EACH (queue, &log.model.queues.all, struct queue, link)
+        queue->displaced = 0;
+    buf_clear(out);
+    for (size_t i = 0; i < ledger_count(&ledger); i++) {
+        ledger_read(&ledger, i, &entry);
+        const uint64_t shown[] = {entry.put.pos, entry.get.pos,      entry.backouts,
+                                  entry.digest,  entry.slot,         entry.fate,
+                                  entry.why,     entry.was_compacted};
+
+        buf_add(out, KEY_OF(shown));
+        buf_add(out, KEY_OF(entry.ids));
+    }
+    model_free(&log.model);
+    ledger_free(&ledger);
+    return parked;
+}
+
+static void parking_changes_no_stay(void)
+{
+    EXPECT(list_random_stays(&first, false) == 0);
+    EXPECT(list_random_stays(&second, true) > 0);
+    EXPECT(first.len > 0 && span_equal(buf_span(&first), buf_span(&second)));
+}
+
 #define UNIT(function)                                                                             \
     {                                                                                              \
 #function, function                                                                        \
@@ -302,6 +403,8 @@ int main(int argc, char **argv)
         UNIT(numbers_round_trip),
         UNIT(spool_keeps_what_waits),
         UNIT(map_keeps_order),
+        UNIT(needles_are_found_as_one_by_one),
+        UNIT(parking_changes_no_stay),
         UNIT(sha256_gives_the_published_sums),
         UNIT(hmac_gives_the_published_sums),
         UNIT(patterns_follow_the_handler),
