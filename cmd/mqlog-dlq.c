@@ -74,6 +74,7 @@ int main(int argc, char **argv)
                                     : tally.rules ? RULE_COLUMNS
                                                   : REASON_COLUMNS);
 
+    letters.counts_repeats = mode == 's';
     handler.unwraps = mode == 'x';
     handler.out = mode == 's' ? tally_open(&tally) : table_consumer(table);
     letters_open(&letters, handler_consumer(&handler));

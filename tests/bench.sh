@@ -2,18 +2,22 @@
 # The benchmark. It generates its dumps, checks each result, and prints median ratios and peaks.
 #
 # usage: tests/bench.sh BUILD [speed] [filters] [memory] [scale] [audit]
+#                             [patterns] [keys] [stays] [tenfold]
 #
 # MEGABYTES is the size of a dump (500) and RUNS the runs of each command (5). TMPDIR needs room
-# for four times that size. It is no test: it fails only if an output is wrong.
+# for four times that size. N is the number of messages for keys, stays and tenfold (1000000); a
+# message needs 3 KB there, and tenfold, which runs only if named, has ten times as many.
+# It is no test: it fails only if an output is wrong.
 # shellcheck disable=SC2016
 set -eu
 PATH=$(cd "$1/bin" && pwd):$(cd "$1/tests" && pwd):$PATH
 LC_ALL=C
 export LC_ALL
 shift
-[ $# -gt 0 ] || set -- speed filters memory scale audit
+[ $# -gt 0 ] || set -- speed filters memory scale audit patterns keys stays
 size=${MEGABYTES:-500}
 runs=${RUNS:-5}
+messages=${N:-1000000}
 first_stage=$(cd "$(dirname "$0")" && pwd)/first-stage.awk
 
 work=${TMPDIR:-/tmp}/mqlog-bench.$$
@@ -188,6 +192,133 @@ audit() {
     rm -rf trail young saved night.100
 }
 
+# finds_as_grep LIST: mqlog-where selects the same text messages as grep.
+finds_as_grep() {
+    awk -F '\t' '$4 == "PUT" && $18 ~ /^."payment/ { print $8 "\t" $18 }' stream >texts
+    grep -Ff "$1" texts | cut -f1 | sort -u >answers
+    cut -f1 texts | sort -u >ids
+    # shellcheck disable=SC2046
+    mqlog-where -1 -f msgid $(sed 's/^/-g /' "$1") stream 2>/dev/null | sort -u | comm -12 - ids | cmp - answers || wrong "-g $1"
+    rm texts ids
+}
+
+patterns() {
+    echo 'mqlog-where with 200 -g patterns, against one'
+    generate -m "$size"
+    echo CUST-04711 >one
+    awk 'BEGIN { for (i = 0; i < 200; i++) printf "CUST-%05d\n", 4711 + 7 * i }' >prefixed
+    awk 'BEGIN { for (i = 0; i < 200; i++) printf "%s%d\n", i ? "Q" : "-0471", i }' >short
+    set --
+    for list in one prefixed short; do
+        finds_as_grep $list
+        set -- "$@" "mqlog-where $(sed 's/^/-g /' $list | tr '\n' ' ') stream"
+    done
+    race "$@"
+    report 'one pattern' 1
+    report '200 with a common prefix' 2
+    report '200 short ones' 3
+}
+
+# make_stream OPTIONS: makes stream without a dump, counts its puts, and adds to the file txn.
+make_stream() {
+    rm -f dump
+    gendump "$@" -a answers | mqlog-records | mqlog-decode | measure txn mqlog-txn >stream
+    check_operations stream || wrong "$*"
+    puts=$(awk '$2 == "PUT" && $5 != "COMPACTION" { n++ } END { print n }' answers)
+}
+
+# count_rows ROWS COMMAND...: runs it once, adds to the file once, and checks the number of rows.
+count_rows() {
+    wanted=$1
+    shift
+    got=$(measure once "$@" 2>errors | wc -l)
+    [ "$got" -eq "$wanted" ] || wrong "$*: $got rows, not $wanted: $(tail -n 1 errors)"
+}
+
+keys() {
+    echo "mqlog-where with $messages keys, against ten"
+    make_stream -w small -n "$messages"
+    awk -F '\t' '$4 == "PUT" && $7 != "COMPACTION" && split($18, part, /^."payment":|,/) > 2 && part[1] == "" { print part[2] }' stream >all
+    # Both lists match the same ten messages, so that both runs print as much.
+    head -n 10 all >ten
+    awk -v n="$messages" '{ print } END { for (i = NR; i < n; i++) print 10 * n + i }' ten >many
+    where='mqlog-where -1 -k json:payment'
+    # shellcheck disable=SC2086
+    count_rows 10 $where -K many -f key stream
+    # shellcheck disable=SC2086
+    count_rows "$(wc -l <all)" $where -K all -f key stream
+    # shellcheck disable=SC2086
+    count_rows "$(($($where -X ten -f key stream 2>/dev/null | wc -l)))" $where -X many -f key stream
+    race "$where -K ten stream" "$where -K many stream" "$where -K all -F PURGED stream" "$where -K many -F nothing || :"
+    report '-K, ten keys' 1
+    report '-K, ten that match and many that do not' 2
+    report '-K, all match, none printed' 3
+    report 'reading the long list, a part of the last two' 4
+    race "$where -X ten stream" "$where -X many stream" "$where -X all stream"
+    report '-X, ten keys' 1
+    report '-X, ten that match and many that do not' 2
+    report '-X, all match' 3
+}
+
+# show_once LABEL ROWS COMMAND...
+show_once() {
+    label=$1
+    shift
+    rm -f once
+    count_rows "$@"
+    printf '%-52s %7.3f s %7s MiB\n' "$label" "$(median <once)" "$(peak once)"
+}
+
+stays() {
+    echo "Peak memory with $messages messages"
+    make_stream -w small -n "$messages"
+    first=$(awk '$2 == "PUT" { print $6; exit }' answers)
+    echo 1 >ten
+    show_once 'mqlog-where' "$puts" mqlog-where -f msgid stream
+    show_once 'mqlog-where -i' 1 mqlog-where -i "$first" -f msgid stream
+    show_once 'mqlog-where -g' 1 mqlog-where -g '"payment":1,' -f msgid stream
+    show_once 'mqlog-where -r' "$(awk '$2 == "PUT" || $2 == "GET"' answers | wc -l)" sh -c "mqlog-where -r -f op stream | grep -e PUT -e GET"
+    show_once 'mqlog-where -e -T -k -K' 1 sh -c "mqlog-where -e -T -k json:payment -K ten stream 2>&1 | grep '^mqlog-where: 1 selected'"
+    show_once 'mqlog-where -D body' 0 mqlog-where -D body -f msgid stream
+    show_once 'mqlog-where -D key' 0 mqlog-where -k json:payment -D key -f msgid stream
+    show_once 'mqlog-dlq' 0 mqlog-dlq -f msgid stream
+    show_once 'mqlog-depth' 5 mqlog-depth -s -f queue stream
+    awk -F '\t' -v OFS='\t' '$4 == "PUT" { $9 = last; last = $8 } { print }' stream >replies
+    show_once 'mqlog-where, each message a reply to the last' "$puts" mqlog-where -t -i "$first" -f next,reply_seconds replies
+    awk -F '\t' -v OFS='\t' '$4 != "PUT" { $6 = $7 = "-"; print }' stream | mqlog-txn >replies 2>/dev/null
+    show_once 'mqlog-where, gets without their puts' 0 mqlog-where -f msgid replies
+    rm -f replies txn
+    make_stream -w deep -n "$messages"
+    printf '%-62s %7s MiB\n' 'mqlog-txn, one deep queue' "$(peak txn)"
+    show_once 'mqlog-where, one deep queue' "$puts" mqlog-where -f msgid stream
+    show_once 'mqlog-depth, one deep queue' 1 mqlog-depth -s -f queue stream
+}
+
+# compare_runs LABEL FILE: its second line against its first.
+compare_runs() {
+    awk -v label="$1" '{ time[NR] = $1; size[NR] = $2 / 1024 } END {
+        printf "%-28s %7.2f s %7.2f s %5.1f x %7.1f MiB %7.1f MiB %5.1f x\n",
+            label, time[1], time[2], time[2] / time[1], size[1], size[2], size[2] / size[1] }' "$2"
+}
+
+tenfold() {
+    echo "Time and memory at $messages messages, and at ten times as many"
+    rm -f dump stream
+    for workload in small deep; do
+        rm -f txn once
+        for n in "$messages" $((messages * 10)); do
+            gendump -w $workload -n "$n" -a answers | mqlog-records | mqlog-decode >decoded
+            measure txn mqlog-txn decoded >stream
+            rm decoded
+            check_operations stream || wrong "$workload, $n"
+            count_rows "$(awk '$2 == "PUT" && $5 != "COMPACTION"' answers | wc -l)" mqlog-where -f msgid,next stream
+            rm stream
+        done
+        compare_runs "$workload: mqlog-txn" txn
+        compare_runs "$workload: mqlog-where" once
+    done
+}
+
 for part; do
     case $part in
     speed) speed ;;
@@ -195,6 +326,10 @@ for part; do
     memory) memory ;;
     scale) scale ;;
     audit) audit ;;
+    patterns) patterns ;;
+    keys) keys ;;
+    stays) stays ;;
+    tenfold) tenfold ;;
     *) echo "bench: no part called $part" >&2 && exit 2 ;;
     esac
     echo

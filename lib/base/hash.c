@@ -74,37 +74,12 @@ void hash_insert(struct hash_index *index, struct hash_node *node, uint64_t hash
     index->count++;
 }
 
-void hash_remove(struct hash_index *index, struct hash_node *node)
-{
-    *node->slot = node->next;
-    if (node->next)
-        node->next->slot = node->slot;
-    index->count--;
-}
-
 void hash_replace(const struct hash_node *from, struct hash_node *to)
 {
     *to = *from;
     *to->slot = to;
     if (to->next)
         to->next->slot = &to->next;
-}
-
-static struct hash_node *seek(struct hash_node *node, uint64_t hash)
-{
-    while (node && node->hash != hash)
-        node = node->next;
-    return node;
-}
-
-struct hash_node *hash_first(const struct hash_index *index, uint64_t hash)
-{
-    return index->size ? seek(index->buckets[hash & (index->size - 1)], hash) : NULL;
-}
-
-struct hash_node *hash_next(const struct hash_node *node)
-{
-    return seek(node->next, node->hash);
 }
 
 void hash_free(struct hash_index *index)

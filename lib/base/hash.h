@@ -28,14 +28,35 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 }
 
 void hash_insert(struct hash_index *index, struct hash_node *node, uint64_t hash);
-void hash_remove(struct hash_index *index, struct hash_node *node);
+
+static inline void hash_remove(struct hash_index *index, struct hash_node *node)
+{
+    *node->slot = node->next;
+    if (node->next)
+        node->next->slot = node->slot;
+    index->count--;
+}
 
 /* `to` takes the place of `from`. */
 void hash_replace(const struct hash_node *from, struct hash_node *to);
 
+static inline struct hash_node *hash_seek(struct hash_node *node, uint64_t hash)
+{
+    while (node && node->hash != hash)
+        node = node->next;
+    return node;
+}
+
 /* The nodes with one hash, in no set order. */
-struct hash_node *hash_first(const struct hash_index *index, uint64_t hash);
-struct hash_node *hash_next(const struct hash_node *node);
+static inline struct hash_node *hash_first(const struct hash_index *index, uint64_t hash)
+{
+    return index->size ? hash_seek(index->buckets[hash & (index->size - 1)], hash) : NULL;
+}
+
+static inline struct hash_node *hash_next(const struct hash_node *node)
+{
+    return hash_seek(node->next, node->hash);
+}
 
 /* The items are the caller's to free. */
 void hash_free(struct hash_index *index);

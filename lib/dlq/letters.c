@@ -74,7 +74,8 @@ static void send(struct letters *letters, struct row *row, const struct ledger_e
 {
     if (!is_dead_letter(letters, row) || row->outcome == OUTCOME_COMPACTION)
         return;
-    if (row->col[COL_MSGID].len && (row->op == OP_MSG || row->outcome == OUTCOME_COMMITTED))
+    if (letters->counts_repeats && row->col[COL_MSGID].len &&
+        (row->op == OP_MSG || row->outcome == OUTCOME_COMMITTED))
         ++*(uint64_t *)map_obtain(&letters->times_dead, row->col[COL_MSGID], sizeof(uint64_t));
     if (!is_selected(letters, row))
         return;

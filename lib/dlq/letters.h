@@ -20,6 +20,7 @@ struct destination destination_of(const struct row *row);
 /* Set the options, zero the rest, and call letters_open. */
 struct letters {
     bool takes_all;
+    bool counts_repeats;       /* in `times_dead` */
     struct map backout_queues; /* a queue set, whose messages count even without an MQDLH */
     ARRAY(struct span) patterns;
     ARRAY(int32_t) reasons;

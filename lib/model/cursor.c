@@ -66,8 +66,8 @@ static void unpack(struct cursor *cursor, uint64_t offset)
     const char *from = bytes_at(cursor, offset, head.size) + sizeof head;
 
     memset(facts, 0, sizeof *facts);
-    for (size_t i = 0; i < WORDS; i++) {
-        if (head.words >> i & 1) {
+    for (size_t i = 0; head.words; i++, head.words >>= 1) {
+        if (head.words & 1) {
             memcpy((char *)facts + i * sizeof(uint64_t), from, sizeof(uint64_t));
             from += sizeof(uint64_t);
         }

@@ -293,7 +293,7 @@ static void order_by_arrival(struct ledger *ledger)
 struct model_watcher ledger_watch(struct ledger *ledger, struct log *log)
 {
     ledger->log = log;
-    ledger->entries.memory_limit = 12 * MIB;
+    ledger->entries.memory_limit = 4 * MIB;
     ledger->rows.memory_limit = ledger->backouts.memory_limit = ledger->strays.memory_limit =
         2 * MIB;
     return (struct model_watcher){.step = on_step,

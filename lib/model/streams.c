@@ -34,7 +34,7 @@ static struct stream *stream_of(struct streams *streams, const struct row *row)
                                             .last_time = NO_MOMENT,
                                             .why = WHY_CUT};
         *ARRAY_PUSH(streams->all) = streams->current;
-        streams->facts.memory_limit = streams->kept.spool.memory_limit = 12 * MIB;
+        streams->facts.memory_limit = streams->kept.spool.memory_limit = 4 * MIB;
     }
     return streams->current;
 }

@@ -27,13 +27,18 @@ void needles_add(struct needles *needles, struct span needle)
 
 static inline size_t sample_hash(const char *bytes, size_t width)
 {
-    uint32_t sample = (uint8_t)bytes[0];
+    uint16_t pair;
+    uint32_t four;
 
-    if (width == sizeof sample)
-        memcpy(&sample, bytes, sizeof sample);
-    else if (width == 2)
-        sample = sample << 8 | (uint8_t)bytes[1];
-    return (uint32_t)(sample * 0x9E3779B1U) >> (32 - HASH_BITS);
+    if (width == sizeof pair) {
+        memcpy(&pair, bytes, sizeof pair);
+        return pair;
+    }
+    if (width == sizeof four) {
+        memcpy(&four, bytes, sizeof four);
+        return (uint32_t)(four * 0x9E3779B1U) >> (32 - HASH_BITS);
+    }
+    return (uint8_t)bytes[0];
 }
 
 static int by_bytes(const void *a, const void *b)
@@ -96,24 +101,38 @@ static bool starts_with_needle(const struct needle_group *group, struct span tex
     return false;
 }
 
-static bool group_occurs_in(const struct needle_group *group, struct span text)
+/* Inline, so that there is a loop for each width. */
+static inline bool samples_find(const struct needle_group *group, struct span text, size_t width)
 {
     const uint8_t *places = group->places;
-    const size_t width = group->width, stride = group->stride;
+    const size_t stride = group->stride;
 
-    if (!places) {
-        for (size_t i = 0; i < group->sorted.count; i++)
-            if (span_find(text, group->sorted.items[i]) != NOT_FOUND)
-                return true;
-        return false;
-    }
     for (size_t at = stride - 1; at + width <= text.len; at += stride) {
+        /* Most samples are in no needle, and are passed four at a time. */
+        for (const char *p = text.ptr + at; at + 4 * stride + width <= text.len;
+             p += 4 * stride, at += 4 * stride)
+            if (places[sample_hash(p, width)] | places[sample_hash(p + stride, width)] |
+                places[sample_hash(p + 2 * stride, width)] |
+                places[sample_hash(p + 3 * stride, width)])
+                break;
         unsigned offsets = places[sample_hash(text.ptr + at, width)];
 
         for (size_t back = 0; offsets; back++, offsets >>= 1)
             if ((offsets & 1) && starts_with_needle(group, span_from(text, at - back)))
                 return true;
     }
+    return false;
+}
+
+static bool group_occurs_in(const struct needle_group *group, struct span text)
+{
+    if (group->places)
+        return group->width == 4   ? samples_find(group, text, 4)
+               : group->width == 2 ? samples_find(group, text, 2)
+                                   : samples_find(group, text, 1);
+    for (size_t i = 0; i < group->sorted.count; i++)
+        if (span_find(text, group->sorted.items[i]) != NOT_FOUND)
+            return true;
     return false;
 }
 
