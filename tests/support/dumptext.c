@@ -101,6 +101,8 @@ static char gutter_character(char byte, enum gutter gutter)
 {
     const char shown = (char)(gutter == GUTTER_EBCDIC ? ebcdic_to_latin1(byte) : byte);
 
+    if (gutter == GUTTER_LATIN1 && (uint8_t)byte >= 0xA0)
+        return byte;
     return (char)(shown >= ' ' && shown <= '~' ? shown : '.');
 }
 

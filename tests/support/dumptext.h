@@ -9,7 +9,7 @@
 #include "base/moment.h"
 #include "base/sink.h"
 
-enum gutter { GUTTER_RAW, GUTTER_EBCDIC, GUTTER_NONE };
+enum gutter { GUTTER_RAW, GUTTER_LATIN1, GUTTER_EBCDIC, GUTTER_NONE };
 
 struct style {
     bool has_creation_time, has_arrival, has_data, has_names, has_hex_offsets, has_crlf;

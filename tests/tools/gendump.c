@@ -13,10 +13,11 @@
 #include "support/dumptext.h"
 
 static const struct program program = {
-    "gendump", "a:b:m:n:oprs:w:",
-    "gendump [-opr] [-w WORKLOAD] [-s SEED] [-n MESSAGES | -m MEGABYTES] [-a FILE] [-b FILE]\n"
+    "gendump", "a:b:lm:n:oprs:w:",
+    "gendump [-lopr] [-w WORKLOAD] [-s SEED] [-n MESSAGES | -m MEGABYTES] [-a FILE] [-b FILE]\n"
     "  -a  write the answers: pos,op,queue,txn,outcome,msgid,length of each PUT and GET\n"
     "  -b  write the bodies, as mqlog-extract -c does\n"
+    "  -l  Latin-1 characters in the text beside the hex\n"
     "  -o  an old, big-endian queue manager, whose records have no time\n"
     "  -p  LSNs that step over 18 bytes at each page boundary\n"
     "  -r  CRLF line ends"};
@@ -381,6 +382,7 @@ int main(int argc, char **argv)
         byte_limit = option == 'm' ? number * 1000000 : byte_limit;
         dump.style.has_overhead |= option == 'p';
         dump.style.has_crlf |= option == 'r';
+        dump.style.gutter = option == 'l' ? GUTTER_LATIN1 : dump.style.gutter;
         dump.style.order = option == 'o' ? ORDER_BIG : dump.style.order;
     }
     dump.style.has_arrival = !workload->is_untimed;
