@@ -107,7 +107,7 @@ static unsigned labels_wanted(const struct record *record)
 }
 
 /* What the last record of a slot or a transaction was. */
-struct trail {
+struct last_record {
     struct type_seen *type; /* NULL after a rollback */
     uint64_t pos;
 };
@@ -121,7 +121,8 @@ static struct span trail_key(struct words *words, const struct record *record, b
     return buf_span(&words->key);
 }
 
-static enum follower follower_in_transaction(const struct record *record, const struct trail *trail)
+static enum follower follower_in_transaction(const struct record *record,
+                                             const struct last_record *trail)
 {
     if (record->prev != trail->pos)
         return FOLLOWER_RESTART;
@@ -136,7 +137,7 @@ static void follow_trails(struct words *words, const struct record *record, stru
     const bool has_xid = record->xid.state == XID_WHOLE && record->xid.text.len;
     const bool has_slot = record_has(record, LABEL_SLOT);
     bool is_rolled_back = record->op == OP_ROLLBACK;
-    struct trail *trail;
+    struct last_record *trail;
 
     if (has_xid && (trail = map_find(&words->trails, trail_key(words, record, false)))) {
         if (trail->type) {
@@ -157,7 +158,7 @@ static void follow_trails(struct words *words, const struct record *record, stru
     if ((leaves_own && has_slot) || ((leaves_own || is_rolled_back) && has_xid)) {
         trail = map_obtain(&words->trails, trail_key(words, record, leaves_own && has_slot),
                            sizeof *trail);
-        *trail = (struct trail){leaves_own ? type : NULL, record->pos};
+        *trail = (struct last_record){leaves_own ? type : NULL, record->pos};
     }
     /* Trails are only evidence, so the oldest can go to keep memory flat. */
     if (map_count(&words->trails) > 16 * KIB)

@@ -13,7 +13,7 @@ enum { XQH_MSG_TYPE_AT = 116, XQH_MSGID_AT = 152, XQH_CORRELID_AT = 176 };
 enum { PREVIEW_SIZE = 768 };
 
 /* One block of PCF, as it is read. */
-struct block {
+struct pcf_block {
     struct message_reader *reader;
     const struct row *row;
     struct pcf_walker walker;
@@ -73,7 +73,7 @@ static bool belongs_in(enum activity_group parent, int32_t id)
     }
 }
 
-static void read_group(struct block *block, enum activity_group group)
+static void read_group(struct pcf_block *block, enum activity_group group)
 {
     struct pcf_parameter member;
 
@@ -91,7 +91,7 @@ static void read_group(struct block *block, enum activity_group group)
     }
 }
 
-static void read_activity(struct block *block)
+static void read_activity(struct pcf_block *block)
 {
     struct draft *draft = &block->draft;
 
@@ -107,7 +107,7 @@ static void read_activity(struct block *block)
     *ARRAY_PUSH(block->activities) = draft_finish(draft);
 }
 
-static void read_parameters(struct block *block)
+static void read_parameters(struct pcf_block *block)
 {
     for (struct pcf_parameter parameter; pcf_next(&block->walker, &parameter);) {
         if (parameter.kind != PCF_GROUP)
@@ -133,7 +133,7 @@ static struct span intern_id(struct map *names, const char id[ID_SIZE])
 }
 
 /* On a transmission queue, the message's own descriptor is the one inside the MQXQH. */
-static struct envelope envelope_of(struct block *block, const struct chain *chain)
+static struct envelope envelope_of(struct pcf_block *block, const struct chain *chain)
 {
     struct map *names = &block->reader->routes->names;
     struct descriptor md;
@@ -164,7 +164,7 @@ static bool passes_correlid(const struct traced *traced, struct span correlid)
 }
 
 /* Prefers a report's CorrelId to the MsgId inside it, which changes when a message is published. */
-static struct span route_id_of(const struct block *block, const struct envelope *envelope)
+static struct span route_id_of(const struct pcf_block *block, const struct envelope *envelope)
 {
     const struct traced *traced = &block->traced;
     const bool is_traced_message = block->has_totals && !is_report(&block->walker.header) &&
@@ -177,7 +177,7 @@ static struct span route_id_of(const struct block *block, const struct envelope 
     return id;
 }
 
-static struct route *route_of(const struct block *block, struct span id)
+static struct route *route_of(const struct pcf_block *block, struct span id)
 {
     if (id.len == 0 && !is_report(&block->walker.header))
         return routes_add_unnamed(block->reader->routes);
@@ -193,7 +193,7 @@ static void raise_to(int32_t *total, int32_t value)
         *total = value;
 }
 
-static void add_to_route(struct block *block, const struct envelope *envelope)
+static void add_to_route(struct pcf_block *block, const struct envelope *envelope)
 {
     struct route *route = route_of(block, route_id_of(block, envelope));
     const bool report = is_report(&block->walker.header);
@@ -223,11 +223,11 @@ static void read_block(struct message_reader *reader, const struct row *row,
                        const struct chain *chain, const struct pcf_walker *walker,
                        const char *outer_problem)
 {
-    struct block block = {.reader = reader,
-                          .row = row,
-                          .walker = *walker,
-                          .draft = {.names = &reader->routes->names, .place = &row->place},
-                          .totals = NO_COUNTERS};
+    struct pcf_block block = {.reader = reader,
+                              .row = row,
+                              .walker = *walker,
+                              .draft = {.names = &reader->routes->names, .place = &row->place},
+                              .totals = NO_COUNTERS};
     const struct envelope envelope = envelope_of(&block, chain);
 
     read_parameters(&block);

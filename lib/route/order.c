@@ -5,37 +5,37 @@
 
 /* The passes below go from the weakest evidence to the strongest, each overruling the last. */
 
-struct step {
+struct order_step {
     struct activity activity;
     int64_t major, minor; /* what the next sort goes by */
     size_t rank;          /* the place before that sort, which breaks ties */
     bool is_claimed;
-    struct step *trailer; /* a step without junctions, to come straight after this one */
+    struct order_step *trailer; /* a step without junctions, to come straight after this one */
 };
 
 /* One junction: the steps that take a message from it, earliest first, and its unpaired exits. */
 struct meeting {
-    ARRAY(struct step *) entering;
+    ARRAY(struct order_step *) entering;
     size_t next, exits_left;
     bool has_exits;
 };
 
 struct pairing {
     struct map meetings;
-    ARRAY(struct step *) stack;
+    ARRAY(struct order_step *) stack;
     int64_t placed;
 };
 
 static int compare_steps(const void *left, const void *right)
 {
-    const struct step *a = left, *b = right;
+    const struct order_step *a = left, *b = right;
 
     if (a->major != b->major)
         return ORDER_OF(a->major, b->major);
     return a->minor != b->minor ? ORDER_OF(a->minor, b->minor) : ORDER_OF(a->rank, b->rank);
 }
 
-static void sort_steps(struct step *steps, size_t count)
+static void sort_steps(struct order_step *steps, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         steps[i].rank = i;
@@ -44,7 +44,7 @@ static void sort_steps(struct step *steps, size_t count)
         steps[i].major = steps[i].minor = 0;
 }
 
-static bool is_one_printed_run(const struct step *steps, size_t count)
+static bool is_one_printed_run(const struct order_step *steps, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (!steps[i].activity.seen.is_printed ||
@@ -53,7 +53,7 @@ static bool is_one_printed_run(const struct step *steps, size_t count)
     return true;
 }
 
-static void order_by_time(struct step *steps, size_t count, bool is_printed)
+static void order_by_time(struct order_step *steps, size_t count, bool is_printed)
 {
     for (size_t i = 0; i < count; i++) {
         const struct activity *activity = &steps[i].activity;
@@ -72,7 +72,7 @@ static struct meeting *meeting_at(struct pairing *pairing, const struct junction
 }
 
 /* Returns whether the step has any junction. */
-static bool register_step(struct pairing *pairing, struct step *step)
+static bool register_step(struct pairing *pairing, struct order_step *step)
 {
     const struct junction entrance = junction_into(&step->activity);
     size_t keys = entrance.count;
@@ -97,13 +97,14 @@ static bool register_step(struct pairing *pairing, struct step *step)
 }
 
 /* A step with no junction, such as a Transform, follows the previous step on its queue manager. */
-static void register_steps(struct pairing *pairing, struct step *steps, size_t count)
+static void register_steps(struct pairing *pairing, struct order_step *steps, size_t count)
 {
     struct map latest = {0};
 
     for (size_t i = 0; i < count; i++) {
         const struct span qmgr = steps[i].activity.operations.items[0].qmgr;
-        struct step **before = map_obtain(&latest, KEY_OF(qmgr.ptr), sizeof(struct step *));
+        struct order_step **before =
+            map_obtain(&latest, KEY_OF(qmgr.ptr), sizeof(struct order_step *));
 
         if (!register_step(pairing, &steps[i]) && *before) {
             (*before)->trailer = &steps[i];
@@ -114,7 +115,7 @@ static void register_steps(struct pairing *pairing, struct step *steps, size_t c
     map_free(&latest);
 }
 
-static void claim(struct pairing *pairing, struct step *step)
+static void claim(struct pairing *pairing, struct order_step *step)
 {
     step->is_claimed = true;
     *ARRAY_PUSH(pairing->stack) = step;
@@ -129,7 +130,7 @@ static bool claim_at(struct pairing *pairing, struct meeting *meeting)
     bool found = false;
 
     while (meeting->next < meeting->entering.count) {
-        struct step *step = meeting->entering.items[meeting->next++];
+        struct order_step *step = meeting->entering.items[meeting->next++];
 
         if (step->is_claimed)
             continue;
@@ -161,7 +162,7 @@ static void claim_followers(struct pairing *pairing, const struct activity *acti
     }
     /* Reverse the new entries, so that the step claimed first is popped first. */
     for (size_t low = bottom, high = pairing->stack.count; low + 1 < high; low++, high--) {
-        struct step *swapped = pairing->stack.items[low];
+        struct order_step *swapped = pairing->stack.items[low];
 
         pairing->stack.items[low] = pairing->stack.items[high - 1];
         pairing->stack.items[high - 1] = swapped;
@@ -169,12 +170,12 @@ static void claim_followers(struct pairing *pairing, const struct activity *acti
 }
 
 /* Places a step and all that follows from it, one branch at a time. */
-static void follow(struct pairing *pairing, struct step *start)
+static void follow(struct pairing *pairing, struct order_step *start)
 {
     start->activity.is_placed_by_time = pairing->placed > 0;
     claim(pairing, start);
     while (pairing->stack.count) {
-        struct step *step = pairing->stack.items[--pairing->stack.count];
+        struct order_step *step = pairing->stack.items[--pairing->stack.count];
 
         claim_followers(pairing, &step->activity);
         for (; step; step = step->trailer)
@@ -182,7 +183,7 @@ static void follow(struct pairing *pairing, struct step *start)
     }
 }
 
-static bool follows_another(struct pairing *pairing, const struct step *step)
+static bool follows_another(struct pairing *pairing, const struct order_step *step)
 {
     const struct junction entrance = junction_into(&step->activity);
 
@@ -192,7 +193,7 @@ static bool follows_another(struct pairing *pairing, const struct step *step)
     return false;
 }
 
-static void order_by_junctions(struct step *steps, size_t count)
+static void order_by_junctions(struct order_step *steps, size_t count)
 {
     struct pairing pairing = {0};
 
@@ -215,7 +216,7 @@ static void order_by_junctions(struct step *steps, size_t count)
 }
 
 /* In the next two passes, an activity that lacks the number stays after its current predecessor. */
-static void order_as_stored(struct step *steps, size_t count)
+static void order_as_stored(struct order_step *steps, size_t count)
 {
     int64_t place = -1;
 
@@ -229,7 +230,7 @@ static void order_as_stored(struct step *steps, size_t count)
     sort_steps(steps, count);
 }
 
-static void order_by_counter(struct step *steps, size_t count)
+static void order_by_counter(struct order_step *steps, size_t count)
 {
     int32_t counter = NOT_COUNTED;
 
@@ -245,7 +246,7 @@ static void order_by_counter(struct step *steps, size_t count)
 
 void order_activities(struct activity *activities, size_t count)
 {
-    struct step *steps = memory_zeroed(count, sizeof *steps);
+    struct order_step *steps = memory_zeroed(count, sizeof *steps);
 
     for (size_t i = 0; i < count; i++)
         steps[i].activity = activities[i];
