@@ -9,10 +9,6 @@
 enum { PATIENCE_IN_RECORDS = 1000 };
 #define PATIENCE_IN_TIME (5 * MINUTE)
 
-/* As in a log's clock: a put may lag a little, and many that lag more show that it was set back. */
-#define USUAL_LAG SECOND
-enum { LAGGING_PUTS = 8 };
-
 #define NOT_ADDED "nothing was added: "
 #define START_ANOTHER "check which log was dumped; another log needs a trail of its own"
 
@@ -36,8 +32,7 @@ struct joint {
     size_t given_up; /* how many of those */
     uint64_t to_add;
     uint64_t last_first, needed; /* where the last record added starts, and the first that waits */
-    moment floor; /* the trail's last time, until the new records have caught up with it */
-    unsigned lagging;
+    struct time_floor floor;
     struct row row;
     struct buf command;
 };
@@ -161,26 +156,18 @@ static uint64_t count_to_add(const struct joint *joint)
     return joint->fresh;
 }
 
-/*
- * Where records have no time, mqlog-txn takes it from the puts around them. At the start of a dump
- * it has no earlier put, or only a compaction copy with an old time. The trail knows better.
- */
-static void raise_to_floor(struct joint *joint, struct row_facts *facts,
-                           struct amendment *amendment)
+/* Its time may be better known from the trail, or from another file of this run. */
+static void amend_time(struct joint *joint, struct row_facts *facts, struct amendment *amendment)
 {
-    const moment floor = joint->floor, from = facts->time.from, until = facts->time.until;
-    const bool is_of_put = !facts->is_estimated && from != NO_MOMENT;
-
-    if (facts->has_own_time || from > floor || joint->lagging == LAGGING_PUTS)
-        joint->floor = NO_MOMENT;
-    if (joint->floor == NO_MOMENT)
+    amendment->retimes = floor_raise(&joint->floor, facts, &amendment->time);
+    if (amendment->retimes != RETIME_NONE || !facts->is_estimated || joint->log->streams.count == 1)
         return;
-    amendment->time = (struct window){floor, until > floor ? until : NO_MOMENT};
-    amendment->retimes = is_of_put && from >= floor - USUAL_LAG ? RETIME_A_COPY : RETIME_ANY;
-    if (amendment->retimes == RETIME_ANY) {
-        facts->time = amendment->time;
-        joint->lagging += is_of_put && facts->xid.len;
-    }
+    streams_row(&joint->night->ledger.streams, facts->kept, &joint->row);
+    const struct window written = row_window(&joint->row);
+
+    amendment->time = facts->time;
+    if (written.from != facts->time.from || written.until != facts->time.until)
+        amendment->retimes = RETIME_ANY;
 }
 
 /* Gives the record to the model. Returns whether that finds log missing before it. */
@@ -218,14 +205,14 @@ static void add_record(void *context, struct row_facts *facts)
     }
     struct amendment amendment = {.pos = facts->pos};
 
-    raise_to_floor(joint, facts, &amendment);
+    amend_time(joint, facts, &amendment);
     night->added++;
     night->damaged += facts->is_damaged;
     facts->is_last |= night->added == joint->to_add;
     amendment.gap = add_to_model(joint, facts) ? facts->pos - before : 0;
     if (amendment.gap || amendment.retimes != RETIME_NONE)
         *ARRAY_PUSH(night->amendments) = amendment;
-    if (facts->time.from != NO_MOMENT && amendment.retimes == RETIME_NONE)
+    if (facts->time.from != NO_MOMENT && joint->floor.time == NO_MOMENT)
         joint->trail->last_time = facts->time.from;
     if (joint->to_add - night->added < LANDMARKS_OF_A_RUN && !facts->is_damaged)
         landmarks_add(&joint->trail->landmarks, facts);
@@ -300,7 +287,7 @@ bool night_join(struct night *night, struct audit_trail *trail)
     joint.is_refused = !shares_qmgr(&joint);
     joint.start = log->streams.items[0]->start;
     joint.end = log->model.last.pos;
-    joint.floor = trail->last_time;
+    joint.floor.time = trail->last_time;
 
     log_read(streams, log, (struct facts_consumer){survey, &joint});
     if (trail->runs)

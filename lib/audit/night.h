@@ -9,13 +9,14 @@
 #define MQLOG_AUDIT_NIGHT_H
 
 #include "audit/trail.h"
+#include "model/floor.h"
 #include "mq/business_key.h"
 
 /* What the trail knows of a row, and the mqlog-txn that saw only this dump did not. */
 struct amendment {
     uint64_t pos, gap;
     struct window time;
-    enum { RETIME_NONE, RETIME_A_COPY, RETIME_ANY } retimes; /* which row is to get that time */
+    enum retime retimes;
 };
 
 /* Set the first three members, and zero the rest. */

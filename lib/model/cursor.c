@@ -15,7 +15,10 @@ _Static_assert(WORDS <= 64 && offsetof(struct row_facts, note) % sizeof(uint64_t
                "all before the spans is whole words, with a bit for each");
 
 #define SPANS_OF(facts)                                                                            \
-    {&(facts)->note, &(facts)->qmgr, &(facts)->queue, &(facts)->qid, &(facts)->xid, &(facts)->open_transactions}
+    {                                                                                              \
+        &(facts)->note, &(facts)->qmgr, &(facts)->queue, &(facts)->qid, &(facts)->xid,             \
+            &(facts)->open_transactions                                                            \
+    }
 
 void facts_pack(struct buf *out, const struct row_facts *facts)
 {
@@ -83,6 +86,15 @@ struct cursor cursor_open(struct spool *spool, const struct stream *stream, enum
     const uint64_t start = rows == CURSOR_UNFINISHED ? stream->unfinished_from : stream->from;
 
     return (struct cursor){.stream = stream, .spool = spool, .rows = rows, .next_offset = start};
+}
+
+struct cursor cursor_again(const struct cursor *cursor)
+{
+    return (struct cursor){.stream = cursor->stream,
+                           .spool = cursor->spool,
+                           .rows = cursor->rows,
+                           .rank = cursor->rank ? cursor->rank - 1 : 0,
+                           .next_offset = cursor->offset};
 }
 
 bool cursor_next(struct cursor *cursor)

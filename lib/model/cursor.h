@@ -24,6 +24,9 @@ struct cursor {
 /* The cursor stands before the first row. */
 struct cursor cursor_open(struct spool *spool, const struct stream *stream, enum cursor_rows rows);
 
+/* A second cursor, whose next row is the one that `cursor` is at. */
+struct cursor cursor_again(const struct cursor *cursor);
+
 /* False after the last row. */
 bool cursor_next(struct cursor *cursor);
 void cursor_close(struct cursor *cursor);

@@ -1,5 +1,6 @@
 /* Decides which streams are parts of one log, and runs each log through the model. */
 #include "model/cursor.h"
+#include "model/floor.h"
 
 static int by_pos(const void *a, const void *b)
 {
@@ -236,7 +237,11 @@ struct merger {
     const struct log *log;
     size_t opened;
     ARRAY(struct cursor) cursors;
-    moment last_exact_time;
+    const struct stream *giver; /* of the last record */
+    moment now;                 /* its earliest possible time */
+    struct time_floor floor;
+    uint64_t ceiling_pos; /* the records up to here were logged by `ceiling`, if that is known */
+    moment ceiling;
 };
 
 /* A whole copy beats a damaged one. Then come data, the body, and more pieces. */
@@ -288,23 +293,54 @@ static bool is_remnant(const struct merger *merger, const struct cursor *cursor)
     return false;
 }
 
-/* At the edge of its stream, a record without a time has a window that is open at one end. */
-static void close_window(struct merger *merger, struct row_facts *facts)
+/* An arrival time that is not after `from` may be a compaction copy's, and so shows nothing. */
+static void seek_ceiling(struct merger *merger, struct cursor cursor, moment from)
 {
-    struct window *window = &facts->time;
+    while (cursor_next(&cursor) && cursor.facts.pos < merger->ceiling_pos) {
+        const moment until = cursor.facts.time.until;
 
-    if (!facts->is_estimated) {
-        merger->last_exact_time = window->from;
-        return;
+        if (until > from || cursor.facts.has_own_time) {
+            merger->ceiling_pos = cursor.facts.pos;
+            merger->ceiling = until >= from ? until : NO_MOMENT;
+        }
     }
-    if (window->from == NO_MOMENT)
-        window->from = merger->last_exact_time;
-    for (size_t i = 0; window->until == NO_MOMENT && i < merger->cursors.count; i++)
-        if (merger->cursors.items[i].facts.pos == facts->pos)
-            window->until = merger->cursors.items[i].facts.time.until;
-    for (size_t i = merger->opened; window->until == NO_MOMENT && i < merger->log->streams.count;
-         i++)
-        window->until = merger->log->streams.items[i]->first_exact_time;
+    cursor_close(&cursor);
+}
+
+/* The first time that any stream shows after the record at hand. */
+static moment ceiling_of(struct merger *merger, const struct row_facts *facts)
+{
+    const struct log *log = merger->log;
+
+    if (facts->pos <= merger->ceiling_pos)
+        return merger->ceiling;
+    merger->ceiling_pos = UINT64_MAX;
+    merger->ceiling = NO_MOMENT;
+    for (size_t i = 0; i < merger->cursors.count; i++)
+        seek_ceiling(merger, cursor_again(&merger->cursors.items[i]), facts->time.from);
+    for (size_t i = merger->opened;
+         i < log->streams.count && log->streams.items[i]->start < merger->ceiling_pos; i++)
+        seek_ceiling(merger,
+                     cursor_open(&merger->streams->facts, log->streams.items[i], CURSOR_RECORDS),
+                     facts->time.from);
+    return merger->ceiling;
+}
+
+/* At the edge of its stream, a record without a time has a window that is open, or too early. */
+static void close_window(struct merger *merger, struct cursor *cursor)
+{
+    struct row_facts *facts = &cursor->facts;
+
+    if (cursor->stream != merger->giver) {
+        merger->giver = cursor->stream;
+        merger->floor = (struct time_floor){.time = merger->now};
+        merger->ceiling_pos = 0;
+    }
+    floor_raise(&merger->floor, facts, &(struct window){0});
+    if (facts->is_estimated && facts->time.until == NO_MOMENT && merger->log->streams.count > 1)
+        facts->time.until = ceiling_of(merger, facts);
+    if (facts->time.from != NO_MOMENT && merger->floor.time == NO_MOMENT)
+        merger->now = facts->time.from;
 }
 
 static void move_past(struct merger *merger, uint64_t pos)
@@ -347,7 +383,7 @@ static void pass_on_all(struct streams *streams, const struct stream *stream, en
 
 void log_read(struct streams *streams, const struct log *log, struct facts_consumer out)
 {
-    struct merger merger = {.streams = streams, .log = log, .last_exact_time = NO_MOMENT};
+    struct merger merger = {.streams = streams, .log = log, .now = NO_MOMENT};
 
     for (size_t i = 0; i < log->streams.count; i++)
         if (log->streams.items[i]->has_messages)
@@ -356,7 +392,7 @@ void log_read(struct streams *streams, const struct log *log, struct facts_consu
         if (is_remnant(&merger, best))
             continue;
         streams->mended -= best->facts.is_damaged;
-        close_window(&merger, &best->facts);
+        close_window(&merger, best);
         pass_on(best, &out);
     }
     free(merger.cursors.items);

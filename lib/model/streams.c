@@ -29,7 +29,6 @@ static struct stream *stream_of(struct streams *streams, const struct row *row)
                                             .to = streams->facts.end,
                                             .unfinished_from = UINT64_MAX,
                                             .kept_from = streams->kept.spool.end,
-                                            .first_exact_time = NO_MOMENT,
                                             .first_time = NO_MOMENT,
                                             .last_time = NO_MOMENT,
                                             .why = WHY_CUT};
@@ -67,8 +66,6 @@ static void note_record(struct streams *streams, struct stream *stream, const st
     }
     if (time != NO_MOMENT && (stream->first_time == NO_MOMENT || time < stream->first_time))
         stream->first_time = time;
-    if (stream->first_exact_time == NO_MOMENT && !facts->is_estimated)
-        stream->first_exact_time = time;
     if (time > stream->last_time)
         stream->last_time = time;
     streams->file = row->place.file;

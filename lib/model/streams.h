@@ -25,7 +25,6 @@ struct stream {
     uint64_t start; /* of its first record, or of the pieces before that */
     uint64_t first_pos, last_pos, last_size, last_slack;
     moment first_time, last_time;
-    moment first_exact_time;
     bool has_outcomes, has_total, has_messages, lacks_data, is_measured, is_disordered,
         has_broken_joins;
     enum why why;     /* why it may not reach the end of the dump */

@@ -106,3 +106,18 @@ check 'unnamed streams that may be one log leave open what the later one could c
     { night 1 4 && night 6 6; } | sed "s/qmgr=QM1 //" | fates' <<'EOT'
 UNKNOWN ON_QUEUE UNKNOWN
 EOT
+
+# The second night opens with compaction copies, which keep the arrival times of their originals.
+old='puttime=08:00:00 arrival=08:00:00' new='puttime=09:00:00 arrival=09:00:00'
+dump_of "style time=arrival; at 2025-06-02T08:00:00; put - R 1 1 $old; at 2025-06-02T09:00:00" \
+    "put - Q 1 2 $new; put - Q 2 3 $new; put - Q 3 4 $new; wait 600; get - Q 1" \
+    "put - R 2 1 $old; get - R 2; put - Q 4 3 $new; get - Q 4; put - Q 5 4 $new; wait 600; put - Q 1 5" >dump.txt
+night 1 99 >whole.tsv
+for cut in 4 5 6 7 8 9; do
+    check "without times, a copy after a cut at record $cut does not date the gets around it" '
+        night 1 $cut >1.tsv; night $((cut + 1)) 99 >2.tsv; night $cut 99 >3.tsv
+        mqlog-where whole.tsv >want 2>&1; mqlog-where 2.tsv 1.tsv 2>&1 | diff want - &&
+        mqlog-where 3.tsv 1.tsv 2>&1 | diff want - && mqlog-txn 1.tsv 2.tsv | mqlog-where 2>&1 | diff want - &&
+        mqlog-audit t$cut 1.tsv 2.tsv && mqlog-where t$cut/*.tsv 2>&1 | diff want - &&
+        grep QM1 want | sort >rows && cut -f1-11 t$cut/*.stays | sort | diff rows -'
+done
