@@ -238,7 +238,7 @@ count_rows() {
 keys() {
     echo "mqlog-where with $messages keys, against ten"
     make_stream -w small -n "$messages"
-    awk -F '\t' '$4 == "PUT" && $7 != "COMPACTION" && split($18, part, /^."payment":|,/) > 2 && part[1] == "" { print part[2] }' stream >all
+    awk -F '\t' '$4 == "PUT" && $7 != "COMPACTION" && $18 ~ /^."payment":/ { split($18, part, /[:,]/); print part[2] }' stream >all
     # Both lists match the same ten messages, so that both runs print as much.
     head -n 10 all >ten
     awk -v n="$messages" '{ print } END { for (i = NR; i < n; i++) print 10 * n + i }' ten >many

@@ -88,12 +88,17 @@ void spool_add(struct spool *spool, struct span bytes)
     }
 }
 
+static bool is_cached(const struct spool *spool, uint64_t offset)
+{
+    return spool->cache.len && spool->cached_block == offset / BLOCK;
+}
+
 /* The bytes from `offset` to the end of its block. */
 static struct span rest_of_block(struct spool *spool, uint64_t offset)
 {
     const struct spool_block *block = block_at(spool, offset);
 
-    if (!block->memory && (spool->cache.len == 0 || spool->cached_block != offset / BLOCK)) {
+    if (!block->memory && !is_cached(spool, offset)) {
         if (!io_read_at(spool->fd, file_offset(block), buf_room(buf_clear(&spool->cache), BLOCK),
                         BLOCK))
             file_fault("read");
@@ -132,6 +137,8 @@ void spool_read(struct spool *spool, uint64_t offset, void *into, size_t len)
 
         if (block->memory)
             memcpy(to, block->memory + at, part);
+        else if (is_cached(spool, offset))
+            memcpy(to, spool->cache.ptr + at, part);
         else if (!io_read_at(spool->fd, file_offset(block) + at, to, part))
             file_fault("read");
         to += part;

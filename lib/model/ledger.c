@@ -262,6 +262,28 @@ static int by_time(const void *a, const void *b)
     return x->time != y->time ? ORDER_OF(x->time, y->time) : by_log_and_pos(a, b);
 }
 
+/* A spool is quick only when it is read from front to back, and this one is read many times. */
+static void rewrite_in_order(struct ledger *ledger)
+{
+    struct spool ordered = {.memory_limit = ledger->entries.memory_limit};
+    struct ledger_entry entry;
+    struct buf note = {0};
+
+    for (size_t i = 0; i < ledger_count(ledger); i++) {
+        const uint64_t offset = ledger->offsets.items[i];
+
+        spool_read(&ledger->entries, offset, &entry, sizeof entry);
+        spool_read(&ledger->entries, offset + sizeof entry, buf_room(&note, entry.note.len),
+                   entry.note.len);
+        ledger->offsets.items[i] = ordered.end;
+        spool_add(&ordered, KEY_OF(entry));
+        spool_add(&ordered, span_at(note.ptr, entry.note.len));
+    }
+    spool_free(&ledger->entries);
+    ledger->entries = ordered;
+    buf_free(&note);
+}
+
 /* Logs are merged by time, and each keeps its own order whatever its clock did. */
 static void order_by_arrival(struct ledger *ledger)
 {
@@ -288,6 +310,7 @@ static void order_by_arrival(struct ledger *ledger)
     for (size_t i = 0; i < count; i++)
         ledger->offsets.items[i] = arrivals[i].pos;
     free(arrivals);
+    rewrite_in_order(ledger);
 }
 
 struct model_watcher ledger_watch(struct ledger *ledger, struct log *log)
@@ -348,7 +371,10 @@ void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, stru
     row->col[COL_TXN] = txn_format(&ledger->texts.txn, found->txn);
     annotate_outcome(row, outcome, why);
     if (found->index != NOT_FOUND) {
-        ledger_read(ledger, found->index, &entry);
+        if (row->op == OP_PUT && found->is_operation) /* only puts come in the ledger's order */
+            ledger_read(ledger, found->index, &entry);
+        else
+            ledger_peek(ledger, found->index, &entry);
         annotate_message(row, &ledger->texts, entry.put.pos, &entry.ids, entry.length);
     }
 }

@@ -9,6 +9,7 @@ void story_index(struct story_links *links)
     struct stay_index *index = &links->index;
     struct ledger_entry entry;
 
+    stay_index_expect(index, ledger_count(links->ledger) * (links->follows_transactions ? 5 : 3));
     for (size_t i = 0; i < ledger_count(links->ledger); i++) {
         ledger_read(links->ledger, i, &entry);
         stay_index_add(index, hash_of_id(entry.ids.msgid, AS_MSGID), i);

@@ -42,6 +42,7 @@ void repeats_mark(struct ledger *ledger, struct choice *choices, enum attr noted
     struct ledger_entry stay;
     size_t unsettled = 0, unread = 0;
 
+    stay_index_expect(&index, ledger_count(ledger));
     for (size_t i = 0; i < ledger_count(ledger); i++) {
         ledger_read(ledger, i, &stay);
         if (entry_put_committed(&stay))

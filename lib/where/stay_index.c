@@ -26,6 +26,16 @@ static int by_hash_and_index(const void *a, const void *b)
                                     : ORDER_OF(x->index, y->index);
 }
 
+void stay_index_expect(struct stay_index *index, size_t most)
+{
+    const size_t share = most / INDEX_PARTS + most / INDEX_PARTS / 8 + 1;
+
+    for (size_t i = 0; i < INDEX_PARTS; i++) {
+        index->parts[i].items = memory_resize(NULL, share * sizeof(struct holder));
+        index->parts[i].capacity = share;
+    }
+}
+
 void stay_index_add(struct stay_index *index, uint64_t hash, size_t stay)
 {
     if (hash != NO_HASH)

@@ -36,6 +36,9 @@ uint64_t hash_of_id(const char id[ID_SIZE], enum held_as role);
 uint64_t hash_of_txn(const struct ledger_entry *stay, const struct stay_event *event,
                      enum held_as role);
 
+/* Makes room in an empty index. Room that is not used costs nothing, but parts that grow leave
+ * holes. */
+void stay_index_expect(struct stay_index *index, size_t most);
 void stay_index_add(struct stay_index *index, uint64_t hash, size_t stay);
 void stay_index_sort(struct stay_index *index);
 struct holders stay_index_find(const struct stay_index *index, uint64_t hash);

@@ -97,6 +97,7 @@ void trails_open(struct trails *trails, struct ledger *ledger)
     trails->unseen_until = memory_zeroed(ledger->streams.logs.count + 1, sizeof(uint64_t));
     for (size_t i = 0; i < ledger->streams.logs.count; i++)
         trails->unseen_until[i] = last_unseen_put(ledger->streams.logs.items[i]);
+    stay_index_expect(&trails->index, ledger_count(ledger) * 3);
     for (size_t i = 0; i < ledger_count(ledger); i++) {
         ledger_read(ledger, i, &stay);
         uint64_t *unseen = &trails->unseen_until[stay.log->number];
