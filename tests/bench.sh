@@ -285,7 +285,7 @@ stays() {
     show_once 'mqlog-depth' 5 mqlog-depth -s -f queue stream
     awk -F '\t' -v OFS='\t' '$4 == "PUT" { $9 = last; last = $8 } { print }' stream >replies
     show_once 'mqlog-where, each message a reply to the last' "$puts" mqlog-where -t -i "$first" -f next,reply_seconds replies
-    awk -F '\t' -v OFS='\t' '$4 != "PUT" { $6 = $7 = "-"; print }' stream | mqlog-txn >replies 2>/dev/null
+    gendump -w small -n "$messages" | mqlog-records | mqlog-decode | awk -F '\t' '$4 != "PUT"' | mqlog-txn >replies 2>/dev/null
     show_once 'mqlog-where, gets without their puts' 0 mqlog-where -f msgid replies
     rm -f replies txn
     make_stream -w deep -n "$messages"
