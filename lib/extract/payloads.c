@@ -45,6 +45,10 @@ static bool prepare(struct payloads *payloads, const struct row *row, struct spa
     }
     const enum unpack_result result = unpack_row(&payloads->message, row);
 
+    if (row_has(row, ATTR_MASKED)) {
+        payloads->masked += row_is_message(row);
+        return false;
+    }
     if (result == UNPACK_NO_DATA) {
         payloads->without_data += row_is_message(row);
         return false;
@@ -151,6 +155,9 @@ void payloads_finish(struct payloads *payloads)
     if (payloads->damaged)
         inform(NULL, "left out %" PRIu64 " damaged message%s; -a writes what there is of them",
                payloads->damaged, plural(payloads->damaged));
+    if (payloads->masked)
+        inform(NULL, "left out %" PRIu64 " masked message%s", payloads->masked,
+               plural(payloads->masked));
     if (payloads->without_data)
         inform(NULL, "left out %" PRIu64 " put%s without data: dump again without -d",
                payloads->without_data, plural(payloads->without_data));

@@ -17,7 +17,7 @@ struct payloads {
     struct buf text, name;
     struct outfile file, summary;
     struct map uses; /* of each file name */
-    uint64_t written, copies, damaged, without_data;
+    uint64_t written, copies, damaged, masked, without_data;
 };
 
 void payloads_write(struct payloads *payloads, const struct row *row, struct sink *out);

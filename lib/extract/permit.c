@@ -5,6 +5,7 @@
 const struct hold_name hold_names[HOLD_COUNT] = {
     [HOLD_NONE] = {"", ""},
     [HOLD_DAMAGED] = {"damaged", "damaged"},
+    [HOLD_MASKED] = {"masked", "masked, so its bytes are gone"},
     [HOLD_NO_DATA] = {"nodata", "dumped without data"},
     [HOLD_EDITED] = {"edited", "its text and its body disagree"},
     [HOLD_UNNAMED] = {"unnamed", "the queue is known only as qid:; dump again with the object "
@@ -66,8 +67,10 @@ static bool can_be_name(const struct buf *name)
     return name->len <= NAME_SIZE && span_all(buf_span(name), is_printable);
 }
 
-static enum hold test_loadable(const struct replay_candidate *candidate)
+static enum hold test_loadable(const struct replay_candidate *candidate, const struct row *row)
 {
+    if (row_has(row, ATTR_MASKED))
+        return HOLD_MASKED;
     if (candidate->state != UNPACK_WHOLE)
         return candidate->state == UNPACK_NO_DATA  ? HOLD_NO_DATA
                : candidate->state == UNPACK_EDITED ? HOLD_EDITED
@@ -189,7 +192,7 @@ static void remember(struct permit *permit, const struct replay_candidate *candi
 enum hold permit_ask(struct permit *permit, const struct replay_candidate *candidate,
                      const struct row *row)
 {
-    enum hold hold = test_loadable(candidate);
+    enum hold hold = test_loadable(candidate, row);
 
     if (!hold && map_find(&permit->puts, put_key(&permit->key, candidate, row)))
         hold = HOLD_SAME_PUT;

@@ -12,6 +12,7 @@ enum hold {
     HOLD_NONE,
     /* These are never written. */
     HOLD_DAMAGED,
+    HOLD_MASKED,
     HOLD_NO_DATA,
     HOLD_EDITED,
     HOLD_UNNAMED,

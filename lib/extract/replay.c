@@ -110,11 +110,27 @@ static struct replay_file *begin_file(struct replay *replay, unsigned number, st
     return file;
 }
 
+/* Without -m, the messages of every queue manager go into the same files. */
+static void check_one_qmgr(struct replay *replay, const struct row *row)
+{
+    const struct span bound_for = buf_span(&replay->candidate.qmgr);
+
+    if (replay->presumed_qmgr.len == 0)
+        buf_set(&replay->presumed_qmgr, bound_for);
+    else if (bound_for.len && !span_equal(bound_for, buf_span(&replay->presumed_qmgr)))
+        warning(&row->place,
+                "reload.sh would load the messages of several queue managers onto one: this is "
+                "for %.*s, an earlier one for %s; -m keeps them apart",
+                SPAN_ARG(bound_for), buf_string(&replay->presumed_qmgr));
+}
+
 static struct replay_file *file_for(struct replay *replay, const struct row *row)
 {
     const struct span other = other_qmgr(replay, row);
     struct buf *stem = buf_clear(&replay->stem);
 
+    if (other.len == 0)
+        check_one_qmgr(replay, row);
     add_file_name(stem, other);
     buf_separate(stem, "/");
     add_file_name(stem, buf_span(&replay->candidate.queue));
@@ -224,12 +240,12 @@ static void report(const struct replay *replay)
     else if (replay->loadable == 0)
         inform(NULL,
                "wrote %" PRIu64 " message%s, of which reload.sh can load none: it needs a named "
-                                "queue on the local queue manager",
+               "queue on the local queue manager",
                replay->written, plural(replay->written));
     else if (replay->follows_a_load)
         inform(NULL,
                "wrote %" PRIu64 " message%s, which may repeat those already loaded from %s: "
-                                "reload.sh will refuse while a .loaded file is there",
+               "reload.sh will refuse while a .loaded file is there",
                replay->written, plural(replay->written), replay->folder);
     else
         inform(NULL, "wrote %" PRIu64 " message%s; next, run: sh %s/reload.sh QMGR",
@@ -292,6 +308,7 @@ void replay_finish(struct replay *replay)
     rfh2_builder_free(&replay->rfh2);
     buf_free(&replay->stem);
     buf_free(&replay->subfolder);
+    buf_free(&replay->presumed_qmgr);
     map_free(&replay->destinations);
     map_free(&replay->keys);
 }

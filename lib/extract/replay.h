@@ -19,6 +19,7 @@ struct replay {
     struct replay_candidate candidate;
     struct rfh2_builder rfh2;
     struct buf stem, subfolder;
+    struct buf presumed_qmgr; /* the first that was taken to be local, for want of -m */
     struct map destinations, keys;
     struct written_groups groups;
     ARRAY(struct replay_file *) files;

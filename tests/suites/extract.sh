@@ -82,3 +82,7 @@ check 'the summary of a dump that was read in part is not summary.txt' -s 2 -e '
     'cat dump.txt dump.txt | mqlog-scraper -n -o part; status=$?; ls part; exit $status' <<'EOT'
 summary.partial
 EOT
+check 'a masked message is not called damaged, and gets no file' -s 3 -e 'left out 1 masked message' \
+    'stream_of "put - Q 1 1" | mqlog-mask | mqlog-extract -a -o masked >/dev/null; status=$?; ls masked; exit $status' <<'EOT'
+summary.txt
+EOT

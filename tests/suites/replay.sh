@@ -332,3 +332,28 @@ done <<'EOT'
 2:0:24|1|group: MsgSeqNumber 1, Offset 0 is missing
 1:0:8 2:0:8|2|group: MsgSeqNumber 3, Offset 0 is missing
 EOT
+
+check 'a masked message has a reason of its own' -s 3 -e '1 message: masked' 'mqlog-mask put.tsv | verdicts -a' <<'EOT'
+- masked
+EOT
+check 'the manual gives every reason' '
+    sed -n "s/.*\[HOLD_[A-Z_]*\] = {\"\([a-z][a-z]*\)\".*/.It Li \1/p" "$ROOT/lib/extract/permit.c" >reasons && test -s reasons &&
+    sed -n "/^.Ss What is written/,/^.Ss manifest/p" "$ROOT/man/mqlog-extract.1" | grep "^.It Li" | diff reasons -'
+check 'empty input leaves nothing in the way of the next try' -e 'no message to reload' -e 'wrote 1' \
+    'mqlog-extract -u retry </dev/null; echo $?; ls -A retry; grep PUT put.tsv | mqlog-extract -u retry -f file' <<'EOT'
+1
+A.mq
+EOT
+check 'but with -F it does not leave the earlier script' -s 1 -e 'no file that this script can load' \
+    'mqlog-extract -F -u retry </dev/null; sh retry/reload.sh -y QM1'
+for number in 1 2; do
+    dump_of "put - A 1 $number" | pipeline -m QM$number | rows_where '$4 == "PUT"'
+done >both.tsv
+check 'two queue managers in one file get a warning' -e 'this is for QM2, an earlier one for QM1' 'verdicts <both.tsv' <<'EOT'
+A.mq -
+A.mq -
+EOT
+check '-m keeps them apart' 'verdicts -m QM1 <both.tsv 2>said && ! grep several said' <<'EOT'
+A.mq -
+QM2/A.mq -
+EOT
