@@ -306,11 +306,7 @@ static void find_in_payload(struct key_finder *finder, const struct row *row)
 {
     struct span text;
 
-    if (row->col[COL_BODY].len == 0 && span_u64_or(row->col[COL_LENGTH], 0) > 0) {
-        warning(&row->place,
-                "the stream has no bodies to find keys in: make it again without mqlog-decode -n");
-        finder->result = KEY_UNREADABLE;
-    } else if (!read_payload(finder, row, &text)) {
+    if (!read_payload(finder, row, &text)) {
         finder->result = KEY_UNREADABLE;
     } else if (finder->syntax == KEY_IN_JSON) {
         find_in_json(finder, text);
@@ -329,7 +325,14 @@ struct span key_find(struct key_finder *finder, const struct row *row)
     finder->has_whole_path = false;
     if (finder->syntax == KEY_NOT_ASKED)
         return NO_SPAN;
-    if (row_has(row, ATTR_ERROR) || row_has(row, ATTR_NODATA))
+    /* mqlog-decode -n keeps the properties. */
+    const bool needs_only_properties = finder->syntax == KEY_IN_PROPERTY &&
+                                       !row_has(row, ATTR_MASKED) && !row_has(row, ATTR_NODATA);
+    const char *cause = needs_only_properties ? NULL : missing_body_cause(row);
+
+    if (cause)
+        warning(&row->place, "the stream has no bodies to find keys in: %s", cause);
+    if (cause || row_has(row, ATTR_ERROR) || row_has(row, ATTR_NODATA))
         finder->result = KEY_UNREADABLE;
     else if (finder->syntax == KEY_IN_PROPERTY)
         find_in_properties(finder, row->col[COL_ATTRS]);

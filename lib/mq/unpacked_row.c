@@ -56,6 +56,18 @@ enum unpack_result unpack_row_to_send(struct unpacked_row *message, const struct
     return UNPACK_EDITED;
 }
 
+const char *missing_body_cause(const struct row *row)
+{
+    if (row_has(row, ATTR_MASKED))
+        return "it is masked, so use the stream that was given to mqlog-mask";
+    if (row->col[COL_BODY].len || row_has(row, ATTR_ERROR))
+        return NULL;
+    if (row_has(row, ATTR_NODATA))
+        return "the dump has no data, so dump again without -d";
+    return span_u64_or(row->col[COL_LENGTH], 0) > 0 ? "make it again without mqlog-decode -n"
+                                                    : NULL;
+}
+
 void unpacked_row_free(struct unpacked_row *message)
 {
     buf_free(&message->body);

@@ -29,6 +29,9 @@ MUST_CHECK enum unpack_result unpack_row(struct unpacked_row *message, const str
  */
 MUST_CHECK enum unpack_result unpack_row_to_send(struct unpacked_row *message,
                                                  const struct row *row);
+
+/* Why a message's row lacks its body, with the remedy. NULL if it has one, or has error=. */
+const char *missing_body_cause(const struct row *row);
 void unpacked_row_free(struct unpacked_row *message);
 
 #endif

@@ -39,6 +39,29 @@ static const char *flaw_of(struct span entry)
     return entry.len > KEY_SIZE_LIMIT ? "is longer than the limit of 1024 bytes" : NULL;
 }
 
+static bool is_long_number(struct span entry)
+{
+    return entry.len > SPREADSHEET_DIGITS && span_all(entry, is_digit);
+}
+
+static bool is_zero(char c)
+{
+    return c == '0';
+}
+
+static void count_long_number(struct key_list *keys, struct span entry)
+{
+    if (is_long_number(entry))
+        ++*(span_all(span_from(entry, SPREADSHEET_DIGITS), is_zero) ? &keys->round_numbers
+                                                                    : &keys->exact_numbers);
+}
+
+/* Then an entry that matched one message may stand for others as well. */
+static bool may_be_rounded(const struct key_list *keys)
+{
+    return keys->round_numbers && !keys->exact_numbers;
+}
+
 /* Gives the entry at `*offset`, and moves that on. */
 static struct span next_entry(struct key_list *keys, uint64_t *offset)
 {
@@ -90,6 +113,7 @@ bool key_list_read(struct key_list *keys, struct list_file *list)
             failure(&list->source.place, "\"%.*s\" %s", SPAN_ARG(span_first(entry, 80)), flaw);
             return false;
         }
+        count_long_number(keys, entry);
         spool_add(&keys->texts, KEY_OF(len));
         spool_add(&keys->texts, entry);
     }
@@ -178,18 +202,20 @@ void key_list_finish(struct key_list *keys)
 {
     const struct place place = {.file = keys->name};
     const size_t unmatched = keys->count - keys->matched;
+    const size_t suspects = may_be_rounded(keys) ? keys->count : unmatched;
     uint8_t *marks = mark_unmatched(keys);
     size_t named = 0;
 
     free(keys->slots);
-    make_slots(keys, unmatched);
-    for (uint64_t offset = 0; unmatched && offset < keys->texts.end;) {
+    make_slots(keys, suspects);
+    for (uint64_t offset = 0; suspects && offset < keys->texts.end;) {
         const struct span entry = next_entry(keys, &offset);
         const uint64_t at = offset - entry.len;
+        const bool is_unmatched = marks[at / 8] >> at % 8 & 1;
 
-        if (!(marks[at / 8] >> at % 8 & 1))
+        if (!is_unmatched && !(may_be_rounded(keys) && is_long_number(entry)))
             continue;
-        if (named++ < NAMED_LIMIT)
+        if (is_unmatched && named++ < NAMED_LIMIT)
             inform(&place, "not found: %.*s", SPAN_ARG(entry));
         const uint64_t hash = outline_hash(outline(&keys->scratch, entry));
 
@@ -204,7 +230,7 @@ void key_list_finish(struct key_list *keys)
 
 bool key_list_has_lookalike(struct key_list *keys, struct span key)
 {
-    if (keys->matched == keys->count)
+    if (keys->matched == keys->count && !may_be_rounded(keys))
         return false;
     const struct span text = outline(&keys->scratch, key);
 

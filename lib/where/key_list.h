@@ -15,6 +15,8 @@
 struct key_list {
     const char *name; /* for notices */
     size_t count, matched;
+    size_t round_numbers,
+        exact_numbers; /* of over 15 digits: with only zeros after those, or not */
 
     struct spool texts; /* each entry, after two bytes of length */
     uint64_t *slots;    /* open addressing; 0 is free */
@@ -33,7 +35,8 @@ void key_list_finish(struct key_list *keys);
 
 /*
  * Whether an entry that matched nothing may be this key after a person or a spreadsheet changed
- * its case, its punctuation, its leading zeros, or its digits after the fifteenth.
+ * its case, its punctuation, its leading zeros, or its digits after the fifteenth. An entry that
+ * matched counts too, if every long number in the list has only zeros after the fifteenth digit.
  */
 bool key_list_has_lookalike(struct key_list *keys, struct span key);
 void key_list_free(struct key_list *keys);

@@ -1,6 +1,7 @@
 #include "where/search.h"
 
 #include "mq/codepage.h"
+#include "mq/unpacked_row.h"
 #include "stream/escape.h"
 
 void search_add(struct search *search, struct span text)
@@ -34,10 +35,10 @@ bool search_matches(struct search *search, const struct row *row)
 
     if (!search_is_asked(search))
         return false;
-    if (row->col[COL_BODY].len == 0 && span_u64_or(row->col[COL_LENGTH], 0) > 0 &&
-        !row_has(row, ATTR_ERROR))
-        warning(&row->place,
-                "the stream has no bodies to search: make it again without mqlog-decode -n");
+    const char *cause = missing_body_cause(row);
+
+    if (cause)
+        warning(&row->place, "the stream has no bodies to search: %s", cause);
     if (holds_any(search, row->col[COL_TEXT], &search->texts) ||
         holds_any(search, row->col[COL_BODY], &search->forms))
         return true;

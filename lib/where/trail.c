@@ -8,8 +8,8 @@ const struct why_text stay_doubt_texts[IN_DOUBT_COUNT] = {
     [IN_DOUBT_NO_KEY] = {"nokey", "the message has no key to look for in the list",
                          "read it, or try another -k"},
     [IN_DOUBT_LOOKALIKE] =
-        {"lookalike", "the key is nearly the same as an entry of the list that matched nothing",
-         "correct that entry, or remove it"},
+        {"lookalike", "an entry of the list may be the key, mistyped or changed by a spreadsheet",
+         "correct that entry, or decide on the message by hand"},
     [IN_DOUBT_FATE] = {"fate", "the fate is not known", "-e says why"},
     [IN_DOUBT_WINDOW] = {"window", "the estimated time straddles the window", "widen the window"},
     [IN_DOUBT_PENDING] = {"pending", "a put that would carry it on is not known to have committed",

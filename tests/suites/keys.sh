@@ -94,7 +94,21 @@ PAY-8 lookalike
 00123 lookalike
 123456789012345678 lookalike
 EOT
-check 'so is one whose accents are written apart' -e '1 in doubt' '
+stream_of 'put - Q 1 1 body=123456789012345000; put - Q 2 2 body=123456789012345001; put - Q 3 3 body=123456789012346001' >long.tsv
+check 'so is one that was rounded to the key of another message' -e '1 kept + 1 excluded + 0 moved on + 1 in doubt' \
+    'echo 123456789012345000 >list && mqlog-where -k "re:(.*)" -X list -U -f key,doubt long.tsv' <<'EOT'
+123456789012345001 lookalike
+EOT
+check 'but not if the list shows that it has kept its digits' -e '1 kept + 2 excluded + 0 moved on + 0 in doubt' \
+    'echo 123456789012346001 >>list && mqlog-where -k "re:(.*)" -X list -f key long.tsv' <<'EOT'
+123456789012345001
+EOT
+for query in '-g 123' '-k at:0,3 -D key' '-k prop:usr.a -D key'; do
+    check "$query says that a stream is masked" -s 1 -e 'it is masked' 'mqlog-mask long.tsv | mqlog-where $query'
+    check "$query says that a dump has no data" -s 1 -e 'dump again without -d' \
+        'stream_of "style data=no; put - Q 1 1" | mqlog-where $query'
+done
+check 'a key whose accents are written apart is in doubt' -e '1 in doubt' '
     printf "A\nZoe\314\210\n" >list && stream_of "put - Q 1 1 body=A; put - Q 2 2 body=Zoë; put - Q 3 3 body=B" |
         mqlog-where -k "re:(.*)" -X list -f key' <<'EOT'
 B
