@@ -78,6 +78,8 @@ static void add_input(const char *key_spec)
     trail_lock(&trail);
     if (!night_join(&night, &trail))
         cli_give_up();
+    if (!night.added && night.omits_bodies && !trail.omits_bodies)
+        warning(NULL, "nothing was new, so -x is not remembered: give it to the next run too");
     trail.omits_bodies |= night.omits_bodies;
     if (key_spec)
         escape_add(buf_clear(&trail.key_spec), span_of(key_spec));

@@ -136,6 +136,31 @@ static void sums_line(struct audit_trail *trail, struct state_file *file)
     state_end_line(file);
 }
 
+static bool is_of_run_name(char c)
+{
+    return is_digit(c) || c == '-';
+}
+
+/* Whether the folder has a table of stays, or sums, even compressed. */
+static bool has_trail_files(struct audit_trail *trail)
+{
+    struct map names = {0};
+    bool found = false;
+
+    if (exists(trail->folder))
+        folder_list(&names, trail->folder);
+    MAP_EACH (entry, &names, void) {
+        struct span name = map_key(entry);
+        const struct span stem = span_take_until(&name, '.');
+
+        found |= (span_is(stem, "open") && span_starts(name, SPAN("stays"))) ||
+                 (stem.len >= strlen(NO_DATE "-000001") && span_all(stem, is_of_run_name) &&
+                  (span_starts(name, SPAN("stays")) || span_starts(name, SPAN("sum"))));
+    }
+    map_free(&names);
+    return found;
+}
+
 void trail_read(struct audit_trail *trail, struct ledger *ledger)
 {
     struct source source;
@@ -143,12 +168,13 @@ void trail_read(struct audit_trail *trail, struct ledger *ledger)
 
     trail->last_time = NO_MOMENT;
     if (!exists(trail_path(trail, SPAN(STATE)))) {
-        /* A first run that ends just now puts its state in place before open.stays. */
-        if (!exists(trail_path(trail, SPAN(OPEN_STAYS))))
+        /* A first run that ends just now puts its state in place before its other files. */
+        if (!has_trail_files(trail))
             return;
         if (!exists(trail_path(trail, SPAN(STATE))))
             fault(NULL,
-                  "%s is missing, and the trail cannot go on without it: put it back, or start a "
+                  "%s is missing, and the trail cannot go on without it: put it back, not "
+                  "compressed, or start a "
                   "new trail in another folder",
                   trail->path.ptr);
     }

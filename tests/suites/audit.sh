@@ -209,6 +209,8 @@ check '-x keeps no body or property, on later nights too, but the key' '
 - -
 2
 EOT
+check '-x is not forgotten in silence on a night without records' -e '-x is not remembered' \
+    'rm -rf trail && cp -R night1 trail && unchanged "mqlog-audit -x trail 1.tsv"'
 check 'without bodies, a twin of a message is still told from its compaction copy' '
     twin="puttime=09:00:00 arrival=09:00:00"
     dump_of "put - Q 1 1 body=aa $twin; put - Q 2 1 body=bb $twin; put - Q 3 1 body=aa $twin; get - Q 3" >twins.txt &&
@@ -262,6 +264,10 @@ check 'so is one that lacks any line' '
     done'
 check 'and one of a later version' -s 2 -e 'has version 2' 'sed 1s/1/2/ night1/state >trail/state && mqlog-audit -n trail'
 check 'and a trail that has lost its state' -s 2 -e 'state is missing' 'rm trail/state && unchanged "mqlog-audit trail 2.tsv"'
+check 'even with open.stays' -s 2 -e 'state is missing' \
+    'rm trail/open.stays && unchanged "mqlog-audit trail 1.tsv 2.tsv"'
+check 'or had every file compressed' -s 2 -e 'state is missing' \
+    'fresh && for file in trail/*; do mv "$file" "$file.gz"; done; mqlog-audit -n trail'
 check 'or has an older one' -s 2 -e 'restore the whole folder' \
     'rm -rf trail && cp -R night3 trail && cp night1/state trail && unchanged "mqlog-audit trail 2.tsv"'
 
