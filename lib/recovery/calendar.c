@@ -4,14 +4,6 @@
 #define DISORDER (5 * MINUTE)
 #define LONGEST_STEP_BACK (HOUR + DISORDER)
 
-void calendar_start(struct calendar *calendar)
-{
-    *calendar = (struct calendar){.clock = NO_MOMENT,
-                                  .origin = NO_MOMENT,
-                                  .last_dated = NO_MOMENT,
-                                  .last_undated = NO_MOMENT};
-}
-
 /* Another job's log may simply have been appended, so it takes a longer step back to tell. */
 static bool passes_midnight(const struct calendar *calendar, const struct log_line *line)
 {
@@ -34,6 +26,10 @@ struct log_time calendar_advance(struct calendar *calendar, const struct log_lin
     if (calendar->at_midnight && line->date == NO_MOMENT && line->clock >= DAY - DISORDER)
         return (struct log_time){calendar->day.when - DAY + line->clock, calendar->day.dated,
                                  false};
+    if (line->form == LINE_TIMED && line->job.len && span_is(line->job, calendar->job) &&
+        (line->date == NO_MOMENT || line->date == calendar->day.when) && line->clock != NO_MOMENT &&
+        line->clock + DISORDER < calendar->clock && !passes_midnight(calendar, line))
+        calendar->set_back_from = calendar->day.when + calendar->clock;
     if (line->date != NO_MOMENT)
         take_date(calendar, line);
     else if (passes_midnight(calendar, line) && moment_is_valid(calendar->day.when + DAY))

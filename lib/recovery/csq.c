@@ -183,9 +183,10 @@ static void read_other(struct history *history, const struct console_message *me
     const struct span text = buf_span(&message->text);
     const bool is_error = message->id[0] && is_one_of(message->id[7], "EAD");
 
-    if (is_error ? !is_one_of(message->id[3], "EJR") && !mentions(text, "structure") &&
-                       !mentions(text, "CFSTRUCT") && !mentions(text, "BSDS")
-                 : !connection_after(text, "connection name").qmgr.len)
+    if (is_error
+            ? !is_one_of(message->id[3], "EJR") && !mentions(text, "structure") &&
+                  !mentions(text, "CFSTRUCT") && !mentions(text, "BSDS") && !mentions(text, "SMDS")
+            : !connection_after(text, "connection name").qmgr.len)
         return;
     const struct span bracketed = value_of_key(text, "CFSTRUCT");
 

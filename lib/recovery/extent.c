@@ -17,8 +17,8 @@ extent extent_find(struct span text)
 {
     extent found = NO_EXTENT;
 
-    for (size_t at = 0; at < text.len && found == NO_EXTENT; at++)
-        found = extent_parse(span_part(text, at, NAME_SIZE));
+    for (size_t at = 0; at < text.len; at++)
+        found = later_of(found, extent_parse(span_part(text, at, NAME_SIZE)));
     return found;
 }
 

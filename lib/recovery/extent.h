@@ -12,7 +12,7 @@ typedef int32_t extent;
 /* The whole span must be a name such as S0000012.LOG. */
 extent extent_parse(struct span name);
 
-/* The first name within a text in any language. */
+/* The newest name within a text in any language. */
 extent extent_find(struct span text);
 
 void extent_add_name(struct buf *out, extent number);
@@ -27,6 +27,11 @@ static inline int32_t extent_distance(extent from, extent to)
 static inline bool is_older(extent a, extent b)
 {
     return a != b && a != NO_EXTENT && b != NO_EXTENT && extent_distance(a, b) < EXTENT_COUNT / 2;
+}
+
+static inline extent later_of(extent a, extent b)
+{
+    return a == NO_EXTENT || is_older(a, b) ? b : a;
 }
 
 #endif

@@ -52,6 +52,7 @@ void history_end_file(struct history *history, const struct calendar *calendar)
     for (size_t i = history->first_of_file; i < history->events.count; i++) {
         struct log_time *time = &history->events.items[i].time;
 
+        time->may_be_earlier |= time->when != NO_MOMENT && time->when <= calendar->set_back_from;
         if (!time->dated && time->when != NO_MOMENT && calendar->origin != NO_MOMENT)
             *time = (struct log_time){calendar->origin + time->when, true, true};
     }

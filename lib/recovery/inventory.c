@@ -19,27 +19,24 @@ static struct span add_path(struct buf *out, struct span path)
 }
 
 /* R0000009.LOG is a spare: it shows that this is a log folder, but holds no records. */
-static bool is_spare(struct span name)
-{
-    return name.len == 12 && to_upper(name.ptr[0]) == 'R' &&
-           span_all(span_part(name, 1, 7), is_digit) && span_is_nocase(span_from(name, 8), ".LOG");
-}
-
 static bool add_file(struct inventory *inventory, struct span owner, struct span path,
                      struct span name, bool is_empty)
 {
     const extent number = extent_parse(name);
+    const bool is_spare = name.len == 12 && to_upper(name.ptr[0]) == 'R' &&
+                          span_all(span_part(name, 1, 7), is_digit) &&
+                          span_is_nocase(span_from(name, 8), ".LOG");
     struct buf key = {0};
 
-    if (number == NO_EXTENT && !is_spare(name))
+    if (number == NO_EXTENT && !is_spare)
         return false;
-    buf_printf(&key, "%.*s=", SPAN_ARG(owner));
+    buf_printf(&key, "%u ", inventory->given);
     struct log_folder *folder =
         map_obtain(&inventory->folders, add_path(&key, path), sizeof *folder);
 
     buf_free(&key);
     folder->owner = owner;
-    folder->path = span_from(map_key(folder), owner.len + 1);
+    folder->path = span_from(map_key(folder), span_index(map_key(folder), ' ') + 1);
     if (number != NO_EXTENT && !is_empty)
         *ARRAY_PUSH(folder->extents) = number;
     return true;
@@ -88,7 +85,8 @@ static bool is_prose(struct span line)
 
     if (amq_number(line) || mentions(line, "No such") || mentions(line, "not found") ||
         mentions(line, "not exist") || span_has(line, "$ ") || span_has(line, "# ") ||
-        span_starts(span_skip_blanks(line), SPAN("ls:")))
+        span_has(line, "???") || span_starts(line, SPAN("rm ")) ||
+        span_starts(line, SPAN("removed ")) || span_starts(line, SPAN("ls:")))
         return true;
     for (struct span word; (word = span_take_word(&line)).len;) {
         words += span_all(word, is_alnum) && !span_any(word, is_digit) && !span_is(word, "active");
@@ -152,7 +150,7 @@ void inventory_read(struct inventory *inventory, struct source *source, struct s
     struct buf heading = {0};
     bool found = false;
 
-    inventory->given = true;
+    inventory->given++;
     for (struct span line; source_line(source, &line);) {
         line = span_trim(line);
         log_map_take(&reader, line, &source->place);
@@ -179,7 +177,7 @@ void inventory_load(struct inventory *inventory, const char *argument)
     struct source source;
     struct stat status;
 
-    inventory->given = true;
+    inventory->given++;
     if (equals && stat(argument, &status) != 0) {
         owner = span_at(argument, (size_t)(equals - argument));
         path = equals + 1;
@@ -261,6 +259,14 @@ static enum folder_fit fit_of(const struct log_folder *folder, struct claimant c
     return mentions(folder->path, "archiv") ? FIT_ELSEWHERE : FIT_POSSIBLE;
 }
 
+static bool holds(const struct log_folder *folder, extent number)
+{
+    for (size_t i = 0; i < folder->extents.count; i++)
+        if (folder->extents.items[i] == number)
+            return true;
+    return false;
+}
+
 bool inventory_extents(const struct inventory *inventory, struct claimant claimant,
                        bool in_log_path, extent_list *into)
 {
@@ -279,9 +285,17 @@ bool inventory_extents(const struct inventory *inventory, struct claimant claima
     MAP_EACH (folder, &inventory->folders, const struct log_folder) {
         if (fit_of(folder, claimant) < least)
             continue;
+        const struct log_folder *rival = NULL; /* a list that reaches CURRLOG shows what is gone */
+
+        MAP_EACH (other, &inventory->folders, const struct log_folder)
+            if (other != folder && fit_of(other, claimant) >= least &&
+                holds(other, claimant.current) &&
+                (in_log_path || (other->path.len && span_equal(other->path, folder->path))))
+                rival = other;
         found = true;
         for (size_t i = 0; i < folder->extents.count; i++)
-            *ARRAY_PUSH(*into) = folder->extents.items[i];
+            if (!rival || holds(rival, folder->extents.items[i]))
+                *ARRAY_PUSH(*into) = folder->extents.items[i];
     }
     buf_free(&log_path);
     return found;

@@ -16,7 +16,7 @@ struct log_folder {
 
 /* All zeros is empty. */
 struct inventory {
-    bool given;
+    unsigned given;     /* 0 without -l; rises with each */
     struct map folders; /* of struct log_folder */
     struct log_maps maps;
 };
@@ -30,6 +30,7 @@ void inventory_free(struct inventory *inventory);
 /* A queue manager that asks for its extents. */
 struct claimant {
     struct span name, log_path; /* either may be empty */
+    extent current;             /* its CURRLOG, or NO_EXTENT */
     bool alone; /* all use the same names, so only then can a folder serve that names none */
 };
 

@@ -12,7 +12,8 @@ void joblog_start(struct joblog *log, console_listener *listener, void *context)
     *log = (struct joblog){.listener = listener,
                            .context = context,
                            .open = memory_zeroed(SLOT_COUNT, sizeof *log->open)};
-    calendar_start(&log->calendar);
+    log->calendar.clock = log->calendar.origin = log->calendar.set_back_from = NO_MOMENT;
+    log->calendar.last_dated = log->calendar.last_undated = NO_MOMENT;
 }
 
 static void deliver(struct joblog *log, struct console_message *message)

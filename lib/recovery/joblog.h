@@ -45,7 +45,7 @@ int take_trailing_tag(struct span *text);
 struct log_time {
     moment when;         /* NO_MOMENT if there is none */
     bool dated;          /* if not, `when` counts from the midnight before the file's first line */
-    bool may_be_earlier; /* by whole days: it is dated only by a banner after it */
+    bool may_be_earlier; /* it is dated only by a banner after it, or the clock went back since */
 };
 
 #define NO_LOG_TIME ((struct log_time){.when = NO_MOMENT})
@@ -57,9 +57,8 @@ struct calendar {
     bool at_midnight;    /* lines of the day before may still arrive */
     moment origin;       /* what undated times count from, where a later date tells; or NO_MOMENT */
     moment last_dated, last_undated;
+    moment set_back_from; /* the time that a job had reached when its clock last went back */
 };
-
-void calendar_start(struct calendar *calendar);
 
 /* Moves on to a line, and returns its time. */
 struct log_time calendar_advance(struct calendar *calendar, const struct log_line *line);

@@ -26,11 +26,6 @@ static int by_number(const void *left, const void *right)
     return ORDER_OF(*(const extent *)left, *(const extent *)right);
 }
 
-static extent later_of(extent a, extent b)
-{
-    return a == NO_EXTENT || is_older(a, b) ? b : a;
-}
-
 static extent older_of(extent a, extent b)
 {
     return a == NO_EXTENT || is_older(b, a) ? b : a;
@@ -72,8 +67,7 @@ static void settle_marks(struct subject *subject)
     const extent logged[MARK_COUNT] = {NO_EXTENT, number_of(subject, FACT_LOGGED_RESTART),
                                        number_of(subject, FACT_LOGGED_MEDIA)};
     const extent current = number_of(subject, FACT_CURRENT);
-    const bool display_is_old =
-        is_older(current, later_of(logged[FACT_RESTART], logged[FACT_MEDIA]));
+    bool display_is_old = is_older(current, later_of(logged[FACT_RESTART], logged[FACT_MEDIA]));
     const bool log_is_old = is_older(logged[FACT_RESTART], number_of(subject, FACT_RESTART));
 
     for (enum log_fact_kind mark = 0; mark <= FACT_MEDIA; mark++) {
@@ -82,8 +76,11 @@ static void settle_marks(struct subject *subject)
         subject->marks[mark] = display_is_old || log_is_old ? later_of(shown, logged[mark])
                                                             : older_of(shown, logged[mark]);
     }
+    MAP_EACH (needs, &subject->queues, const extent)
+        display_is_old |= is_older(current, *needs);
     if (display_is_old)
         subject->marks[FACT_CURRENT] = NO_EXTENT;
+    subject->claimant.current = subject->marks[FACT_CURRENT];
 }
 
 static void gather(struct subject *subject)

@@ -27,9 +27,7 @@ static void note_progress(struct finding *finding, const struct member *member,
     const struct cf_event *start = latest_event(&member->events, KIND(READ_STARTED));
     const struct cf_event *progress =
         latest_event(&member->events, KIND(READ_PROGRESS) | KIND(READ_COMPLETED));
-    const uint64_t oldest = start && start->first < start->last ? start->first
-                            : start                             ? start->last
-                                                                : 0;
+    const uint64_t oldest = !start ? 0 : start->first < start->last ? start->first : start->last;
     const uint64_t newest = start ? start->first + start->last - oldest : 0;
 
     if (!progress || surely_after(start, progress) || surely_after(since, progress)) {

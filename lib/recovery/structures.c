@@ -18,7 +18,7 @@ static bool backup_is_recent(const struct trial *trial)
     const int64_t age = criteria->now.when - time.when;
 
     if (age <= criteria->max_age && (time.may_be_earlier || (!time.dated && age > 0)))
-        return finding_doubt(finding, "days may have passed unseen: include the log's banners");
+        return finding_doubt(finding, "date banners may be missing, or the clock went back");
     if (age <= criteria->max_age && criteria->doubt)
         return finding_doubt(finding, "%s", criteria->doubt);
     finding->age = age;

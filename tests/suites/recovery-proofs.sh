@@ -158,7 +158,36 @@ gives 'objects without images' 'OK NO_BACKUP' IMGRCOVQ \
 gives 'MEDIALOG far behind' 'OK MISSING' '52 extents behind' \
     'sed s/S9999997/S9999950/ qmstatus-depot.txt | judge -l whole.txt'
 
+grep -v S0000001 whole.txt >lacking.txt
+echo S0000001.LOG >archived.txt
+gives 'a list of bare names without CURRLOG is no log path' 'MISSING OK' S0000001.LOG \
+    'judge -l archived.txt -l lacking.txt qmstatus-depot.txt'
+under /var/mqm/log/DEPOT/active/ >yesterday.txt
+gives 'of two lists of one folder, the worse stands' 'MISSING MISSING' S0000001.LOG \
+    'grep -v S0000001 yesterday.txt | judge -l yesterday.txt -l - qmstatus-depot.txt'
+gives 'and two that agree are good' 'OK OK' DEPOT 'judge -l yesterday.txt -l yesterday.txt qmstatus-depot.txt'
+for words in rm removed '-????????? ? ? ? ? ?'; do
+    check "'$words' lists no extent" -s 1 -e 'is no listing' \
+        'printf "%s S0000001.LOG\n" "$words" | cat lacking.txt - | judge -f status -l - qmstatus-depot.txt' <<'EOF'
+MISSING
+MISSING
+EOF
+done
+gives 'a queue that has passed CURRLOG shows the display to be old' 'UNKNOWN UNKNOWN' 'a new DISPLAY QMSTATUS' \
+    'sed "s/MEDIALOG(S0000001/MEDIALOG(S0000005/" qmstatus-depot.txt | judge -l whole.txt'
+gives 'a clock that goes back hides no failure' UNKNOWN 'the clock went back' \
+    'printf "%s STC20417  %s\n" 00.00.01 "---- TUESDAY,   17 JUN 2025 ----" 10.00.00 "${next_backup#* }" 09.10.00 "${failure#* }" | judge'
+gives 'nor an hour of age' UNKNOWN 'the clock went back' \
+    'cards_then "01.50.00 ${next_backup#* }" "01.00.10 CSQY000I +QA01 x" "01.55.00 CSQY000I +QA01 x" | judge'
+gives 'but a later backup is good' OK CARDS \
+    'cards_then "01.50.00 CSQY000I +QA01 x" "01.00.10 CSQY000I +QA01 x" "02.10.00 ${next_backup#* }" | judge'
+gives 'an error of a shared message data set, from any manager' UNKNOWN CSQP999E \
+    'cards_then "00.16.00 CSQP999E +QA01 SMDS(QA01) could not be written" | judge'
+
 # Error logs
+
+gives 'an error that names several extents stands while any is needed' 'UNKNOWN UNKNOWN' AMQ6767 \
+    'echo "AMQ6767E: S9999990.LOG to S0000001.LOG could not be opened." | judge -l whole.txt qmstatus-depot.txt -'
 
 echo '2025-06-17T21:00:00.000Z AMQ7017S: Log not available.' >failed.txt
 gives 'a start that failed' 'UNKNOWN UNKNOWN' AMQ7017 'judge -l whole.txt qmstatus-depot.txt failed.txt'
