@@ -11,7 +11,7 @@ struct sink {
     struct buf pending;  /* may be added to directly; then call sink_settle */
 };
 
-enum { SINK_BLOCK = 256 * 1024 };
+enum { SINK_BLOCK = 64 * 1024 };
 
 void sink_flush(struct sink *sink);
 void sink_write(struct sink *sink, struct span bytes);

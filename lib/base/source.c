@@ -8,7 +8,7 @@
 #include "base/io.h"
 #include "base/unicode.h"
 
-enum { BLOCK = 256 * 1024, ENOUGH_TO_TELL = 8 };
+enum { BLOCK = 64 * 1024, ENOUGH_TO_TELL = 8 };
 
 void source_open_memory(struct source *source, const char *name, struct span bytes)
 {

@@ -11,16 +11,6 @@ struct span span_take_word(struct span *s)
     return span_first(rest, len);
 }
 
-bool span_to_u64(struct span s, uint64_t *value)
-{
-    uint64_t number;
-
-    if (!span_take_u64(&s, &number) || s.len)
-        return false;
-    *value = number;
-    return true;
-}
-
 bool span_to_i32(struct span s, int32_t *value)
 {
     const bool negative = span_take(&s, SPAN("-"));
@@ -30,29 +20,6 @@ bool span_to_i32(struct span s, int32_t *value)
         return false;
     *value = (int32_t)(negative ? -(int64_t)size : (int64_t)size);
     return true;
-}
-
-uint64_t span_u64_or(struct span s, uint64_t otherwise)
-{
-    uint64_t value;
-
-    return span_to_u64(s, &value) ? value : otherwise;
-}
-
-bool span_all(struct span s, bool (*test)(char))
-{
-    for (size_t i = 0; i < s.len; i++)
-        if (!test(s.ptr[i]))
-            return false;
-    return true;
-}
-
-bool span_any(struct span s, bool (*test)(char))
-{
-    for (size_t i = 0; i < s.len; i++)
-        if (test(s.ptr[i]))
-            return true;
-    return false;
 }
 
 bool span_ends(struct span s, struct span suffix)

@@ -216,12 +216,40 @@ static inline bool span_take_u64(struct span *s, uint64_t *value)
 struct span span_take_word(struct span *s);
 
 /* The whole span must be the number. */
-bool span_to_u64(struct span s, uint64_t *value);
-bool span_to_i32(struct span s, int32_t *value);
-uint64_t span_u64_or(struct span s, uint64_t otherwise);
+static inline bool span_to_u64(struct span s, uint64_t *value)
+{
+    uint64_t number;
 
-bool span_all(struct span s, bool (*test)(char));
-bool span_any(struct span s, bool (*test)(char));
+    if (!span_take_u64(&s, &number) || s.len)
+        return false;
+    *value = number;
+    return true;
+}
+
+bool span_to_i32(struct span s, int32_t *value);
+
+static inline uint64_t span_u64_or(struct span s, uint64_t otherwise)
+{
+    uint64_t value;
+
+    return span_to_u64(s, &value) ? value : otherwise;
+}
+
+static inline bool span_all(struct span s, bool (*test)(char))
+{
+    for (size_t i = 0; i < s.len; i++)
+        if (!test(s.ptr[i]))
+            return false;
+    return true;
+}
+
+static inline bool span_any(struct span s, bool (*test)(char))
+{
+    for (size_t i = 0; i < s.len; i++)
+        if (test(s.ptr[i]))
+            return true;
+    return false;
+}
 bool span_ends(struct span s, struct span suffix);
 bool span_is_nocase(struct span s, const char *string);
 int span_compare(struct span a, struct span b);

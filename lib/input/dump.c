@@ -8,7 +8,7 @@ struct dump {
     struct row_maker *maker;
     struct source *source;
     struct record record;
-    struct map shape_cache;
+    struct shapes shapes;
     bool in_record;
     bool is_open;      /* a message has opened a run, and none has closed it */
     bool ended;        /* one has closed it since the last record began */
@@ -241,7 +241,7 @@ static void read_fields_by_shape(struct dump *dump)
 {
     const struct span text = source_buffered(dump->source);
     size_t len;
-    const struct shape *shape = shape_find(&dump->shape_cache, dump->record.vocabulary, text, &len);
+    const struct shape *shape = shape_find(&dump->shapes, dump->record.vocabulary, text, &len);
 
     if (!shape)
         return;
@@ -338,5 +338,5 @@ void dump_read(struct row_maker *maker, struct source *source)
     buf_free(&copy);
     buf_free(&held);
     record_free(&dump.record);
-    map_free(&dump.shape_cache);
+    shapes_free(&dump.shapes);
 }

@@ -45,7 +45,7 @@ struct dump_field field_take(const struct vocabulary *vocabulary, struct span *l
     return field;
 }
 
-enum { LONGEST = 1536, MOST_SHAPES = 2048 };
+enum { MOST_SHAPES = 2048 };
 
 static bool add_line(struct shape *shape, const struct vocabulary *vocabulary, struct span line,
                      const char *start, unsigned *seen)
@@ -85,21 +85,31 @@ static void learn(struct shape *shape, const struct vocabulary *vocabulary, stru
     }
 }
 
-const struct shape *shape_find(struct map *cache, const struct vocabulary *vocabulary,
+const struct shape *shape_find(struct shapes *shapes, const struct vocabulary *vocabulary,
                                struct span text, size_t *len)
 {
-    char masked[LONGEST + KERNEL_SLACK];
+    char room[SHAPE_LONGEST + KERNEL_SLACK];
 
-    *len = kernels()->mask_record(masked, span_first(text, LONGEST));
+    *len = kernels()->mask_record(room, span_first(text, SHAPE_LONGEST));
     if (*len == NOT_FOUND)
         return NULL;
-    struct shape *shape = map_find(cache, span_at(masked, *len));
+    const struct span masked = span_at(room, *len);
+    struct shape *shape = shapes->last_of_length[*len];
 
+    if (!shape || !span_equal(map_key(shape), masked))
+        shape = map_find(&shapes->by_text, masked);
     if (!shape) {
-        if (map_count(cache) == MOST_SHAPES)
-            map_free(cache);
-        shape = map_add(cache, span_at(masked, *len), sizeof *shape);
+        if (map_count(&shapes->by_text) == MOST_SHAPES)
+            shapes_free(shapes);
+        shape = map_add(&shapes->by_text, masked, sizeof *shape);
         learn(shape, vocabulary, span_first(text, *len));
     }
+    shapes->last_of_length[*len] = shape;
     return shape->count ? shape : NULL;
+}
+
+void shapes_free(struct shapes *shapes)
+{
+    map_free(&shapes->by_text);
+    *shapes = (struct shapes){0};
 }

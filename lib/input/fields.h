@@ -23,7 +23,7 @@ static inline bool line_is_decoration(struct span line)
  * The fast path. Records of one type differ only in their digits, so a record's text with the
  * digits masked is its shape, and all of one shape have their fields in the same places.
  */
-enum { SHAPE_FIELDS = 16 };
+enum { SHAPE_FIELDS = 16, SHAPE_LONGEST = 1536 };
 
 struct shape {
     size_t lines;
@@ -34,12 +34,19 @@ struct shape {
     } fields[SHAPE_FIELDS];
 };
 
+/* The shapes met so far. All zeros is empty. */
+struct shapes {
+    struct map by_text;
+    struct shape *last_of_length[SHAPE_LONGEST + 1]; /* mostly the right one, which saves a hash */
+};
+
 /*
  * `text` starts just after a LOG RECORD line. Gives the shape and the length of all that stands
- * before the hex lines or the next record. NULL if there is no usable one. `cache` keeps the shapes
- * met.
+ * before the hex lines or the next record. NULL if there is no usable one.
  */
-const struct shape *shape_find(struct map *cache, const struct vocabulary *vocabulary,
+const struct shape *shape_find(struct shapes *shapes, const struct vocabulary *vocabulary,
                                struct span text, size_t *len);
+
+void shapes_free(struct shapes *shapes);
 
 #endif

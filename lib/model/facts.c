@@ -52,8 +52,9 @@ void row_facts_read(struct row_facts *facts, const struct row *row)
 
     facts->is_measured = row_has(row, ATTR_LRECSIZE);
     facts->size = row_number(row, facts->is_measured ? ATTR_LRECSIZE : ATTR_SIZE);
-    facts->logged =
-        row_has(row, ATTR_LOGGED) ? row_number(row, ATTR_LOGGED) : row_number(row, ATTR_LRECSIZE);
+    facts->logged = row_has(row, ATTR_LOGGED) ? row_number(row, ATTR_LOGGED)
+                    : facts->is_measured      ? facts->size
+                                              : 0;
     facts->joined = row_number(row, ATTR_JOINED);
     facts->slack = row_number(row, ATTR_SLACK);
     facts->is_last = row_has(row, ATTR_LAST);

@@ -99,14 +99,16 @@ static const struct {
 
 enum page_kind { PAGE_UNKNOWN, PAGE_SINGLE_BYTE, PAGE_MULTIBYTE };
 
+struct character {
+    char utf8[3];
+    uint8_t len;
+};
+
 struct page {
     int32_t ccsid;
     enum page_kind kind;
-    iconv_t converter; /* for a multibyte page */
-    struct {
-        char utf8[3];
-        uint8_t len;
-    } of[256]; /* for a single-byte page */
+    iconv_t converter;        /* for a multibyte page */
+    struct character of[256]; /* for a single-byte page */
     bool has_holes, is_approximate;
 };
 
@@ -260,6 +262,14 @@ bool ccsid_is_approximate(int32_t ccsid)
     return page_of(ccsid)->is_approximate;
 }
 
+static inline char *put_character(char *to, const struct character *character)
+{
+    const size_t len = character->len;
+
+    memcpy(to, character, sizeof *character);
+    return to + len;
+}
+
 static bool convert_by_table(struct buf *out, struct span bytes, const struct page *page)
 {
     const size_t start = out->len;
@@ -269,12 +279,16 @@ static bool convert_by_table(struct buf *out, struct span bytes, const struct pa
         const size_t len = smaller(bytes.len, BLOCK);
         char *to = buf_room(out, (len + 1) * sizeof page->of[0]);
 
-        for (size_t i = 0; i < len; i++) {
-            const uint8_t byte = span_byte(bytes, i);
+        size_t i = 0;
 
-            memcpy(to, &page->of[byte], sizeof page->of[byte]);
-            to += page->of[byte].len;
+        for (; i + 4 <= len; i += 4) {
+            to = put_character(to, &page->of[span_byte(bytes, i)]);
+            to = put_character(to, &page->of[span_byte(bytes, i + 1)]);
+            to = put_character(to, &page->of[span_byte(bytes, i + 2)]);
+            to = put_character(to, &page->of[span_byte(bytes, i + 3)]);
         }
+        for (; i < len; i++)
+            to = put_character(to, &page->of[span_byte(bytes, i)]);
         out->len = (size_t)(to - out->ptr);
     }
     return !page->has_holes || span_find(span_from(buf_span(out), start), REPLACEMENT) == NOT_FOUND;
