@@ -68,25 +68,30 @@ peak() {
     awk '$2 > most { most = $2 } END { printf "%.1f", most / 1024 }' "$1"
 }
 
-# report LABEL N: command N of the last race, against the first.
+# report LABEL N: command N of the last race, against the first: the median ratio, and its range.
 report() {
-    printf '%-44s %7.3f s %6.2f x %7s MiB\n' "$1" "$(median <"times.$2")" \
-        "$(paste times.1 "times.$2" | awk '{ print $3 / $1 }' | median)" "$(peak "times.$2")"
+    paste times.1 "times.$2" | awk '{ print $3 / $1 }' | sort -n >ratios
+    printf '%-44s %7.3f s %6.2f x (%.2f to %.2f) %7s MiB\n' "$1" "$(median <"times.$2")" \
+        "$(median <ratios)" "$(head -n 1 ratios)" "$(tail -n 1 ratios)" "$(peak "times.$2")"
 }
 
+# Every dump has page overhead in its LSNs, and Latin-1 characters beside its hex.
 speed() {
     echo "Speed on $size MB, against grep -c"
-    generate -m "$size"
+    generate -lp -m "$size"
     [ "$(awk -f "$first_stage" dump | wc -l)" -eq "$(sh -c "$GREP")" ] || wrong 'the awk script'
-    race "$GREP" "awk -f '$first_stage' dump" 'mqlog-records dump' "$PIPELINE" "export MQLOG_PORTABLE=1; $PIPELINE"
+    mqlog-check dump >/dev/null || wrong mqlog-check
+    race "$GREP" "awk -f '$first_stage' dump" 'mqlog-records dump' "$PIPELINE" "export MQLOG_PORTABLE=1; $PIPELINE" \
+        'mqlog-check dump'
     report 'main: grep' 1
     report 'main: an awk script for the first stage' 2
     report 'main: mqlog-records' 3
     report 'main: pipeline' 4
     report 'main: pipeline, portable loops' 5
+    report 'main: mqlog-check' 6
     for workload in 'small -w small' 'large -w large' 'ebcdic -w ebcdic' 'crlf -r'; do
         # shellcheck disable=SC2086
-        generate -m "$size" ${workload#* }
+        generate -lp -m "$size" ${workload#* }
         race "$GREP" "$PIPELINE"
         report "${workload%% *}: pipeline" 2
     done
