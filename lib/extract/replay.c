@@ -113,15 +113,15 @@ static struct replay_file *begin_file(struct replay *replay, unsigned number, st
 /* Without -m, the messages of every queue manager go into the same files. */
 static void check_one_qmgr(struct replay *replay, const struct row *row)
 {
-    const struct span bound_for = buf_span(&replay->candidate.qmgr);
+    const char *bound_for = buf_string(&replay->candidate.qmgr);
 
     if (replay->presumed_qmgr.len == 0)
-        buf_set(&replay->presumed_qmgr, bound_for);
-    else if (bound_for.len && !span_equal(bound_for, buf_span(&replay->presumed_qmgr)))
+        buf_add_string(&replay->presumed_qmgr, bound_for);
+    else if (*bound_for && strcmp(bound_for, buf_string(&replay->presumed_qmgr)) != 0)
         warning(&row->place,
                 "reload.sh would load the messages of several queue managers onto one: this is "
-                "for %.*s, an earlier one for %s; -m keeps them apart",
-                SPAN_ARG(bound_for), buf_string(&replay->presumed_qmgr));
+                "for %s, an earlier one for %s; -m keeps them apart",
+                bound_for, buf_string(&replay->presumed_qmgr));
 }
 
 static struct replay_file *file_for(struct replay *replay, const struct row *row)

@@ -1,6 +1,7 @@
 #include "where/narrow.h"
 
 #include "model/stay_table.h"
+#include "stream/escape.h"
 
 static bool has_fate(const struct query *query, enum fate fate)
 {
@@ -127,6 +128,58 @@ static void report_caveats(const struct caveats *caveats)
                caveats->ambiguous);
 }
 
+static uint64_t hash_of_key(const struct ledger_entry *stay)
+{
+    const struct span key = stay_noted(stay, ATTR_KEY);
+
+    return key.len ? hash_bytes(key) : NO_HASH;
+}
+
+/* Whether `stay` suggests that the work of a stay that is kept, with the same key, was done. */
+static bool may_have_done_its_work(struct query *query, size_t index,
+                                   const struct ledger_entry *stay, size_t kept_index)
+{
+    struct ledger_entry kept;
+
+    ledger_peek(&query->ledger, kept_index, &kept);
+    if (!entry_put_committed(stay) || memcmp(stay->ids.msgid, kept.ids.msgid, ID_SIZE) == 0)
+        return false;
+    return stay->queue == kept.queue ? trail_of(&query->trails, index, stay).onward != ONWARD_NONE
+                                     : index > kept_index;
+}
+
+/* A shared key is no link, since the log does not show that one message came of the other. */
+static void warn_of_shared_keys(struct query *query, size_t kept_count)
+{
+    struct ledger *ledger = &query->ledger;
+    struct stay_index kept = {0};
+    struct ledger_entry stay;
+
+    stay_index_expect(&kept, kept_count);
+    for (size_t i = 0; i < ledger_count(ledger); i++) {
+        if (!query->choices[i].is_chosen)
+            continue;
+        ledger_read(ledger, i, &stay);
+        if (entry_has_get(&stay))
+            stay_index_add(&kept, hash_of_key(&stay), i);
+    }
+    stay_index_sort(&kept);
+    for (size_t i = 0; i < ledger_count(ledger); i++) {
+        if (query->choices[i].is_chosen)
+            continue;
+        ledger_read(ledger, i, &stay);
+        const struct holders twins = stay_index_find(&kept, hash_of_key(&stay));
+
+        if (twins.count && may_have_done_its_work(query, i, &stay, twins.items[0].index))
+            warning(NULL,
+                    "a message that is kept may have been processed: another with its key, %.*s, "
+                    "was put on %.*s; look at both with -K before a replay",
+                    SPAN_ARG(unescape_into(&query->keys.unescaped, stay_noted(&stay, ATTR_KEY))),
+                    SPAN_ARG(queue_label(stay.queue)));
+    }
+    stay_index_free(&kept);
+}
+
 void narrow_choices(struct query *query, struct account *account)
 {
     struct ledger *ledger = &query->ledger;
@@ -146,6 +199,9 @@ void narrow_choices(struct query *query, struct account *account)
                             is_printed(query, account, &caveats, i, &stay);
         account->chosen += choice->is_chosen;
     }
+    if (query->wants_trail_ends && !query->wants_doubtful && keys_are_asked(&query->keys) &&
+        account->kept)
+        warn_of_shared_keys(query, account->kept);
     queue_set_warn(&query->queues, ledger_has_unnamed_queue(ledger));
     report_caveats(&caveats);
 }

@@ -180,3 +180,15 @@ sed -n '/^\$ mqlog-where -r -1 -T/,/mqlog-extract/p' "$ROOT/man/mqlog.7" |
     sed -e 's/^\$ //' -e 's/\\e$/\\/' -e "${BERLIN_IS_MISSING:+s/Europe.Berlin/+2/}" >runbook
 check 'the replay runbook writes just the payments that were dropped' -e "$(cat sum)" '
     sh runbook && mqlog-records replay/PAY.IN.mq | mqlog-decode -f text,body | sed "s/.*\(PAY-[0-9]*\).*/\1/"' <truth
+
+stream_of 'put - IN 1 1 body=forwarded; get - IN 1; put - OUT 1 2 body=forwarded' \
+    'put - IN 2 3 body=repeated; get - IN 2; put - REPLY 1 4 corr=3; put - IN 3 5 body=repeated; get - IN 3' \
+    'put - BEFORE 1 6 body=dropped; put - IN 4 7 body=dropped; get - IN 4; start 1; put 1 OUT 2 8 body=dropped; rollback 1' >shared-keys.tsv
+check '-T warns if another message with the key may have done the work' '
+    mqlog-where -T -q IN -k "re:(.*)" -f key shared-keys.tsv 2>said && sed -n "s/.*with its key, \(.*\);.*/\1/p" said' <<'EOT'
+forwarded
+repeated
+dropped
+forwarded, was put on OUT
+repeated, was put on IN
+EOT
