@@ -12,7 +12,7 @@
 #include "cli/diagnostics.h"
 #include "stream/table.h"
 
-#define MQLOG_VERSION "1.0.0"
+#define MQLOG_VERSION "1.1.0"
 
 struct program {
     const char *name;

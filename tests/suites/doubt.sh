@@ -150,6 +150,11 @@ check 'in a transaction, that transaction' -e 'unknown record type' \
 02 Q PUT_PENDING -
 EOT
 
+check 'a whole dump that prints no PrevLSN lines is not taken to be cut' '
+    dump_of "start 1; put 1 Q 1 1; commit 1; put - Q 2 2; get - Q 1" | grep -v -e ^PrevLSN -e ^AMQ77 | fates' <<'EOT'
+01 Q CONSUMED -
+02 Q ON_QUEUE -
+EOT
 check 'PrevLSN 0 starts another transaction, where they are chained' -e 'starts while one with its id is open' '
     dump_of "put 2 R 1 9; commit 2; put 1 Q 1 1; put 1 Q 2 2; commit 1" | edit 4 "^PrevLSN.*" "PrevLSN . . . . : <0:0:0:0>" | fates' <<'EOT'
 09 R ON_QUEUE -

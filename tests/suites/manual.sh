@@ -75,8 +75,8 @@ for program in stage/opt/mq/bin/*; do
     name=${program##*/}
     check "$name has a version, and a usage with an example" \
         '$name --version && $name -V && $name --help | grep -c -e ^usage: -e ^example: && $name -h >/dev/null' <<EOT
-$name 1.0.0
-$name 1.0.0
+$name 1.1.0
+$name 1.1.0
 2
 EOT
     check "$name refuses an unknown option" -s 2 -e usage '$name -Y'
