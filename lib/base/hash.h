@@ -18,7 +18,8 @@ struct hash_index {
     size_t size, count;
 };
 
-/* The key `digest` is made with it, so it must give the same on every platform and in every release. */
+/* The key `digest` is made with it, so it must give the same on every platform and in every
+ * release. */
 uint64_t hash_bytes(struct span bytes);
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)

@@ -10,7 +10,8 @@ static uint64_t hash_escaped(struct span text)
     const struct span first = escaped_prefix(text, 1);
 
     return hash_mix(hash_bytes(span_from(text, first.len)),
-                    first.len == 3 ? hex_pair(first.ptr + 1) : span_byte(first, 0)) | 1;
+                    first.len == 3 ? hex_pair(first.ptr + 1) : span_byte(first, 0)) |
+           1;
 }
 
 uint64_t row_digest(const struct row *row)
