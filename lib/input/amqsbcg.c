@@ -15,6 +15,7 @@ struct amqsbcg {
     struct buf queue;
     enum block block;
     bool needs_ending; /* a whole listing has begun, and has not said "No more messages" */
+    bool has_get;      /* some line speaks of a message, whether or not it could be read */
     uint64_t messages;
 
     struct plain_message message;
@@ -72,6 +73,18 @@ static void check_descriptor(struct amqsbcg *listing)
     message->doubts |= DOUBT_DESCRIPTOR;
 }
 
+/* The stated length leaves out a header that was printed as fields, so it cannot show the loss. */
+static void check_header(struct amqsbcg *listing)
+{
+    const struct plain_message *message = &listing->message;
+    struct labels found;
+
+    if (!listing->has_header && strcmp(descriptor_labels(&message->md).format, "MQDEAD") == 0 &&
+        !(header_recognise(message->body, &found) && strcmp(found.format, "MQDEAD") == 0) &&
+        !span_starts(message->body, span_of(header_types[HEADER_DLH].eyecatcher)))
+        note_flaw(listing, "the Format is MQDEAD, but the dead-letter header is missing");
+}
+
 static void end_message(struct amqsbcg *listing)
 {
     struct plain_message *message = &listing->message;
@@ -92,6 +105,7 @@ static void end_message(struct amqsbcg *listing)
     message->body = join_body(listing);
     message->properties = buf_span(&listing->properties);
     check_descriptor(listing);
+    check_header(listing);
     row_maker_send_message(listing->maker, listing->source->place.file, message);
     listing->block = BETWEEN;
     listing->messages++;
@@ -267,6 +281,8 @@ static bool read_progress(struct amqsbcg *listing, struct span line)
     } else if (take_words(&line, "MQGET of message number")) {
         begin_message(listing);
         listing->needs_ending = true;
+        if (span_has(line, "Reason:2079"))
+            note_flaw(listing, "amqsbcg printed only the start of the message");
     } else if (take_words(&line, "No more messages") || take_words(&line, "MQCLOSE")) {
         end_message(listing);
         listing->needs_ending = false;
@@ -283,6 +299,7 @@ static bool read_progress(struct amqsbcg *listing, struct span line)
 
 static void read_line(struct amqsbcg *listing, struct span line, struct span saved)
 {
+    listing->has_get |= listing->messages == 0 && span_has(line, "MQGET of message number");
     if (line.len == 0 || read_hex_line(listing, line) || read_progress(listing, line) ||
         read_length(listing, line) || read_heading(listing, line))
         return;
@@ -301,7 +318,10 @@ void amqsbcg_read(struct row_maker *maker, struct source *source)
     for (struct span line; text_line(source, INPUT_LISTING, &line);)
         read_line(&listing, line_as_printed(&copy, line), line);
     end_message(&listing);
-    if (listing.messages == 0)
+    if (listing.messages == 0 && listing.has_get)
+        failure(&file, "the listing has messages that cannot be read, as when its line ends are "
+                       "lost: ask for it as a file");
+    else if (listing.messages == 0)
         warning(&file, "the listing holds no message");
     else if (listing.needs_ending)
         warning(&file, "the listing does not end in \"No more messages\", so it may be cut short");

@@ -160,6 +160,36 @@ static bool starts_with_offset(struct span line)
     return listing_take_offset(&line, &offset) && line.len && is_blank(line.ptr[0]);
 }
 
+static bool is_zero_digit(char c)
+{
+    return c == '0';
+}
+
+/*
+ * Whether a later line starts with the count of the bytes before it, in hex, decimal or octal,
+ * where the first line started with `zeros` digits 0. As data, those would move every byte.
+ */
+static bool starts_with_count(struct span line, size_t zeros, size_t digits)
+{
+    const struct span word = span_take_word(&line);
+    const size_t count = (digits - zeros) / 2;
+    uint64_t in_hex = 0, in_decimal = 0, in_octal = 0;
+
+    if (word.len != zeros || count == 0 || !hex_to_u64(word, &in_hex))
+        return false;
+    for (size_t i = 0; span_to_u64(word, &in_decimal) && i < word.len; i++)
+        in_octal = 8 * in_octal + (uint64_t)(word.ptr[i] - '0');
+    return in_hex == count || in_decimal == count || in_octal == count;
+}
+
+/* The length of a first word that could be the offset 0; otherwise 0. */
+static size_t leading_zeros(struct span line)
+{
+    const struct span word = span_take_word(&line);
+
+    return word.len >= 4 && span_all(word, is_zero_digit) ? word.len : 0;
+}
+
 void raw_read_hex(struct row_maker *maker, struct source *source)
 {
     struct hex_text hex = {0};
@@ -167,21 +197,34 @@ void raw_read_hex(struct row_maker *maker, struct source *source)
     struct buf copy = {0};
     struct span line, rest = NO_SPAN;
     uint64_t offset;
+    size_t zeros = 0;
+    bool has_bare_offsets = false;
 
     source->line_limit = 3 * MESSAGE_LIMIT + KIB;
     listing_data_start(&data);
     while (rest.len == 0 && hex.bytes.len <= MESSAGE_LIMIT + MQMD_SIZE &&
            source_line(source, &line)) {
         line = line_as_printed(&copy, line);
-        if (hex.digits == 0 && starts_with_offset(line) && listing_take_offset(&line, &offset))
-            listing_data_line(&data, offset, line, source->place.line);
-        else
+        struct span unmarked = line;
+
+        span_take(&unmarked, SPAN("0x"));
+        if (hex.digits == 0 && starts_with_offset(unmarked) &&
+            listing_take_offset(&unmarked, &offset)) {
+            listing_data_line(&data, offset, unmarked, source->place.line);
+        } else if (line.len) {
+            has_bare_offsets |= zeros && starts_with_count(line, zeros, hex.digits);
+            zeros = hex.digits ? 0 : leading_zeros(line);
             rest = data.has_lines ? line : add_hex(&hex, line);
+        }
     }
     listing_data_finish(&data, source->place.line);
     if (hex.digits % 2)
         flaw_note(&data.flaw, "the hex ends in half a byte", source->place.line);
-    if (rest.len)
+    if (has_bare_offsets || (zeros && rest.len))
+        failure(&(struct place){.file = source->place.file},
+                "the lines seem to start with offsets, as from od or hexdump: put a colon after "
+                "each if they are in hex, or leave only the bytes");
+    else if (rest.len)
         failure(
             &source->place,
             "-x takes only pairs of hex digits, but found \"%.*s\": remove that, or give -r for "

@@ -204,3 +204,18 @@ check 'a rule may say MQAT_DEFAULT' -e 'taken for MQAT_UNIX' '
     echo "APPLTYPE(MQAT_DEFAULT) ACTION(RETRY)" >default.rul && mqlog-decode clean | mqlog-dlq -r default.rul -f rule,action' <<'EOT'
 1 RETRY
 EOT
+
+check 'a dead letter whose block of fields was taken out is damaged' -s 3 -e 'dead-letter header is missing' \
+    'sed "/Dead Letter Header/,/PutTime/d" dead.txt | mqlog-records >/dev/null'
+check 'so is a message that MQGET cut' -s 3 -e 'only the start' \
+    'sed "s/CompCode:0 Reason:0/CompCode:1 Reason:2079/" browse.txt | mqlog-records >/dev/null'
+check 'a listing that lost its line ends is not an empty queue' -s 2 -e 'line ends' 'tr "\n" " " <dead.txt | mqlog-records'
+for hex in '000000 41 4a 4b\n000003' '0000 4141 4141 4141 4141 4141\n\n0010 41' \
+    '0000 41 41 41 41 41 41 41 41\n0010 41' '00000000  41 4a 4b  |AJK|'; do
+    check "-x does not take the offsets of $hex for data" -s 2 -e 'start with offsets' 'printf "%b\n" "$hex" | mqlog-records -x'
+done
+check 'but data may start with zeros, and an offset with 0x' '
+    printf "0000 4141\n4242 4343\n" | fields length -x && printf "0x0000:  414a 4b\n" | fields body -x' <<'EOT'
+8
+AJK
+EOT
