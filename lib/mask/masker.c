@@ -221,12 +221,19 @@ static const struct mask_rule *rule_of(const struct masker *masker, struct span 
 }
 
 /* A key stays even where its value cannot, since for some, such as `error`, that is the fact. */
-static void add_word(struct masker *masker, struct buf *attrs, struct span key, struct span value)
+static void add_word(struct masker *masker, const struct row *row, struct span key,
+                     struct span value)
 {
+    static const struct mask_rule any_text = {MASK_NAME, NULL, NULL};
     const struct mask_rule *rule = rule_of(masker, key);
+    struct buf *attrs = &masker->cells[COL_ATTRS];
 
     if (!rule)
         return;
+    /* Where the layout is in doubt, these may hold a user or an application's data. */
+    if ((span_is(key, "replyq") || span_is(key, "replyqm")) &&
+        (row_assumes(row, ASSUMED_LAYOUT) || row_assumes(row, ASSUMED_VERSION)))
+        rule = &any_text;
     attrs_open(attrs, key);
     const size_t start = attrs->len;
 
@@ -243,7 +250,7 @@ static void mask_attrs(struct masker *masker, const struct row *row)
     struct row *masked = &masker->row;
 
     for (struct span key, value; attrs_next(&rest, &key, &value);)
-        add_word(masker, attrs, key, value);
+        add_word(masker, row, key, value);
     if (row_has(row, ATTR_PROPS)) {
         attrs_open(attrs, SPAN("propslength"));
         buf_add_u64(attrs, unescaped_length(row_attr(row, ATTR_PROPS)));
@@ -257,7 +264,7 @@ static void mask_attrs(struct masker *masker, const struct row *row)
         row_assume(masked, row_assumptions(row));
 
     /* Anyone can work out a plain digest, and so test a guess at the body. */
-    const uint64_t digest = row->op == OP_PUT ? row_digest(row) : 0;
+    const uint64_t digest = row_is_message(row) ? row_digest(row) : 0;
 
     if (digest)
         row_set_number(masked, ATTR_DIGEST, pseudonym_of_hash(&masker->key, digest));

@@ -219,3 +219,14 @@ for stream in ops.tsv empty.tsv dead.tsv; do
             mqlog-mask $stream | $filter | replayed -a && mqlog-mask $stream | $filter | replayed'
     done
 done
+
+check 'repeats among the messages of a file are still found' '
+    printf "* DMPMQMSG\n* Queue = Q\nA MSI 01\nX 41\n\nA MSI 02\nX 42\n\nA MSI 03\nX 41\n\n" |
+        mqlog-records | mqlog-decode | mqlog-mask | mqlog-txn | mqlog-where -D body | count' <<'EOT'
+2
+EOT
+for word in layout version; do
+    check "with assumed=$word, what was read as a reply queue is hidden without -q" '
+        stream_of "put - Q 1 1 replyq=KVZW" | sed "s/replyq=/assumed=$word &/" >moved.tsv &&
+        grep -q KVZW moved.tsv && mqlog-mask -k key moved.tsv | find_marker'
+done
