@@ -61,6 +61,8 @@ static const struct named_number special_values[] = {
     {"Report", 0, "MQRO_NONE"},
     {"Expiry", -1, "MQEI_UNLIMITED"},
     {"Feedback", 0, "MQFB_NONE"},
+    {"Feedback", FEEDBACK_APPL_FIRST, "MQFB_APPL_FIRST"},
+    {"Reason", FEEDBACK_APPL_FIRST, "MQFB_APPL_FIRST"},
     {"Encoding", 273, "MQENC_NORMAL"},
     {"Encoding", 546, "MQENC_REVERSED"},
     {"Encoding", 785, "MQENC_S390"},

@@ -23,8 +23,28 @@ static const struct {
     {ATTR_DESTQM, "Bound for"},        {ATTR_RULE, "Rule"},
     {ATTR_ACTION, "Action"},           {ATTR_TARGET, "Target"},
     {ATTR_TARGETQM, "Target manager"}, {ATTR_ERROR, "Error"},
-    {ATTR_WARNING, "Warning"},         {ATTR_DOUBT, "Doubt"},
-    {ATTR_ASSUMED, "Assumed"},         {ATTR_MASKED, "Masked with key"},
+    {ATTR_WARNING, "Warning"},         {ATTR_MASKED, "Masked with key"},
+};
+
+/* What the words of `doubt` and `assumed` mean. */
+static const struct {
+    enum attr key;
+    unsigned bit;
+    const char *text;
+} cautions[] = {
+    {ATTR_DOUBT, DOUBT_LOSSY, "lossy: the unload file does not keep line ends"},
+    {ATTR_DOUBT, DOUBT_SQUEEZED, "squeezed: blanks may have been lost"},
+    {ATTR_DOUBT, DOUBT_UNCLOSED, "unclosed: nothing shows that this is all of the message"},
+    {ATTR_DOUBT, DOUBT_UNEVEN, "uneven: a short line may have lost bytes"},
+    {ATTR_DOUBT, DOUBT_UNTERMINATED, "unterminated: the file ends inside a line"},
+    {ATTR_DOUBT, DOUBT_PROPERTIES, "properties: they were listed apart, and are not in the body"},
+    {ATTR_DOUBT, DOUBT_DESCRIPTOR, "descriptor: the input lacks some or all of it"},
+    {ATTR_ASSUMED, ASSUMED_ORDER, "order: its pieces were joined in the order of the log"},
+    {ATTR_ASSUMED, ASSUMED_COMPACTION, "compaction: whether it is MQ's own copy is inferred"},
+    {ATTR_ASSUMED, ASSUMED_PUTTIME, "puttime: the only time known is the one in its descriptor"},
+    {ATTR_ASSUMED, ASSUMED_GAP, "gap: records that are missing could change its outcome"},
+    {ATTR_ASSUMED, ASSUMED_VERSION, "version: its stored header is of an unknown version"},
+    {ATTR_ASSUMED, ASSUMED_LAYOUT, "layout: a field of its stored header seems out of place"},
 };
 
 static void put_line(struct sheet *sheet, size_t depth, size_t width, struct span name,
@@ -102,6 +122,12 @@ static void put_place(struct sheet *sheet, const struct row *row)
     }
     for (size_t i = 0; i < COUNT_OF(notes); i++)
         put_escaped(sheet, notes[i].name, row_attr(row, notes[i].key));
+    for (size_t i = 0; i < COUNT_OF(cautions); i++) {
+        const bool is_doubt = cautions[i].key == ATTR_DOUBT;
+
+        if ((is_doubt ? row_doubts(row) : row_assumptions(row)) & cautions[i].bit)
+            put_field(sheet, is_doubt ? SPAN("Doubt") : SPAN("Assumed"), span_of(cautions[i].text));
+    }
 }
 
 static void put_descriptor_field(struct sheet *sheet, const struct row *row,
@@ -267,8 +293,10 @@ static void put_payload(struct sheet *sheet, const struct row *row)
     if (pcf_is_all)
         return;
     buf_printf(&sheet->out->pending, "%s: %zu byte%s\n",
-               row_has_descriptor(row) ? "Payload" : "Data", chain->payload.len,
-               plural(chain->payload.len));
+               !row_has_descriptor(row) ? "Data"
+               : chain->problem         ? "Data, from a header that is cut or not understood"
+                                        : "Payload",
+               chain->payload.len, plural(chain->payload.len));
     if (!sheet->wants_hex && payload_as_text(&sheet->message, &text))
         terminal_put_lines(sheet->out, text);
     else

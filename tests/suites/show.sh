@@ -32,7 +32,7 @@ check 'every field of the descriptor is there, with its constants' '
     unload "A RPT 134218497" "A MST 1" "A FDB 259" "A MSF 24" "A BOC 2" "A PAT 6" "A USR 007" "A FMT MQSTR" \
         "A CCS 1208" "A MSI 01" "A PTD 20250602" "A PTT 09000000" "X 6869" | mqlog-show' <<'EOT'
 Message 1 on Q
-  Assumed           puttime
+  Assumed           puttime: the only time known is the one in its descriptor
 MQMD
   Version           2 MQMD_VERSION_2
   Report            134218497 MQRO_COA_WITH_DATA + MQRO_PAN + MQRO_DISCARD_MSG
@@ -241,3 +241,10 @@ if have python3; then
 else
     skip 'Python parses hostile JSON' 'no python3'
 fi
+
+check 'a cut header is not called the payload' -e 'cut short' '
+    unload "A FMT MQDEAD" "A ENC 546" "A FDB 65536" "X 444C48200100000000000100" | mqlog-show | grep -e ^Data -e ^Payload -e 65536' <<'EOT'
+  Feedback          65536 MQFB_APPL_FIRST
+  Reason            65536 MQFB_APPL_FIRST
+Data, from a header that is cut or not understood: 12 bytes
+EOT
