@@ -278,7 +278,7 @@ static void on_step(void *context, const struct step *step)
         touch(depth, queue);
         set_doubt(queue, step->slot_doubt, false);
     }
-    if (facts->op == OP_GET) {
+    if (facts->op == OP_GET && step->operation) {
         add_get(depth, queue, step);
     } else if (moves) {
         add_put(depth, queue, step);
