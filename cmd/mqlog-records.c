@@ -60,7 +60,7 @@ static void read_catalogue(struct catalogue *catalogue, const char *path)
 int main(int argc, char **argv)
 {
     struct layout layout;
-    struct row_maker maker = {.out = {write_row, NULL}, .layout = &layout};
+    struct row_maker maker = {.out.take = write_row, .layout = &layout};
     struct source source;
     const char *argument;
     int mode = 0;

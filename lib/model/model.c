@@ -42,6 +42,7 @@ static void add_record(struct model *model, struct step *step)
         transactions_apply(model, step->txn, facts->op);
     else if (step->operation)
         stays_end_operation(model, step->operation, step->outcome, NULL);
+    step->operation = NULL;
 }
 
 void model_add(struct model *model, const struct row_facts *facts)

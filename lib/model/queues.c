@@ -50,12 +50,13 @@ struct queue *queues_find(struct queues *queues, const struct row_facts *facts)
     }
     if (facts->queue.len)
         name = map_obtain(&queues->by_name, facts->queue, sizeof *name);
-    if (entry && name && name->queue && span_equal(name->queue->unnamed, map_key(entry)))
-        queue = name->queue;
-    else if (entry && *entry && !is_reused(*entry, name))
+    struct queue *const named = name ? name->queue : NULL;
+    const bool both_agree = entry && named && span_equal(named->unnamed, map_key(entry));
+
+    if (!both_agree && entry && *entry && !is_reused(*entry, name))
         queue = *entry;
-    else if (name && name->queue && (!entry || name->queue->unnamed.len == 0))
-        queue = name->queue;
+    else if (named && (both_agree || !entry || named->unnamed.len == 0))
+        queue = named;
     else if (name || entry)
         queue = add_queue(queues);
     else
