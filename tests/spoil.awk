@@ -46,6 +46,27 @@ function move_slots(type, by,    i, slot) {
     }
 }
 
+# The hex lines of a stored message, with its header's bytes from "at" on moved back by "by".
+function with_header_moved(hex, at, by,    lines, count, size, bytes, pairs, i, j, result) {
+    count = split(hex, lines, "\n")
+    for (i = 1; i <= count; i++)
+        for (j = 1; j <= split(substr(lines[i], 9, 48), pairs, " "); j++)
+            bytes[size++] = pairs[j]
+    for (i = HEADER_SIZE - 1; i >= at; i--)
+        bytes[i] = i - by < at ? "00" : bytes[i - by]
+    for (i = 0; i < size; i++)
+        result = result (i % 16 ? "" : sprintf("%05d: ", i)) " " bytes[i] (i % 16 == 15 || i == size - 1 ? "\n" : "")
+    return result
+}
+
+function move_offsets(at, by,    i) {
+    for (i = 1; i <= records; i++)
+        if (match(text[i], /00000:  41 51 52 48[^\n]*\n([0-9]+:[^\n]*\n)*/))
+            text[i] = substr(text[i], 1, RSTART - 1) with_header_moved(substr(text[i], RSTART, RLENGTH), at, by) \
+                substr(text[i], RSTART + RLENGTH)
+}
+
+BEGIN { HEADER_SIZE = 448 }
 /^LOG RECORD/ { records++ }
 /^AMQ7702/ { closing = $0; next }
 { text[records + 0] = text[records + 0] $0 "\n" }
@@ -77,6 +98,8 @@ END {
             one_of("100,100,10") + 0)
     } else if (how == "move-slots") {
         move_slots(one_of("Get Message,Put Message"), one_of("1,2,1000,0") + 0)
+    } else if (how == "move-offsets") {
+        move_offsets(4 * (2 + below(110)), one_of("4,8,16") + 0)
     } else if (how == "cut") {
         records = inner_record()
         text[records] = substr(text[records], 1, below(2) ? below(length(text[records])) : 1000000)

@@ -140,6 +140,18 @@ static void weigh_record_on_slot(struct model *model, struct step *step, uint64_
     }
 }
 
+/* A put outside syncpoint whose header is unreadable may be a compaction copy of any that waits. */
+static void weigh_unreadable_put(struct step *step)
+{
+    const struct row_facts *facts = step->facts;
+
+    if (facts->op == OP_PUT && !step->txn && facts->is_damaged && facts->is_measured &&
+        facts->length == NO_BODY_LENGTH && step->queue->stays.first) {
+        step->slot_doubt = WHY_DAMAGE;
+        unseen_add(&step->queue->blind, 1, facts->pos, WHY_DAMAGE);
+    }
+}
+
 /* A record that is not understood is unseen log too, but only for what it names. */
 void unseen_weigh_record(struct model *model, struct step *step)
 {
@@ -151,6 +163,7 @@ void unseen_weigh_record(struct model *model, struct step *step)
     const enum why why = is_damaged ? WHY_DAMAGE : WHY_TYPE;
     const uint64_t size = facts->size ? facts->size : LSN_GAP;
 
+    weigh_unreadable_put(step);
     /* Without sizes, the step to the next record accounts for a damaged one. */
     if (!is_unknown && !(is_damaged && facts->is_measured))
         return;

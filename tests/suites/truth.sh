@@ -36,6 +36,13 @@ spoil() {
     wrong_answers "$1"
 }
 
+# Prints all that is written for replay from a stream.
+replayed() {
+    rm -rf replay
+    mqlog-extract -u replay "$1" >/dev/null
+    cat replay/*.mq
+} 2>/dev/null
+
 # cut_stage NAME: the stages that follow get only the first rows of that one.
 cut_stage() {
     rows=$((1 + seed * 7919 % ($(count <"$1") - 1)))
@@ -59,6 +66,8 @@ while [ $((seed += 1)) -le "${SEEDS:-8}" ]; do
     check "seed $seed: a dump that starts in mid-traffic has no UNKNOWN" 'spoil start-late && ! grep UNKNOWN got.fates'
     check "seed $seed: a spoiled dump gives no wrong answer" '
         for how in lose-one lose-some lose-a-run filter reorder rename-type rename-label move-slots cut; do spoil $how; done'
+    check "seed $seed: nor do moved offsets, and no message is replayed with another descriptor" '
+        spoil move-offsets; replayed ops.tsv >sound.mq; test -s sound.mq && ! replayed spoiled.tsv | grep -vxFf sound.mq'
     check "seed $seed: nor does a stage that is cut short" 'for stage in records decoded ops; do cut_stage $stage.tsv; done'
 done
 
