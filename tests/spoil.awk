@@ -99,7 +99,8 @@ END {
     } else if (how == "move-slots") {
         move_slots(one_of("Get Message,Put Message"), one_of("1,2,1000,0") + 0)
     } else if (how == "move-offsets") {
-        move_offsets(4 * (2 + below(110)), one_of("4,8,16") + 0)
+        # Up to PutDate. The fields after it may hold anything, so a move there need leave no trace.
+        move_offsets(4 * (2 + below(101)), one_of("4,8,16") + 0)
     } else if (how == "cut") {
         records = inner_record()
         text[records] = substr(text[records], 1, below(2) ? below(length(text[records])) : 1000000)
