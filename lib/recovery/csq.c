@@ -197,6 +197,10 @@ static void read_other(struct history *history, const struct console_message *me
         !span_any(event.structure, is_asterisk) &&
         (bracketed.len || !is_error || span_any(text, is_lower)))
         add_with_details(history, event, text);
+    const struct span second = structure_in(text_after(text, "structure"));
+
+    if (second.len && !span_any(second, is_lower) && !span_equal(second, event.structure))
+        event.structure = NO_SPAN; /* an error of several counts against all */
     event.kind = EVENT_ERROR;
     if (is_error)
         add_with_details(history, event, text);

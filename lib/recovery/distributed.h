@@ -32,7 +32,8 @@ enum log_fact_kind {
 };
 
 enum { MARK_COUNT = FACT_MEDIA + 1, QMGR_NAME_SIZE = 49 };
-enum { AMQ_EXTENT_CORRUPT = 6762, AMQ_EXTENT_UNOPENED = 6767, AMQ_NO_IMAGE = 7042 };
+enum { AMQ_EXTENT_CORRUPT = 6762, AMQ_EXTENT_UNOPENED = 6767 };
+enum { AMQ_NO_IMAGE = 7042, AMQ_OBJECT_DAMAGED = 7472 };
 
 struct log_fact {
     enum log_fact_kind kind;

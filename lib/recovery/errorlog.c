@@ -31,7 +31,8 @@ static bool is_log_error(const struct errorlog *log, extent named)
     const struct span text = buf_span(&log->text);
 
     if (log->amq == AMQ_EXTENT_CORRUPT || log->amq == AMQ_EXTENT_UNOPENED ||
-        log->amq == AMQ_NO_IMAGE || log->amq == AMQ_LOG_NOT_AVAILABLE)
+        log->amq == AMQ_NO_IMAGE || log->amq == AMQ_OBJECT_DAMAGED ||
+        log->amq == AMQ_LOG_NOT_AVAILABLE)
         return true;
     return log->is_error &&
            (log->amq / 100 == 67 || named != NO_EXTENT || mentions(text, "media ") ||

@@ -152,13 +152,15 @@ static void sort_event(struct group_builder *builder, struct cf_event *event, mo
 {
     struct structure *structure = NULL;
 
-    /* The administration structure is rebuilt and never backed up, so it has no row. */
-    if (!span_is_nocase(event->structure, "CSQ_ADMIN")) {
-        if (event->structure.len && map_find(&builder->structure_names, event->structure))
-            structure = structure_of(builder, event);
-        else
-            event->structure = NO_SPAN;
-    }
+    /* The administration structure is never backed up, so has no row. All need it to recover. */
+    const bool is_admin = span_is_nocase(event->structure, "CSQ_ADMIN");
+
+    if (is_admin && event_is(event, KIND(FAILED) | KIND(FAILURE_DISPLAYED)))
+        event->kind = EVENT_ERROR;
+    if (!is_admin && event->structure.len && map_find(&builder->structure_names, event->structure))
+        structure = structure_of(builder, event);
+    else if (!is_admin || event->kind == EVENT_ERROR)
+        event->structure = NO_SPAN;
     /* A display's own times are on a clock that is not known, so they cannot rule it out. */
     if (!event->time.dated || event->time.when <= until ||
         event_is(event, KIND(BACKUP_DISPLAYED) | KIND(FAILURE_DISPLAYED))) {

@@ -165,8 +165,8 @@ static bool no_error_stands(const struct subject *subject, enum log_fact_kind ma
     for (size_t i = subject->qmgr->facts.count; i-- > 0;) {
         const struct log_fact *error = &subject->qmgr->facts.items[i];
         const bool of_image = error->amq == AMQ_NO_IMAGE, named = error->number != NO_EXTENT;
-        const bool is_loss =
-            of_image || error->amq == AMQ_EXTENT_CORRUPT || error->amq == AMQ_EXTENT_UNOPENED;
+        const bool is_loss = of_image || error->amq == AMQ_EXTENT_CORRUPT ||
+                             error->amq == AMQ_EXTENT_UNOPENED || error->amq == AMQ_OBJECT_DAMAGED;
 
         if (error->kind != FACT_ERROR || (of_image && mark != FACT_MEDIA) ||
             (named ? is_older(error->number, need.oldest)

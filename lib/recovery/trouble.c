@@ -108,7 +108,7 @@ bool is_of_one_group(const struct trial *trial)
                 *ARRAY_PUSH(theirs) = events->items[i];
         const struct cf_event *backup = latest_event(&theirs, BACKED_UP);
 
-        if (standing_event(&theirs, troubles, BACKED_UP | WORKING) ||
+        if (standing_event(&theirs, troubles, WORKING | KIND(BACKUP_DISPLAYED)) ||
             (backup && backup->time.when < trial->criteria->now.when - trial->criteria->max_age))
             stranger = member;
     }

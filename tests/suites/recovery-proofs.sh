@@ -61,6 +61,9 @@ CSQE106E +QA01 Unable to backup structure CARDS, reason=00C50D00
 CSQE291E +QA01 SMDS(QA02) CFSTRUCT(CARDS) cannot be opened
 CSQE292A +QA01 STRUCTURE CARDS IS LOST
 CSQE293E +QA01 STRUCTURE REBUILD ENDED BADLY
+CSQE035E +QA01 Structure CSQ_ADMIN in failed state, recovery needed
+CSQE294E +QA01 Structure CSQ_ADMIN is full
+CSQE295E +QA01 Structure CSQ_ADMIN and structure CARDS are lost
 CSQJ103E +QA01 LOG ALLOCATION ERROR DSNAME=MQA.QA01.ARC1.A0000033
 CSQJ077E +QA01 LOG OR BSDS READ ERROR FOR QMGR QA03, REASON CODE=00D10001
 EOF
@@ -68,6 +71,8 @@ gives "a channel's error is not the structure's" OK CARDS \
     'cards_then "00.16.00 CSQX599E +QA01 Channel TO.YARD ended abnormally" | judge'
 gives "nor is another structure's" 'OK NO_BACKUP' CSQE291E \
     'cards_then "00.16.00 CSQE291E +QA01 Structure FEES cannot be opened" | judge'
+gives 'unless it names this one too' 'UNKNOWN NO_BACKUP' CSQE291E \
+    'cards_then "00.16.00 CSQE291E +QA01 Structure FEES and structure CARDS cannot be opened" | judge'
 gives 'a refused recovery cures nothing' FAILED CSQE035E 'cards_then "$failure" \
     "00.17.00 CSQE104I +QA01 RECOVER task initiated for structure CARDS" \
     "00.17.01 CSQE102E +QA01 Unable to recover structure CARDS, not in failed state" | judge'
@@ -192,6 +197,9 @@ gives 'an error that names several extents stands while any is needed' 'UNKNOWN 
 echo '2025-06-17T21:00:00.000Z AMQ7017S: Log not available.' >failed.txt
 gives 'a start that failed' 'UNKNOWN UNKNOWN' AMQ7017 'judge -l whole.txt qmstatus-depot.txt failed.txt'
 gives 'and a log that has worked since' 'OK OK' DEPOT 'judge -l whole.txt qmstatus-depot.txt amqerr-depot.json failed.txt'
+echo '2025-06-17T21:00:00.000Z AMQ7472E: Object STOCK, type queue damaged.' >broken.txt
+gives 'but that mends no damaged object' 'UNKNOWN UNKNOWN' AMQ7472 \
+    'judge -l whole.txt qmstatus-depot.txt amqerr-depot.json broken.txt'
 judge -l extents-depot.txt amqerr-depot.txt >text-rows
 for way in $WAYS_OF_SAVING; do
     check "JSON saved as $way gives the rows of the text" -s 1 \
