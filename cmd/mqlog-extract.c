@@ -82,12 +82,6 @@ static bool save_for_replay(struct replay *replay)
     cli_read_joined(&reader, (struct row_consumer){.take = save_message, .context = replay});
     if (status_now() == STATUS_FAILED)
         cli_give_up();
-    /* The command before this one may have failed: leave nothing in the way of the next try. */
-    if (reader.rows == 0 && !replay->replace) {
-        outfile_discard_all();
-        inform(NULL, "there is no message to reload");
-        return false;
-    }
     replay_finish(replay);
     return replay->written > 0;
 }

@@ -339,13 +339,8 @@ EOT
 check 'the manual gives every reason' '
     sed -n "s/.*\[HOLD_[A-Z_]*\] = {\"\([a-z][a-z]*\)\".*/.It Li \1/p" "$ROOT/lib/extract/permit.c" >reasons && test -s reasons &&
     sed -n "/^.Ss What is written/,/^.Ss manifest/p" "$ROOT/man/mqlog-extract.1" | grep "^.It Li" | diff reasons -'
-check 'empty input leaves nothing in the way of the next try' -e 'no message to reload' -e 'wrote 1' \
-    'mqlog-extract -u retry </dev/null; echo $?; ls -A retry; grep PUT put.tsv | mqlog-extract -u retry -f file' <<'EOT'
-1
-A.mq
-EOT
-check 'but with -F it does not leave the earlier script' -s 1 -e 'no file that this script can load' \
-    'mqlog-extract -F -u retry </dev/null; sh retry/reload.sh -y QM1'
+check 'empty input still gives a script, which loads nothing' -s 1 -e 'no message to reload' -e 'no file that this script can load' \
+    'mqlog-extract -u retry </dev/null; sh retry/reload.sh -y QM1'
 for number in 1 2; do
     dump_of "put - A 1 $number" | pipeline -m QM$number | rows_where '$4 == "PUT"'
 done >both.tsv
