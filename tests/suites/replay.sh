@@ -341,6 +341,8 @@ check 'the manual gives every reason' '
     sed -n "/^.Ss What is written/,/^.Ss manifest/p" "$ROOT/man/mqlog-extract.1" | grep "^.It Li" | diff reasons -'
 check 'empty input still gives a script, which loads nothing' -s 1 -e 'no message to reload' -e 'no file that this script can load' \
     'mqlog-extract -u retry </dev/null; sh retry/reload.sh -y QM1'
+check 'with -F it does not leave the earlier script' -s 1 -e 'no file that this script can load' '
+    grep PUT put.tsv | mqlog-extract -F -u retry >/dev/null && ! mqlog-extract -F -u retry </dev/null && sh retry/reload.sh -y QM1'
 for number in 1 2; do
     dump_of "put - A 1 $number" | pipeline -m QM$number | rows_where '$4 == "PUT"'
 done >both.tsv
