@@ -8,7 +8,7 @@
 #include "base/io.h"
 #include "base/unicode.h"
 
-enum { BLOCK = 64 * 1024, ENOUGH_TO_TELL = 8 };
+enum { BLOCK = 256 * 1024, ENOUGH_TO_TELL = 8 };
 
 void source_open_memory(struct source *source, const char *name, struct span bytes)
 {
@@ -113,15 +113,30 @@ static void start(struct source *source)
     source->cr_ends_lines = has_only_cr_line_ends(buf_span(&source->text));
 }
 
+/*
+ * Drops the text that has been taken. What is left is put so that it ends with a cache line: some
+ * processors are five times slower to copy a file's pages to an address just past one.
+ */
+static void drop_taken_text(struct source *source)
+{
+    enum { CACHE_LINE = 64 };
+    struct buf *text = &source->text;
+    const struct span kept = source_buffered(source);
+
+    if (source->at < CACHE_LINE)
+        return;
+    source->at = (0 - ((uintptr_t)text->ptr + kept.len)) % CACHE_LINE;
+    memmove(text->ptr + source->at, kept.ptr, kept.len);
+    text->len = source->at + kept.len;
+}
+
 static void refill(struct source *source)
 {
     struct buf *text = &source->text;
-    const size_t kept = text->len - source->at;
 
-    if (source->at > 0)
-        memmove(text->ptr, text->ptr + source->at, kept);
-    text->len = kept;
-    source->at = 0;
+    drop_taken_text(source);
+    const size_t before = text->len;
+
     if (!source->started) {
         start(source);
     } else if (source->utf16 != ORDER_UNKNOWN) {
@@ -130,7 +145,7 @@ static void refill(struct source *source)
     } else {
         read_block(source, text);
     }
-    for (size_t i = kept; source->cr_ends_lines && i < text->len; i++)
+    for (size_t i = before; source->cr_ends_lines && i < text->len; i++)
         if (text->ptr[i] == '\r')
             text->ptr[i] = '\n';
 }
