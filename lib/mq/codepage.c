@@ -109,6 +109,7 @@ struct page {
     enum page_kind kind;
     iconv_t converter;        /* for a multibyte page */
     struct character of[256]; /* for a single-byte page */
+    uint8_t first_byte[256];  /* of each of those characters, which is all of an ASCII one */
     bool has_holes, is_approximate;
 };
 
@@ -254,6 +255,8 @@ static const struct page *page_of(int32_t ccsid)
     for (size_t i = 0; page->kind == PAGE_SINGLE_BYTE && i < COUNT_OF(corrections); i++)
         if (corrections[i].ccsid == ccsid)
             set_character(page, corrections[i].byte, corrections[i].code);
+    for (size_t byte = 0; byte < 256; byte++)
+        page->first_byte[byte] = (uint8_t)page->of[byte].utf8[0];
     return page;
 }
 
@@ -262,12 +265,25 @@ bool ccsid_is_approximate(int32_t ccsid)
     return page_of(ccsid)->is_approximate;
 }
 
-static inline char *put_character(char *to, const struct character *character)
-{
-    const size_t len = character->len;
+enum { RUN = 8 };
 
-    memcpy(to, character, sizeof *character);
-    return to + len;
+/* Converts RUN bytes, if all of them stand for ASCII characters. */
+static inline bool put_ascii_run(char *to, const uint8_t *from, const uint8_t *table)
+{
+    const uint64_t word = (uint64_t)table[from[0]] | (uint64_t)table[from[1]] << 8 |
+                          (uint64_t)table[from[2]] << 16 | (uint64_t)table[from[3]] << 24 |
+                          (uint64_t)table[from[4]] << 32 | (uint64_t)table[from[5]] << 40 |
+                          (uint64_t)table[from[6]] << 48 | (uint64_t)table[from[7]] << 56;
+
+    to[0] = (char)(word & 0xFF);
+    to[1] = (char)(word >> 8 & 0xFF);
+    to[2] = (char)(word >> 16 & 0xFF);
+    to[3] = (char)(word >> 24 & 0xFF);
+    to[4] = (char)(word >> 32 & 0xFF);
+    to[5] = (char)(word >> 40 & 0xFF);
+    to[6] = (char)(word >> 48 & 0xFF);
+    to[7] = (char)(word >> 56);
+    return (word & 0x8080808080808080U) == 0;
 }
 
 static bool convert_by_table(struct buf *out, struct span bytes, const struct page *page)
@@ -277,18 +293,19 @@ static bool convert_by_table(struct buf *out, struct span bytes, const struct pa
 
     for (; bytes.len; bytes = span_from(bytes, BLOCK)) {
         const size_t len = smaller(bytes.len, BLOCK);
+        const uint8_t *from = (const uint8_t *)bytes.ptr;
         char *to = buf_room(out, (len + 1) * sizeof page->of[0]);
 
-        size_t i = 0;
-
-        for (; i + 4 <= len; i += 4) {
-            to = put_character(to, &page->of[span_byte(bytes, i)]);
-            to = put_character(to, &page->of[span_byte(bytes, i + 1)]);
-            to = put_character(to, &page->of[span_byte(bytes, i + 2)]);
-            to = put_character(to, &page->of[span_byte(bytes, i + 3)]);
+        for (size_t at = 0; at < len; at += RUN) {
+            if (len - at >= RUN && put_ascii_run(to, from + at, page->first_byte)) {
+                to += RUN;
+                continue;
+            }
+            for (size_t i = at; i < smaller(at + RUN, len); i++) {
+                memcpy(to, &page->of[from[i]], sizeof page->of[0]);
+                to += page->of[from[i]].len;
+            }
         }
-        for (; i < len; i++)
-            to = put_character(to, &page->of[span_byte(bytes, i)]);
         out->len = (size_t)(to - out->ptr);
     }
     return !page->has_holes || span_find(span_from(buf_span(out), start), REPLACEMENT) == NOT_FOUND;
