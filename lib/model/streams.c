@@ -28,7 +28,7 @@ static struct stream *stream_of(struct streams *streams, const struct row *row)
                                             .from = streams->facts.end,
                                             .to = streams->facts.end,
                                             .unfinished_from = UINT64_MAX,
-                                            .kept_from = streams->kept.spool.end,
+                                            .kept_from = backlog_end(&streams->kept),
                                             .first_time = NO_MOMENT,
                                             .last_time = NO_MOMENT,
                                             .why = WHY_CUT};
@@ -74,12 +74,12 @@ static void note_record(struct streams *streams, struct stream *stream, const st
 void streams_add(struct streams *streams, const struct row *row, struct span note, bool keeps_row)
 {
     struct stream *stream = stream_of(streams, row);
-    const uint64_t kept = keeps_row ? streams->kept.spool.end + 1 : 0;
+    const uint64_t kept = keeps_row ? backlog_end(&streams->kept) + 1 : 0;
     struct row_facts facts;
 
     if (keeps_row)
         backlog_push(&streams->kept, row, NULL);
-    stream->kept_to = streams->kept.spool.end;
+    stream->kept_to = backlog_end(&streams->kept);
     stream->has_outcomes |= row->outcome != OUTCOME_NONE;
     if (row->op == OP_TOTAL) {
         stream->has_total = true;

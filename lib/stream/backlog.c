@@ -20,31 +20,53 @@ void backlog_free(struct backlog *backlog)
     buf_free(&backlog->line);
 }
 
+/* Makes room in the writer by dropping the rows that have left, once they are most of it. */
+static void drop_popped_rows(struct backlog *backlog)
+{
+    struct buf *newest = &backlog->writer.pending;
+    const uint64_t waiting = backlog_end(backlog) - backlog->front;
+
+    if (newest->len < SINK_BLOCK / 4 || waiting > newest->len / 2)
+        return;
+    memmove(newest->ptr, newest->ptr + newest->len - waiting, (size_t)waiting);
+    newest->len = (size_t)waiting;
+    backlog->front = backlog->spool.end;
+}
+
 void backlog_push(struct backlog *backlog, const struct row *row, const void *note)
 {
-    struct buf *pending = &backlog->writer.pending;
-    const uint64_t start = backlog->spool.end;
+    struct buf *newest = &backlog->writer.pending;
     struct frame frame = {row->place, 0};
 
+    drop_popped_rows(backlog);
     backlog->writer.spool = &backlog->spool;
-    buf_add(pending, span_at(note, backlog->note_size));
-    buf_add(pending, span_at(&frame, sizeof frame));
+    buf_add(newest, span_at(note, backlog->note_size));
+    const uint64_t frame_at = backlog_end(backlog);
+
+    buf_add(newest, span_at(&frame, sizeof frame));
     line_write_row(&backlog->writer, row);
-    frame.len = backlog->spool.end + pending->len - start - backlog->note_size - sizeof frame;
-    if (backlog->spool.end == start) {
-        memcpy(pending->ptr + backlog->note_size, &frame, sizeof frame);
+    frame.len = backlog_end(backlog) - frame_at - sizeof frame;
+    if (frame_at >= backlog->spool.end) {
+        memcpy(newest->ptr + (frame_at - backlog->spool.end), &frame, sizeof frame);
+    } else { /* the row has begun to go to the spool, and must be whole in one place */
         sink_flush(&backlog->writer);
-    } else { /* a long row has pushed its frame into the spool already */
-        sink_flush(&backlog->writer);
-        spool_write(&backlog->spool, start + backlog->note_size, span_at(&frame, sizeof frame));
+        spool_write(&backlog->spool, frame_at, span_at(&frame, sizeof frame));
     }
+}
+
+/* `len` bytes of one row. */
+static inline const char *view(struct backlog *backlog, uint64_t offset, size_t len)
+{
+    if (offset < backlog->spool.end)
+        return spool_view(&backlog->spool, offset, len).ptr;
+    return backlog->writer.pending.ptr + (offset - backlog->spool.end);
 }
 
 bool backlog_peek(struct backlog *backlog, void *note)
 {
     if (backlog_is_empty(backlog))
         return false;
-    spool_copy(&backlog->spool, backlog->front, note, backlog->note_size);
+    memcpy(note, view(backlog, backlog->front, backlog->note_size), backlog->note_size);
     return true;
 }
 
@@ -52,10 +74,11 @@ static struct span pop(struct backlog *backlog, struct frame *frame)
 {
     const uint64_t at = backlog->front + backlog->note_size;
 
-    spool_release(&backlog->spool, backlog->front);
-    spool_copy(&backlog->spool, at, frame, sizeof *frame);
+    if (backlog->front < backlog->spool.end)
+        spool_release(&backlog->spool, backlog->front);
+    memcpy(frame, view(backlog, at, sizeof *frame), sizeof *frame);
     backlog->front = at + sizeof *frame + frame->len;
-    return spool_view(&backlog->spool, at + sizeof *frame, (size_t)frame->len);
+    return span_at(view(backlog, at + sizeof *frame, (size_t)frame->len), (size_t)frame->len);
 }
 
 static void parse(struct row *row, struct span line, const struct frame *frame)
@@ -85,6 +108,7 @@ uint64_t backlog_read(struct backlog *backlog, uint64_t offset, struct row *row)
     const uint64_t at = offset + backlog->note_size;
     struct frame frame;
 
+    sink_flush(&backlog->writer);
     spool_read(&backlog->spool, at, &frame, sizeof frame);
     char *line = buf_room(&backlog->line, (size_t)frame.len);
 
