@@ -39,30 +39,47 @@ void buf_add_padded(struct buf *buf, struct span text, size_t width)
     buf_add_repeated(buf, ' ', width - smaller(text.len, width));
 }
 
-char *write_decimal(char *to, uint64_t value)
+/* The last `count` digits, one or two, of a number below 100. */
+static inline char *write_pair(char *to, unsigned value, size_t count)
 {
     static const char pairs[] =
         "000102030405060708091011121314151617181920212223242526272829303132333435363738394041424344"
         "454647484950515253545556575859606162636465666768697071727374757677787980818283848586878889"
         "90919293949596979899";
-    size_t digits = 2;
 
-    if (value < 10) {
-        *to = (char)('0' + value);
-        return to + 1;
-    }
-    for (uint64_t limit = 100; digits < 20 && value >= limit; limit *= 10)
-        digits++;
-    for (char *at = to + digits; value >= 10; value /= 100)
-        memcpy(at -= 2, pairs + 2 * (value % 100), 2);
-    if (digits % 2)
-        *to = (char)('0' + value);
-    return to + digits;
+    memcpy(to, pairs + 2 * ((size_t)value + 1) - count, count);
+    return to + count;
+}
+
+static inline char *write_four_digits(char *to, unsigned value)
+{
+    return write_pair(write_pair(to, value / 100, 2), value % 100, 2);
+}
+
+static inline char *write_up_to_four_digits(char *to, unsigned value)
+{
+    if (value < 100)
+        return value < 10 ? write_pair(to, value, 1) : write_pair(to, value, 2);
+    return value < 1000 ? write_pair(write_pair(to, value / 100, 1), value % 100, 2)
+                        : write_four_digits(to, value);
+}
+
+char *write_decimal(char *to, uint64_t value)
+{
+    unsigned groups[4];
+    size_t count = 0;
+
+    for (; value >= 10000; value /= 10000)
+        groups[count++] = (unsigned)(value % 10000);
+    to = write_up_to_four_digits(to, (unsigned)value);
+    while (count)
+        to = write_four_digits(to, groups[--count]);
+    return to;
 }
 
 void buf_add_u64(struct buf *buf, uint64_t value)
 {
-    const char *end = write_decimal(buf_room(buf, 20), value);
+    const char *end = write_decimal(buf_room(buf, DECIMAL_SIZE), value);
 
     buf->len = (size_t)(end - buf->ptr);
 }

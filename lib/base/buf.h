@@ -76,7 +76,8 @@ void buf_add_i64(struct buf *buf, int64_t value);
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2, 3);
 void buf_vprintf(struct buf *buf, const char *format, va_list args) PRINTF_LIKE(2, 0);
 
-/* Writes up to 20 digits, and returns the end. */
+/* Writes up to DECIMAL_SIZE digits, and returns the end. */
+enum { DECIMAL_SIZE = 20 };
 char *write_decimal(char *to, uint64_t value);
 
 #endif

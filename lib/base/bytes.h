@@ -13,11 +13,13 @@ static inline uint16_t read_u16(struct span s, size_t at, enum byte_order order)
     return (uint16_t)(order == ORDER_BIG ? p[0] << 8 | p[1] : p[1] << 8 | p[0]);
 }
 
+/* Written out in this form, which compilers turn into one load. */
 static inline uint32_t read_u32(struct span s, size_t at, enum byte_order order)
 {
-    const uint32_t first = read_u16(s, at, order), second = read_u16(s, at + 2, order);
+    const uint8_t *p = (const uint8_t *)s.ptr + at;
+    const uint32_t a = p[0], b = p[1], c = p[2], d = p[3];
 
-    return order == ORDER_BIG ? first << 16 | second : second << 16 | first;
+    return order == ORDER_BIG ? a << 24 | b << 16 | c << 8 | d : d << 24 | c << 16 | b << 8 | a;
 }
 
 static inline uint64_t read_u64(struct span s, size_t at, enum byte_order order)

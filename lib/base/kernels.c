@@ -202,24 +202,27 @@ static size_t escape(char *to, struct span bytes)
     return (size_t)(to - start);
 }
 
-static size_t unescape(char *to, struct span text)
+static size_t unescape(char *to, struct span *text, size_t most)
 {
     const uint16_t *table = pair_table();
-    size_t len = 0;
+    const struct span from = *text;
+    size_t len = 0, at = 0;
 
-    for (size_t at = 0; at < text.len;) {
-        if (text.ptr[at] == '%') {
-            if (text.len - at < 3 || !read_pair(to + len++, text.ptr + at + 1, table))
+    while (at < from.len && len < most) {
+        if (from.ptr[at] == '%') {
+            if (from.len - at < 3 || !read_pair(to + len++, from.ptr + at + 1, table))
                 return NOT_FOUND;
             at += 3;
-        } else if (text.len - at >= WORD && !equal(load(text.ptr + at), '%')) {
-            memcpy(to + len, text.ptr + at, WORD);
+        } else if (from.len - at >= WORD && most - len >= WORD &&
+                   !equal(load(from.ptr + at), '%')) {
+            memcpy(to + len, from.ptr + at, WORD);
             len += WORD;
             at += WORD;
         } else {
-            to[len++] = text.ptr[at++];
+            to[len++] = from.ptr[at++];
         }
     }
+    *text = span_from(from, at);
     return len;
 }
 
@@ -234,23 +237,25 @@ static size_t count(struct span text, char c)
     return found;
 }
 
-static size_t locate(struct span text, char c, uint32_t *offsets, size_t most)
+static size_t split(struct span text, char separator, struct span *parts, size_t most)
 {
-    size_t found = 0;
+    const char *start = text.ptr, *const end = start + text.len;
+    size_t count = 0;
 
-    for (size_t at = 0; found < most; at++) {
-        const bool is_near = at + 1 < text.len && text.ptr[at] != c && text.ptr[at + 1] == c;
-        const size_t skip = is_near ? 1 : span_index(span_from(text, at), c);
+    while (count + 1 < most) {
+        const bool is_near = end - start > 1 && start[0] != separator && start[1] == separator;
+        const char *found = is_near ? start + 1 : memchr(start, separator, (size_t)(end - start));
 
-        if (skip == NOT_FOUND)
+        if (!found)
             break;
-        at += skip;
-        offsets[found++] = (uint32_t)at;
+        parts[count++] = part_between(start, found);
+        start = found + 1;
     }
-    return found;
+    parts[count] = part_between(start, end);
+    return count + 1;
 }
 
-const struct kernels portable_kernels = {hex_lines, mask_record, escape, unescape, count, locate};
+const struct kernels portable_kernels = {hex_lines, mask_record, escape, unescape, count, split};
 
 const struct kernels *kernels(void)
 {

@@ -34,14 +34,27 @@ struct kernels {
     /* The stream's %XX escape. `to` has room for three times the bytes. Returns its length. */
     size_t (*escape)(char *to, struct span bytes);
 
-    /* Undoes it. Returns the length, or NOT_FOUND where a % lacks its two digits. */
-    size_t (*unescape)(char *to, struct span text);
+    /*
+     * Undoes it, taking from `text` until that is empty or `most` bytes are made. Returns their
+     * number, or NOT_FOUND where a % lacks its two digits.
+     */
+    size_t (*unescape)(char *to, struct span *text, size_t most);
 
     size_t (*count)(struct span text, char c);
 
-    /* Stores the offsets of up to `most` occurrences of `c`, and returns how many it stored. */
-    size_t (*locate)(struct span text, char c, uint32_t *offsets, size_t most);
+    /*
+     * Cuts the text at each `separator`, into at most `most` parts, and returns their number. The
+     * last has all the rest. A part that is only "-" comes out empty. The text must not be empty.
+     */
+    size_t (*split)(struct span text, char separator, struct span *parts, size_t most);
 };
+
+static inline struct span part_between(const char *start, const char *end)
+{
+    const size_t len = (size_t)(end - start);
+
+    return span_at(start, len == 1 && *start == '-' ? 0 : len);
+}
 
 const struct kernels *kernels(void);
 

@@ -5,7 +5,7 @@
 
 #include <immintrin.h>
 
-#define VECTOR __attribute__((target("avx2,popcnt")))
+#define VECTOR __attribute__((target("avx2,bmi,popcnt")))
 #define V(name) _mm256_##name
 
 typedef __m256i vector;
@@ -33,16 +33,17 @@ VECTOR static inline __m128i half(vector v, bool is_second)
     return is_second ? _mm256_extracti128_si256(v, 1) : _mm256_castsi256_si128(v);
 }
 
-VECTOR static inline vector in_each_half(const char *from)
+VECTOR static inline vector repeated(__m128i one_half)
 {
-    return _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)from));
+    return _mm256_broadcastsi128_si256(one_half);
 }
 
 #include "base/kernels_x86.inc"
 
 const struct kernels *avx2_kernels(void)
 {
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("popcnt"))
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("popcnt"))
         return NULL;
     fill_shuffles();
     return &these_kernels;

@@ -34,9 +34,9 @@ VECTOR static inline __m128i half(vector v, bool is_second)
     return v;
 }
 
-VECTOR static inline vector in_each_half(const char *from)
+VECTOR static inline vector repeated(__m128i one_half)
 {
-    return load(from);
+    return one_half;
 }
 
 #include "base/kernels_x86.inc"

@@ -1,23 +1,30 @@
 /*
  * The vector twins of kernels.c, written once for two widths. kernels_ssse3.c and kernels_avx2.c
  * each include this, after defining VECTOR, V(), `vector`, LANES and the functions load, store,
- * load_halves, half and in_each_half. A half is 16 lanes, and no shuffle crosses from one to
+ * load_halves, half and repeated. A half is 16 lanes, and no shuffle crosses from one to
  * another.
  */
 #include "base/hex.h"
 
 enum { HALF = 16, HALVES = LANES / HALF, WHOLE_HALF = 0xFFFF };
 
+#define ALL_LANES ((UINT64_C(1) << LANES) - 1)
+
 /* Shuffles, filled once by fill_shuffles. */
 static struct {
     char column[3][3][HALF]; /* [n][v]: from part v of a hex line, character n of each triple */
-    char widen[16][HALF];    /* by which of 4 bytes are escaped */
-    char narrow[256][8];     /* by which of 8 characters are dropped */
+    char widen[256][32];     /* by which of 8 bytes are escaped */
+    char narrow[256][8];     /* by which of 8 characters are kept */
 } shuffles;
 
 VECTOR static inline vector all(int byte)
 {
     return V(set1_epi8)((char)byte);
+}
+
+VECTOR static inline vector in_each_half(const char *from)
+{
+    return repeated(_mm_loadu_si128((const void *)from));
 }
 
 VECTOR static inline vector equal(vector v, int byte)
@@ -41,23 +48,38 @@ VECTOR static inline size_t ones(uint64_t mask)
     return (size_t)__builtin_popcount((uint32_t)mask);
 }
 
-VECTOR static inline uint32_t lowest(uint64_t mask)
+VECTOR static inline size_t lowest(uint64_t mask)
 {
-    return (uint32_t)__builtin_ctz((uint32_t)mask);
+    return (unsigned)__builtin_ctzll(mask);
 }
 
-/* The values of hex digits. Lanes that hold none are cleared in `valid`. */
-VECTOR static inline vector nibbles(vector v, vector *valid)
+/* The reverse of bits(). */
+VECTOR static inline vector lanes_of(uint64_t mask)
 {
-    const vector letter = within(v | all(0x20), 'a', 'f');
+    static const char byte_of_lane[] =
+        "\0\0\0\0\0\0\0\0\1\1\1\1\1\1\1\1\2\2\2\2\2\2\2\2\3\3\3\3\3\3\3\3";
+    const vector bit = V(set1_epi64x)((long long)0x8040201008040201U);
 
-    *valid &= letter | within(v, '0', '9');
-    return V(add_epi8)(v & all(15), letter & all(9));
+    return V(cmpeq_epi8)(V(shuffle_epi8)(V(set1_epi32)((int)mask), load(byte_of_lane)) & bit, bit);
 }
 
-VECTOR static inline vector pairs(vector high, vector low, vector *valid)
+/* The values of hex digits. Any other character gives more than 15. */
+VECTOR static inline vector nibbles(vector v)
 {
-    return V(slli_epi16)(nibbles(high, valid), 4) | nibbles(low, valid);
+    const vector at_top = V(subs_epu8)(V(add_epi8)(v, all(0xFF - '9')), all(6));
+    const vector as_digit = V(sub_epi8)(at_top, all(0xF0));
+    const vector as_letter = V(adds_epu8)(V(sub_epi8)(v | all(0x20), all('a')), all(10));
+
+    return V(min_epu8)(as_digit, as_letter);
+}
+
+/* The bytes that two digits spell. `wrong` gets a top bit in each lane that has no such two. */
+VECTOR static inline vector pairs(vector high, vector low, vector *wrong)
+{
+    high = nibbles(high);
+    low = nibbles(low);
+    *wrong = V(adds_epu8)(high | low, all(0x70));
+    return V(slli_epi16)(high & all(15), 4) | low;
 }
 
 VECTOR static inline vector column(const vector parts[3], size_t n)
@@ -84,11 +106,12 @@ VECTOR static size_t hex_lines(char *to, const char *from, size_t stride, size_t
         const vector parts[] = {load_halves(line, next), load_halves(line + 16, next + 16),
                                 load_halves(line + 32, next + 32)};
         const vector gutter = load_halves(line + HEX_LINE_GUTTER, next + HEX_LINE_GUTTER);
-        vector valid = equal(column(parts, 2), ' ');
-        const vector bytes = pairs(column(parts, 0), column(parts, 1), &valid);
+        vector not_hex;
+        const vector bytes = pairs(column(parts, 0), column(parts, 1), &not_hex);
         const vector shown = within(bytes | all(0x20), 'a', 'z') | within(bytes, '0', '9');
-        const uint64_t wrong = bits(~valid | (~V(cmpeq_epi8)(bytes, gutter) & shown & comparing) |
-                                    equal(gutter, '\n'));
+        const uint64_t wrong =
+            bits(not_hex | ~equal(column(parts, 2), ' ') |
+                 (~V(cmpeq_epi8)(bytes, gutter) & shown & comparing) | equal(gutter, '\n'));
 
         store(to, bytes);
         if (wrong || !has_margin(line) || !has_margin(next))
@@ -138,35 +161,34 @@ VECTOR static inline uint64_t utf8_bytes(const char *from)
     return two * 0x3 | three * 0x7 | four * 0xF;
 }
 
-/* `quad` holds four bytes, their high digits, their low digits, and percent signs. */
-VECTOR static inline char *widen_quad(char *to, __m128i quad, uint64_t escaped)
+/*
+ * `source` has the first character of eight bytes, and then their low digits. All are XORed with
+ * "%", so that a lane which the shuffle leaves at 0 comes out as that sign.
+ */
+VECTOR static inline char *widen_eight(char *to, __m128i source, uint64_t escaped)
 {
-    const __m128i order = _mm_loadu_si128((const void *)shuffles.widen[escaped & 15]);
+    const char *order = shuffles.widen[escaped & 255];
 
-    _mm_storeu_si128((void *)to, _mm_shuffle_epi8(quad, order));
-    return to + 4 + 2 * ones(escaped & 15);
-}
-
-VECTOR static inline char *widen_half(char *to, const vector quads[4], bool is_second,
-                                      uint64_t escaped)
-{
-    to = widen_quad(to, half(quads[0], is_second), escaped);
-    to = widen_quad(to, half(quads[1], is_second), escaped >> 4);
-    to = widen_quad(to, half(quads[2], is_second), escaped >> 8);
-    return widen_quad(to, half(quads[3], is_second), escaped >> 12);
+    for (size_t at = 0; at < sizeof shuffles.widen[0]; at += LANES)
+        store(to + at, V(shuffle_epi8)(repeated(source), load(order + at)) ^ all('%'));
+    return to + 8 + 2 * ones(escaped & 255);
 }
 
 VECTOR static inline char *widen(char *to, vector v, uint64_t escaped)
 {
-    const vector high = V(shuffle_epi8)(in_each_half(HEX_UPPER), V(srli_epi16)(v, 4) & all(15));
-    const vector low = V(shuffle_epi8)(in_each_half(HEX_UPPER), v & all(15));
-    const vector a = V(unpacklo_epi32)(v, high), b = V(unpacklo_epi32)(low, all('%'));
-    const vector c = V(unpackhi_epi32)(v, high), d = V(unpackhi_epi32)(low, all('%'));
-    const vector quads[] = {V(unpacklo_epi64)(a, b), V(unpackhi_epi64)(a, b),
-                            V(unpacklo_epi64)(c, d), V(unpackhi_epi64)(c, d)};
+    const vector digits = in_each_half(HEX_UPPER) ^ all('%'), chosen = lanes_of(escaped);
+    const vector high = V(shuffle_epi8)(digits, V(srli_epi16)(v, 4) & all(15));
+    const vector low = V(shuffle_epi8)(digits, v & all(15));
+    const vector first = (high & chosen) | ((v ^ all('%')) & ~chosen);
+    const vector front = V(unpacklo_epi64)(first, low), back = V(unpackhi_epi64)(first, low);
 
-    to = widen_half(to, quads, false, escaped);
-    return HALVES > 1 ? widen_half(to, quads, true, escaped >> HALF) : to;
+    to = widen_eight(to, half(front, false), escaped);
+    to = widen_eight(to, half(back, false), escaped >> 8);
+    if (HALVES > 1) {
+        to = widen_eight(to, half(front, true), escaped >> 16);
+        to = widen_eight(to, half(back, true), escaped >> 24);
+    }
+    return to;
 }
 
 VECTOR static size_t escape(char *to, struct span bytes)
@@ -193,49 +215,57 @@ VECTOR static size_t escape(char *to, struct span bytes)
     return (size_t)(to - start) + portable_kernels.escape(to, span_from(bytes, at));
 }
 
-VECTOR static inline char *narrow_eight(char *to, __m128i v, uint64_t dropped)
+/* Stores the `kept` of eight lanes, after the kept of the `before` lanes ahead of them. */
+VECTOR static inline void narrow_eight(char *to, __m128i v, uint64_t kept, unsigned before)
 {
-    const __m128i order = _mm_loadl_epi64((const void *)shuffles.narrow[dropped & 255]);
+    const __m128i order = _mm_loadl_epi64((const void *)shuffles.narrow[kept >> before & 255]);
 
-    _mm_storel_epi64((void *)to, _mm_shuffle_epi8(v, order));
-    return to + 8 - ones(dropped & 255);
+    _mm_storel_epi64((void *)(to + ones(kept & ((1U << before) - 1))), _mm_shuffle_epi8(v, order));
 }
 
-VECTOR static inline char *narrow_half(char *to, __m128i v, uint64_t dropped)
+VECTOR static inline void narrow(char *to, vector v, uint64_t kept)
 {
-    return narrow_eight(narrow_eight(to, v, dropped), _mm_srli_si128(v, 8), dropped >> 8);
-}
+    const vector back = V(unpackhi_epi64)(v, v);
 
-VECTOR static size_t unescape(char *to, struct span text)
-{
-    const char *const start = to;
-    uint64_t digits = 0; /* the characters after a %, which may run on into the next lanes */
-    size_t at = 0;
-
-    for (; at + LANES + 2 <= text.len; at += LANES, digits >>= LANES) {
-        const char *from = text.ptr + at;
-        const vector v = load(from), percent = equal(v, '%');
-        const uint64_t marks = bits(percent);
-
-        if ((marks | digits) == 0) {
-            store(to, v);
-            to += LANES;
-            continue;
-        }
-        vector valid = percent;
-        const vector bytes =
-            (pairs(load(from + 1), load(from + 2), &valid) & percent) | (v & ~percent);
-
-        if (bits(valid) != marks)
-            return NOT_FOUND;
-        digits |= marks * 0x6;
-        to = narrow_half(to, half(bytes, false), digits);
-        if (HALVES > 1)
-            to = narrow_half(to, half(bytes, true), digits >> HALF);
+    narrow_eight(to, half(v, false), kept, 0);
+    narrow_eight(to, half(back, false), kept, 8);
+    if (HALVES > 1) {
+        narrow_eight(to, half(v, true), kept, 16);
+        narrow_eight(to, half(back, true), kept, 24);
     }
-    const size_t rest = portable_kernels.unescape(to, span_from(text, at + ones(digits)));
+}
 
-    return rest == NOT_FOUND ? NOT_FOUND : (size_t)(to - start) + rest;
+VECTOR static size_t unescape(char *to, struct span *text, size_t most)
+{
+    const struct span whole = *text;
+    uint64_t digits = 0; /* the characters after a %, which may run on into the next lanes */
+    size_t at = 0, done = 0;
+
+    for (; at + LANES + 2 <= whole.len; at += LANES) {
+        const char *from = whole.ptr + at;
+        const vector v = load(from), percent = equal(v, '%');
+        const uint64_t marks = bits(percent), dropped = digits | marks * 0x6,
+                       kept = ~dropped & ALL_LANES;
+
+        if (done + ones(kept) > most)
+            break;
+        if (dropped == 0) {
+            store(to + done, v);
+        } else {
+            vector not_hex;
+            const vector bytes = pairs(load(from + 1), load(from + 2), &not_hex);
+
+            if (bits(not_hex) & marks)
+                return NOT_FOUND;
+            narrow(to + done, (bytes & percent) | (v & ~percent), kept);
+        }
+        done += ones(kept);
+        digits = dropped >> LANES;
+    }
+    *text = span_from(whole, at + ones(digits));
+    const size_t rest = portable_kernels.unescape(to + done, text, most - done);
+
+    return rest == NOT_FOUND ? NOT_FOUND : done + rest;
 }
 
 /* The matches after `at`, where less than a vector is left of a text that is longer than one. */
@@ -255,23 +285,31 @@ VECTOR static size_t count(struct span text, char c)
     return found + ones(last_matches(text, at, c));
 }
 
-VECTOR static size_t locate(struct span text, char c, uint32_t *offsets, size_t most)
+VECTOR static size_t split(struct span text, char separator, struct span *parts, size_t most)
 {
-    uint32_t *next = offsets, *const end = offsets + most;
+    struct span *next = parts, *const last = parts + most - 1;
+    const char *start = text.ptr;
 
-    if (text.len < LANES || most == 0)
-        return portable_kernels.locate(text, c, offsets, most);
+    if (text.len < LANES || most == 1)
+        return portable_kernels.split(text, separator, parts, most);
     for (size_t at = 0; at < text.len; at += LANES) {
-        uint64_t matches = at + LANES <= text.len ? bits(equal(load(text.ptr + at), c))
-                                                  : last_matches(text, at, c);
+        const char *lanes = text.ptr + at;
+        uint64_t matches = at + LANES <= text.len ? bits(equal(load(lanes), separator))
+                                                  : last_matches(text, at, separator);
 
         for (; matches; matches &= matches - 1) {
-            *next++ = (uint32_t)at + lowest(matches);
-            if (next == end)
+            const char *found = lanes + lowest(matches);
+
+            *next++ = part_between(start, found);
+            start = found + 1;
+            if (next == last) {
+                *next = part_between(start, text.ptr + text.len);
                 return most;
+            }
         }
     }
-    return (size_t)(next - offsets);
+    *next = part_between(start, text.ptr + text.len);
+    return (size_t)(next - parts) + 1;
 }
 
 static void fill_shuffles(void)
@@ -279,27 +317,20 @@ static void fill_shuffles(void)
     memset(&shuffles, 0x80, sizeof shuffles); /* a lane with its top bit set becomes 0 */
     for (int at = 0; at < HEX_LINE_PAIRS; at++)
         shuffles.column[at % 3][at / HALF][at / 3] = (char)(at % HALF);
-    for (int escaped = 0; escaped < 16; escaped++) {
-        char *lane = shuffles.widen[escaped];
+    for (int chosen = 0; chosen < 256; chosen++) {
+        char *wide = shuffles.widen[chosen], *narrow = shuffles.narrow[chosen];
 
-        for (int i = 0; i < 4; i++) {
-            if (escaped >> i & 1) {
-                *lane++ = 12;
-                *lane++ = (char)(4 + i);
-                *lane++ = (char)(8 + i);
+        for (int i = 0; i < 8; i++) {
+            if (chosen >> i & 1) {
+                *narrow++ = wide[1] = (char)i;
+                wide[2] = (char)(8 + i);
+                wide += 3;
             } else {
-                *lane++ = (char)i;
+                *wide++ = (char)i;
             }
         }
-    }
-    for (int dropped = 0; dropped < 256; dropped++) {
-        char *lane = shuffles.narrow[dropped];
-
-        for (int i = 0; i < 8; i++)
-            if (!(dropped >> i & 1))
-                *lane++ = (char)i;
     }
 }
 
 static const struct kernels these_kernels = {hex_lines, mask_record, escape,
-                                             unescape,  count,       locate};
+                                             unescape,  count,       split};

@@ -2,29 +2,44 @@
 
 #include "base/buf.h"
 
+/* Takes a number of 16 bits from `at`, and puts it at the low end of `sum`. NULL if there is none.
+ */
+static inline const char *take_word(const char *at, const char *end, uint64_t *sum)
+{
+    if (at == end || !is_digit(*at))
+        return NULL;
+    unsigned word = (unsigned)(*at++ - '0');
+
+    for (; at < end && is_digit(*at); at++)
+        if ((word = word * 10 + (unsigned)(*at - '0')) > UINT16_MAX)
+            return NULL;
+    *sum = *sum << 16 | word;
+    return at;
+}
+
+static inline const char *take_next_word(const char *at, const char *end, uint64_t *sum)
+{
+    return at && at < end && *at == ':' ? take_word(at + 1, end, sum) : NULL;
+}
+
 bool lsn_take(struct span *text, uint64_t *pos)
 {
-    struct span rest = span_skip_blanks(*text);
-    const bool bracketed = span_take(&rest, SPAN("<"));
-    const char *at = rest.ptr, *const end = rest.len ? at + rest.len : at;
+    const struct span rest = span_skip_blanks(*text);
+
+    if (rest.len == 0)
+        return false;
+    const bool bracketed = rest.ptr[0] == '<';
+    const char *const end = rest.ptr + rest.len;
     uint64_t sum = 0;
+    const char *at = take_word(rest.ptr + bracketed, end, &sum);
 
-    for (int i = 0; i < 4; i++) {
-        if ((i > 0 && (at == end || *at++ != ':')) || at == end || !is_digit(*at))
-            return false;
-        uint32_t word = 0;
-
-        while (at < end && is_digit(*at) && word <= UINT16_MAX)
-            word = word * 10 + (uint32_t)(*at++ - '0');
-        if (word > UINT16_MAX)
-            return false;
-        sum = sum << 16 | word;
-    }
-    rest = span_at(at, (size_t)(end - at));
-    if (bracketed && !span_take(&rest, SPAN(">")))
+    at = take_next_word(at, end, &sum);
+    at = take_next_word(at, end, &sum);
+    at = take_next_word(at, end, &sum);
+    if (!at || (bracketed && (at == end || *at++ != '>')))
         return false;
     *pos = sum;
-    *text = rest;
+    *text = span_at(at, (size_t)(end - at));
     return true;
 }
 

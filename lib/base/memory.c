@@ -27,6 +27,11 @@ void *memory_zeroed(size_t count, size_t size)
     return memset(memory_resize(NULL, total), 0, total);
 }
 
+void memory_clear(void *block, size_t size)
+{
+    memset(block, 0, size);
+}
+
 void *memory_extend(void *items, size_t count, size_t *capacity, size_t size)
 {
     if (count == *capacity) {

@@ -8,6 +8,10 @@
 void *memory_resize(void *block, size_t size);
 void *memory_zeroed(size_t count, size_t size);
 
+/* Zeroes a large struct. For a size that it knows, gcc uses an instruction that is slow to start.
+ */
+void memory_clear(void *block, size_t size);
+
 /* Returns the array with room for one more item after `count`, and that item zeroed. */
 void *memory_extend(void *items, size_t count, size_t *capacity, size_t size);
 

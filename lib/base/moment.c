@@ -88,14 +88,17 @@ static inline bool take_separator(struct span *text, char one, char other)
     return true;
 }
 
-static int64_t take_fraction(struct span *text, int64_t unit)
+/* In millionths. Further digits are taken, and count for nothing. */
+static inline int64_t take_fraction(struct span *text)
 {
-    int64_t sum = 0;
+    static const int worth[] = {100000, 10000, 1000, 100, 10, 1};
+    int sum = 0;
+    size_t at = 0;
 
-    for (int digit; take_digits(text, 1, &digit);) {
-        unit /= 10;
-        sum += digit * unit;
-    }
+    for (; at < text->len && is_digit(text->ptr[at]); at++)
+        if (at < COUNT_OF(worth))
+            sum += (text->ptr[at] - '0') * worth[at];
+    *text = span_from(*text, at);
     return sum;
 }
 
@@ -134,7 +137,7 @@ int64_t moment_take_clock(struct span *text)
     if (take_digits(&rest, 2, &second)) {
         if (!take_separator(&rest, '.', ','))
             take_separator(&rest, ':', ':');
-        fraction = take_fraction(&rest, SECOND);
+        fraction = take_fraction(&rest);
     }
     if (hour > 23 || minute > 59 || second > 60)
         return NO_MOMENT;
@@ -174,7 +177,7 @@ moment moment_take(struct span *text)
 
     if (has_fraction && memcmp(whole.ptr, last.text, TO_THE_SECOND) == 0) {
         *text = span_from(whole, TO_THE_SECOND);
-        return last.when + take_fraction(text, SECOND);
+        return last.when + take_fraction(text);
     }
     const moment when = take_any(text);
 
@@ -204,7 +207,7 @@ bool moment_take_zone(struct span *text, int64_t *ahead)
             return false;
     } else if (take_separator(&rest, '.', ',')) {
         /* "+5.30" and "+5.45" mean minutes: no zone is 0.30 or 0.45 of an hour from a whole one. */
-        const int hundredths = (int)take_fraction(&rest, 100);
+        const int hundredths = (int)(take_fraction(&rest) / 10000);
 
         minutes = hundredths == 30 || hundredths == 45 ? hundredths : hundredths * 60 / 100;
     }
@@ -311,7 +314,7 @@ bool duration_parse(struct span text, int64_t *length)
         return false;
     *length = (int64_t)whole * SECOND;
     if (take_separator(&text, '.', '.'))
-        *length += take_fraction(&text, SECOND);
+        *length += take_fraction(&text);
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         if (span_is(text, units[i].suffix)) {
             *length *= units[i].seconds;

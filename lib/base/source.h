@@ -57,7 +57,7 @@ static inline void source_skip(struct source *source, size_t bytes, size_t lines
 size_t source_await_line(struct source *source);
 
 /* False at the end of the input. */
-static inline bool source_line(struct source *source, struct span *line)
+static ALWAYS_INLINE bool source_line(struct source *source, struct span *line)
 {
     size_t len = span_index(source_buffered(source), '\n');
 

@@ -11,6 +11,15 @@ struct span span_take_word(struct span *s)
     return span_first(rest, len);
 }
 
+bool digits_fit_u64(struct span digits)
+{
+    const struct span most = SPAN("18446744073709551615");
+
+    while (digits.len > most.len && digits.ptr[0] == '0')
+        digits = span_from(digits, 1);
+    return digits.len < most.len || (digits.len == most.len && span_compare(digits, most) <= 0);
+}
+
 bool span_to_i32(struct span s, int32_t *value)
 {
     const bool negative = span_take(&s, SPAN("-"));

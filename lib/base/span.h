@@ -12,6 +12,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/compiler.h"
+
 struct span {
     const char *ptr;
     size_t len;
@@ -110,20 +112,30 @@ static inline struct span span_part(struct span s, size_t at, size_t len)
     return span_first(span_from(s, at), len);
 }
 
-static inline bool span_starts(struct span s, struct span prefix)
+/* Most names and keys are so short that a call of memcmp would cost more than comparing them. */
+static ALWAYS_INLINE bool same_bytes(const char *a, const char *b, size_t len)
 {
-    return s.len >= prefix.len && (prefix.len == 0 || memcmp(s.ptr, prefix.ptr, prefix.len) == 0);
+    if (len > 16)
+        return memcmp(a, b, len) == 0;
+    if (len >= 8)
+        return memcmp(a, b, 8) == 0 && memcmp(a + len - 8, b + len - 8, 8) == 0;
+    if (len >= 4)
+        return memcmp(a, b, 4) == 0 && memcmp(a + len - 4, b + len - 4, 4) == 0;
+    return len == 0 || (a[0] == b[0] && a[len / 2] == b[len / 2] && a[len - 1] == b[len - 1]);
 }
 
-static inline bool span_equal(struct span a, struct span b)
+static ALWAYS_INLINE bool span_starts(struct span s, struct span prefix)
 {
-    return a.len == b.len &&
-           (a.len == 0 || (a.ptr[0] == b.ptr[0] && memcmp(a.ptr, b.ptr, a.len) == 0));
+    return s.len >= prefix.len && same_bytes(s.ptr, prefix.ptr, prefix.len);
 }
 
-/* As memcpy, and returns the end. Most fields are so short that the call would cost more than the
- * copy. */
-static inline char *span_copy(char *to, struct span s)
+static ALWAYS_INLINE bool span_equal(struct span a, struct span b)
+{
+    return a.len == b.len && same_bytes(a.ptr, b.ptr, b.len);
+}
+
+/* As memcpy, and returns the end. It spares short fields the call in the same way. */
+static ALWAYS_INLINE char *span_copy(char *to, struct span s)
 {
     if (s.len > 32) {
         memcpy(to, s.ptr, s.len);
@@ -177,7 +189,7 @@ static inline struct span span_trim(struct span s)
     return span_trim_end(span_skip_blanks(s));
 }
 
-static inline bool span_take(struct span *s, struct span prefix)
+static ALWAYS_INLINE bool span_take(struct span *s, struct span prefix)
 {
     if (!span_starts(*s, prefix))
         return false;
@@ -194,21 +206,22 @@ static inline struct span span_take_until(struct span *s, char separator)
     return taken;
 }
 
+/* Whether a run of digits stands for at most UINT64_MAX. */
+bool digits_fit_u64(struct span digits);
+
 /* Fails where there is no digit, or the number does not fit. */
-static inline bool span_take_u64(struct span *s, uint64_t *value)
+static ALWAYS_INLINE bool span_take_u64(struct span *s, uint64_t *value)
 {
+    enum { DIGITS_THAT_ALWAYS_FIT = 19 };
     uint64_t sum = 0;
     size_t at = 0;
 
-    for (unsigned digit; at < s->len && (digit = (unsigned)span_byte(*s, at) - '0') <= 9; at++) {
-        if (sum >= UINT64_MAX / 10 && (sum > UINT64_MAX / 10 || digit > UINT64_MAX % 10))
-            return false;
+    for (uint64_t digit; at < s->len && (digit = (uint64_t)span_byte(*s, at) - '0') <= 9; at++)
         sum = sum * 10 + digit;
-    }
-    if (at == 0)
+    if (at == 0 || (at > DIGITS_THAT_ALWAYS_FIT && !digits_fit_u64(span_at(s->ptr, at))))
         return false;
     *value = sum;
-    *s = span_from(*s, at);
+    *s = span_at(s->ptr + at, s->len - at);
     return true;
 }
 

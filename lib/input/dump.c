@@ -245,13 +245,7 @@ static void read_fields_by_shape(struct dump *dump)
 
     if (!shape)
         return;
-    for (size_t i = 0; i < shape->count; i++) {
-        const struct dump_field field = {
-            shape->fields[i].label, NO_SPAN,
-            span_at(text.ptr + shape->fields[i].at, shape->fields[i].len)};
-
-        record_field(&dump->record, &field, here(dump));
-    }
+    record_fields(&dump->record, text.ptr, shape->fields, shape->count, here(dump));
     source_skip(dump->source, len, shape->lines);
 }
 

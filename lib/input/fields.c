@@ -64,9 +64,8 @@ static bool add_line(struct shape *shape, const struct vocabulary *vocabulary, s
             shape->count == SHAPE_FIELDS || (field.label == LABEL_HLG && *seen))
             return false;
         *seen |= 1U << field.label;
-        shape->fields[shape->count].label = field.label;
-        shape->fields[shape->count].at = (uint16_t)(field.value.ptr - start);
-        shape->fields[shape->count++].len = (uint16_t)field.value.len;
+        shape->fields[shape->count++] = (struct field_place){
+            field.label, (uint32_t)(field.value.ptr - start), (uint32_t)field.value.len};
     }
     return true;
 }

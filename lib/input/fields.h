@@ -25,13 +25,16 @@ static inline bool line_is_decoration(struct span line)
  */
 enum { SHAPE_FIELDS = 16, SHAPE_LONGEST = 1536 };
 
+/* Where a field's value stands in a text. */
+struct field_place {
+    enum label label;
+    uint32_t at, len;
+};
+
 struct shape {
     size_t lines;
     size_t count; /* of the fields; 0 if the lines must be read one by one */
-    struct {
-        enum label label;
-        uint16_t at, len;
-    } fields[SHAPE_FIELDS];
+    struct field_place fields[SHAPE_FIELDS];
 };
 
 /* The shapes met so far. All zeros is empty. */

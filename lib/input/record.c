@@ -49,28 +49,36 @@ static bool take_number(struct span *text, uint64_t *value)
     return span_take_u64(text, value);
 }
 
-/* "{High 0, Low 45893}" as "0.45893". The brace shows that the second number is whole. */
-static bool add_number_pair(struct buf *out, struct span text)
+/* Copies the next number. The words before it may be any, but the `usual` are passed sooner. */
+static ALWAYS_INLINE char *copy_number(char *to, struct span *text, struct span usual)
 {
-    const char *at = text.ptr, *const end = at + text.len;
-    char *to = buf_room(out, text.len + 2);
+    size_t at = span_starts(*text, usual) ? usual.len : 0;
 
-    for (int i = 0; i < 2; i++) {
-        while (at < end && !is_digit(*at))
-            at++;
-        while (at < end && is_digit(*at))
-            *to++ = *at++;
-        *to++ = '.';
-    }
-    out->len = (size_t)(to - out->ptr) - 1;
-    return span_starts(span_skip_blanks(span_at(at, (size_t)(end - at))), SPAN("}"));
+    while (at < text->len && !is_digit(text->ptr[at]))
+        at++;
+    for (char c; at < text->len && is_digit(c = text->ptr[at]); at++)
+        *to++ = c;
+    *text = span_from(*text, at);
+    return to;
+}
+
+/* "{High 0, Low 45893}" as "0.45893". The brace shows that the second number is whole. */
+static ALWAYS_INLINE bool add_number_pair(struct buf *out, struct span text, struct span before,
+                                          struct span between)
+{
+    char *to = copy_number(buf_room(out, text.len + 1), &text, before);
+
+    *to = '.';
+    out->len = (size_t)(copy_number(to + 1, &text, between) - out->ptr);
+    return span_starts(span_skip_blanks(text), SPAN("}"));
 }
 
 /* What a LogRecdType value stands for, worked out once for each such value. */
 struct type_met {
     const struct dump_term *type;
     bool is_secret;
-    char name[PLAIN_NAME_SIZE];
+    struct span name;
+    char name_text[PLAIN_NAME_SIZE];
 };
 
 static bool read_type(struct record *record, struct span value)
@@ -82,12 +90,13 @@ static bool read_type(struct record *record, struct span value)
         if (map_count(&record->types_met) == MOST_TYPES)
             map_free(&record->types_met);
         met = map_add(&record->types_met, value, sizeof *met);
-        met->type = vocabulary_type(record->vocabulary, plain_name(met->name, value));
-        met->is_secret = type_is_secret(span_of(met->name));
+        met->type = vocabulary_type(record->vocabulary, plain_name(met->name_text, value));
+        met->name = span_of(met->name_text);
+        met->is_secret = type_is_secret(met->name);
     }
     record->type = met->type;
     record->is_secret = met->is_secret;
-    record->type_name = span_of(met->name);
+    record->type_name = met->name;
     record->op = met->type ? met->type->op : OP_OTHER;
     return record->type_name.len > 0;
 }
@@ -129,8 +138,7 @@ static void read_xtranid(struct xid_reader *xid, struct span value)
         xid->state = XID_WANTS_FORMAT;
     } else if (span_take(&value, SPAN("MQI"))) {
         buf_add(&xid->text, SPAN("MQI:"));
-        span_take(&value, SPAN("    TranNum{High ")); /* only saves time */
-        if (add_number_pair(&xid->text, value))
+        if (add_number_pair(&xid->text, value, SPAN("    TranNum{High "), SPAN(", Low ")))
             xid->state = XID_WHOLE;
     }
 }
@@ -235,61 +243,97 @@ static bool read_whole_number(struct span value, uint64_t *number)
     return true;
 }
 
-/* For the labels that a record has once. False if the value is not understood. */
-static bool read_value(struct record *record, enum label label, struct span value,
-                       const struct place *place)
+static bool read_size(struct record *record, struct span value)
+{
+    span_take(&value, SPAN("lrecsize ")); /* only saves time */
+    take_number(&value, &record->size);
+    return true;
+}
+
+/* Without a name it reads "Not known", in the language of the machine. */
+static bool read_queue(struct record *record, struct span value)
+{
+    if (!is_queue_name(value) && !is_queue_name(value = span_unpadded(span_trim(value))))
+        return true;
+    if (!span_equal(value, SPAN("NULL")))
+        buf_set(&record->queue, value);
+    return true;
+}
+
+static bool read_qid(struct record *record, struct span value)
+{
+    if (span_equal(value, SPAN("{NULL_QID}"))) /* only saves time */
+        return true;
+    buf_set(&record->qid, SPAN("qid:"));
+    if (!add_number_pair(&record->qid, value, SPAN("{Hash "), SPAN(", Counter: ")))
+        buf_clear(&record->qid);
+    return true;
+}
+
+static bool read_data_length(struct record *record, struct span value, const struct place *place)
+{
+    if (!read_whole_number(value, &record->data.claimed) && record_is_put(record))
+        flaw_note(&record->flaw, "Data.Length is not a number", place->line);
+    return true;
+}
+
+/* True if the label is one that a record has once, and its value was understood. */
+static inline bool read_value(struct record *record, enum label label, struct span value,
+                              const struct place *place)
 {
     switch (label) {
     case LABEL_HLG:
-        span_take(&value, SPAN("lrecsize ")); /* only saves time */
-        take_number(&value, &record->size);
-        return true;
+        return read_size(record, value);
     case LABEL_TIME:
         read_time(record, value, place);
         return true;
     case LABEL_TYPE:
         return read_type(record, value);
     case LABEL_QUEUE:
-        /* Without a name it reads "Not known", in the language of the machine. */
-        value = span_unpadded(span_trim(value));
-        if (is_queue_name(value) && !span_equal(value, SPAN("NULL")))
-            buf_set(&record->queue, value);
-        return true;
+        return read_queue(record, value);
     case LABEL_QID:
-        buf_set(&record->qid, SPAN("qid:"));
-        if (!add_number_pair(&record->qid, value))
-            buf_clear(&record->qid);
-        return true;
+        return read_qid(record, value);
     case LABEL_PREV:
         return lsn_take(&value, &record->prev);
     case LABEL_SLOT:
         return read_whole_number(value, &record->slot);
     case LABEL_DATA_LENGTH:
-        if (!read_whole_number(value, &record->data.claimed) && record_is_put(record))
-            flaw_note(&record->flaw, "Data.Length is not a number", place->line);
-        return true;
+        return read_data_length(record, value, place);
     case LABEL_TRAN_COUNT:
         return read_whole_number(value, &record->entries_claimed);
+    case LABEL_XTRANID:
+    case LABEL_XID:
+    case LABEL_GTRID:
+    case LABEL_BQUAL:
+        read_xid_line(record, label, value);
+        return false;
+    case LABEL_FIRST_LSN:
+        lsn_take(&value, &record->entry_first);
+        return false;
+    case LABEL_LAST_LSN:
+        add_table_entry(record, value);
+        return false;
     default:
         return true;
     }
 }
 
+void record_fields(struct record *record, const char *text, const struct field_place *fields,
+                   size_t count, const struct place *place)
+{
+    for (const struct field_place *field = fields; field < fields + count; field++)
+        if (!record_has(record, field->label) &&
+            read_value(record, field->label, span_at(text + field->at, field->len), place))
+            record->seen |= 1U << field->label;
+}
+
 void record_field(struct record *record, const struct dump_field *field, const struct place *place)
 {
-    const enum label label = field->label;
-    struct span value = field->value;
-
-    if (record->is_header || label == LABEL_KEPT)
-        keep_field(record, field->name, value);
-    else if (label >= LABEL_XTRANID && label <= LABEL_BQUAL)
-        read_xid_line(record, label, value);
-    else if (label == LABEL_FIRST_LSN)
-        lsn_take(&value, &record->entry_first);
-    else if (label == LABEL_LAST_LSN)
-        add_table_entry(record, value);
-    else if (!record_has(record, label) && read_value(record, label, value, place))
-        record->seen |= 1U << label;
+    if (record->is_header || field->label == LABEL_KEPT)
+        keep_field(record, field->name, field->value);
+    else
+        record_fields(record, field->value.ptr,
+                      &(struct field_place){field->label, 0, (uint32_t)field->value.len}, 1, place);
 }
 
 /* Notes a flaw if a field that the record needs is missing, and names the column left empty. */

@@ -60,6 +60,10 @@ struct record {
 void record_start(struct record *record, uint64_t line);
 void record_field(struct record *record, const struct dump_field *field, const struct place *place);
 
+/* The same for several fields of `text`, none of which is a header's or is to be kept. */
+void record_fields(struct record *record, const char *text, const struct field_place *fields,
+                   size_t count, const struct place *place);
+
 static inline bool record_has(const struct record *record, enum label label)
 {
     return (record->seen >> label & 1) != 0;

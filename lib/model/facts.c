@@ -1,5 +1,6 @@
 #include "model/facts.h"
 
+#include "base/memory.h"
 #include "stream/digest.h"
 
 static void read_message(struct row_facts *facts, const struct row *row)
@@ -40,7 +41,7 @@ void row_facts_read(struct row_facts *facts, const struct row *row)
 {
     const bool lacks_slot = span_equal(row_attr(row, ATTR_UNREAD), SPAN("slot"));
 
-    memset(facts, 0, sizeof *facts); /* the padding goes to a spool too */
+    memory_clear(facts, sizeof *facts); /* the padding goes to a spool too */
     facts->op = row->op;
     facts->pos = row->pos;
     facts->prev = row_number(row, ATTR_PREV);

@@ -8,44 +8,66 @@ const struct span attr_keys[ATTR_COUNT] = {ATTR_KEYS(AS_SPAN)};
 /* Keys are looked up by their first three characters, which every listed key has. */
 enum { PREFIX = 3, LOOKUP_SIZE = 2048 * (1 + ATTR_COUNT / 256) };
 
-static uint16_t lookup[LOOKUP_SIZE]; /* each key's number plus one, in its slot or after it */
-
-static size_t lookup_slot(struct span text)
+static inline size_t lookup_slot(struct span text)
 {
-    return ((size_t)span_byte(text, 0) * 961 + (size_t)span_byte(text, 1) * 31 +
-            span_byte(text, 2)) %
+    return ((size_t)span_byte(text, 0) * 81 + (size_t)span_byte(text, 1) * 9 + span_byte(text, 2)) %
            LOOKUP_SIZE;
 }
 
-static void fill_lookup(void)
+/* It has each key's number plus one, in the key's slot or after it. */
+static const uint16_t *lookup_table(void)
 {
-    for (size_t attr = 0; attr < ATTR_COUNT; attr++) {
-        size_t slot = lookup_slot(attr_keys[attr]);
+    static uint16_t table[LOOKUP_SIZE + ATTR_COUNT];
+    static size_t filled;
 
-        while (lookup[slot])
-            slot = (slot + 1) % LOOKUP_SIZE;
-        lookup[slot] = (uint16_t)(attr + 1);
+    for (; filled < ATTR_COUNT; filled++) {
+        size_t slot = lookup_slot(attr_keys[filled]);
+
+        while (table[slot])
+            slot++;
+        table[slot] = (uint16_t)(filled + 1);
     }
+    return table;
 }
 
-enum attr attr_named(struct span text)
+/* The listed key that `text` starts with, if a "=" follows it; otherwise ATTR_COUNT. */
+static ALWAYS_INLINE enum attr key_at_start(const uint16_t *table, struct span text)
 {
-    static bool is_filled;
-
-    if (!is_filled) {
-        fill_lookup();
-        is_filled = true;
-    }
-    if (text.len < PREFIX)
+    if (text.len <= PREFIX)
         return ATTR_COUNT;
-    for (size_t slot = lookup_slot(text); lookup[slot]; slot = (slot + 1) % LOOKUP_SIZE) {
-        const struct span key = attr_keys[lookup[slot] - 1];
+    for (const uint16_t *slot = table + lookup_slot(text); *slot; slot++) {
+        const struct span key = attr_keys[*slot - 1];
 
-        if ((text.len == key.len || (text.len > key.len && text.ptr[key.len] == '=')) &&
-            memcmp(text.ptr, key.ptr, key.len) == 0)
-            return (enum attr)(lookup[slot] - 1);
+        if (text.len > key.len && text.ptr[key.len] == '=' && span_starts(text, key))
+            return (enum attr)(*slot - 1);
     }
     return ATTR_COUNT;
+}
+
+enum attr attr_named(struct span key)
+{
+    size_t attr = 0;
+
+    while (attr < ATTR_COUNT && !span_equal(attr_keys[attr], key))
+        attr++;
+    return (enum attr)attr;
+}
+
+void attrs_index_words(struct attrs_index *index, struct span attrs, size_t from)
+{
+    const uint16_t *table = lookup_table();
+
+    for (size_t at = from; at < attrs.len;) {
+        const char *start = attrs.ptr + at, *blank = memchr(start, ' ', attrs.len - at);
+        const size_t end = blank ? (size_t)(blank - attrs.ptr) : attrs.len;
+        const enum attr attr = key_at_start(table, span_at(start, end - at));
+
+        if (attr != ATTR_COUNT && !index->has[attr]) {
+            at += attr_keys[attr].len + 1;
+            attrs_index_value(index, attr, at, end - at);
+        }
+        at = end + 1;
+    }
 }
 
 bool attrs_next(struct span *attrs, struct span *key, struct span *value)

@@ -33,8 +33,30 @@ enum attr { ATTR_KEYS(AS_ENUMERATOR) ATTR_COUNT };
 
 extern const struct span attr_keys[ATTR_COUNT];
 
-/* Takes a key, or a key=value word. ATTR_COUNT if the key is not in the list. */
-enum attr attr_named(struct span text);
+/* ATTR_COUNT if the key is not in the list. */
+enum attr attr_named(struct span key);
+
+/* Where the value of each listed key lies in an `attrs`. All zeros is empty. */
+struct attrs_index {
+    bool has[ATTR_COUNT];
+    struct {
+        uint32_t at, len;
+    } value[ATTR_COUNT];
+    uint16_t keys[ATTR_COUNT]; /* those that it has */
+    size_t key_count;
+};
+
+static inline void attrs_index_value(struct attrs_index *index, enum attr attr, size_t at,
+                                     size_t len)
+{
+    index->keys[index->key_count++] = (uint16_t)attr;
+    index->has[attr] = true;
+    index->value[attr].at = (uint32_t)at;
+    index->value[attr].len = (uint32_t)len;
+}
+
+/* Adds the words that start at `from`. Of a key that is repeated, the first counts. */
+void attrs_index_words(struct attrs_index *index, struct span attrs, size_t from);
 
 /* Takes the next word. Both parts stay escaped. False when there is none. */
 bool attrs_next(struct span *attrs, struct span *key, struct span *value);
@@ -45,13 +67,22 @@ struct span attrs_find(struct span attrs, struct span key);
 /* Takes off the .2 or .3 that a repeated key ends in. `*use` is that number, or 1. */
 struct span key_without_use(struct span key, unsigned *use);
 
-/* Starts a word: the caller adds the escaped value. */
+/* Starts a word, and gives room for its escaped value, which the caller adds. */
+static inline char *attrs_open_with_room(struct buf *out, struct span key, size_t room)
+{
+    const size_t before = out->len;
+    char *to = buf_room(out, key.len + 2 + room);
+
+    out->len = before + (before > 0) + key.len + 1;
+    *to = ' ';
+    to = span_copy(to + (before > 0), key);
+    *to = '=';
+    return to + 1;
+}
+
 static inline void attrs_open(struct buf *out, struct span key)
 {
-    if (out->len)
-        buf_add_char(out, ' ');
-    buf_add(out, key);
-    buf_add_char(out, '=');
+    attrs_open_with_room(out, key, 0);
 }
 
 /* These two add nothing for an empty value. */

@@ -7,7 +7,7 @@
 /* A field's first character may or may not be escaped yet, so it is hashed as a byte. */
 static uint64_t hash_escaped(struct span text)
 {
-    const struct span first = escaped_prefix(text, 1);
+    const struct span first = span_first(text, text.ptr[0] == '%' ? 3 : 1);
 
     return hash_mix(hash_bytes(span_from(text, first.len)),
                     first.len == 3 ? hex_pair(first.ptr + 1) : span_byte(first, 0)) |
@@ -20,7 +20,7 @@ uint64_t row_digest(const struct row *row)
 
     if (body.len == 0 || row_has(row, ATTR_ERROR))
         return row_number(row, ATTR_DIGEST);
-    if (!(row->unescaped >> COL_BODY & 1))
+    if (!row_holds_bytes(row, COL_BODY))
         return hash_escaped(body);
     struct buf text = {0};
 

@@ -55,30 +55,27 @@ void escape_write(struct sink *sink, struct span bytes)
     }
 }
 
-/* How much to take as one block without cutting an escape in two. */
-static size_t next_escaped_block(struct span text)
-{
-    if (text.len <= BLOCK)
-        return text.len;
-    return BLOCK - (text.ptr[BLOCK - 1] == '%' ? 1 : text.ptr[BLOCK - 2] == '%' ? 2 : 0);
-}
-
-bool unescape_add(struct buf *out, struct span text)
+bool unescape_take(struct buf *out, struct span *text, size_t most)
 {
     const size_t start = out->len;
 
-    while (text.len) {
-        const struct span block = span_first(text, next_escaped_block(text));
-        const size_t len = kernels()->unescape(buf_room(out, block.len + KERNEL_SLACK), block);
+    while (text->len && most) {
+        const size_t block = smaller(smaller(text->len, most), BLOCK);
+        const size_t len = kernels()->unescape(buf_room(out, block + KERNEL_SLACK), text, block);
 
         if (len == NOT_FOUND) {
             out->len = start;
             return false;
         }
         out->len += len;
-        text = span_from(text, block.len);
+        most -= len;
     }
     return true;
+}
+
+bool unescape_add(struct buf *out, struct span text)
+{
+    return unescape_take(out, &text, SIZE_MAX);
 }
 
 struct span unescape_into(struct buf *out, struct span text)

@@ -19,6 +19,9 @@ void escape_write(struct sink *sink, struct span bytes);
 /* Adds nothing, and fails, where a % lacks its two digits. */
 bool unescape_add(struct buf *out, struct span text);
 
+/* The same for the first `most` bytes, whose text it takes. */
+bool unescape_take(struct buf *out, struct span *text, size_t most);
+
 /* Replaces the buffer's content with the bytes of `text`, or with `text` if it is malformed. */
 struct span unescape_into(struct buf *out, struct span text);
 

@@ -28,7 +28,7 @@ const struct span outcome_names[OUTCOME_COUNT] = {
     [OUTCOME_COMPACTION] = SPAN_INIT("COMPACTION"), [OUTCOME_UNKNOWN] = SPAN_INIT("UNKNOWN"),
 };
 
-static size_t name_index(const struct span *names, size_t count, struct span name)
+static inline size_t name_index(const struct span *names, size_t count, struct span name)
 {
     size_t i = 0;
 
@@ -37,28 +37,10 @@ static size_t name_index(const struct span *names, size_t count, struct span nam
     return i;
 }
 
-static bool split(struct row *row, struct span line)
-{
-    enum { TABS = COLUMN_COUNT - 1 };
-    uint32_t ends[COLUMN_COUNT];
-    size_t start = 0;
-
-    if (kernels()->locate(line, '\t', ends, TABS) != TABS ||
-        span_index(span_from(line, ends[TABS - 1] + 1), '\t') != NOT_FOUND)
-        return false;
-    ends[TABS] = (uint32_t)line.len;
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        const size_t len = ends[i] - start;
-
-        row->col[i] = span_at(line.ptr + start, len == 1 && line.ptr[start] == '-' ? 0 : len);
-        start = ends[i] + 1;
-    }
-    return true;
-}
-
 enum row_result row_parse(struct row *row, struct span line)
 {
-    if (!split(row, line))
+    if (line.len == 0 || kernels()->split(line, '\t', row->col, COLUMN_COUNT) != COLUMN_COUNT ||
+        span_index(row->col[COL_BODY], '\t') != NOT_FOUND)
         return ROW_WRONG_COUNT;
     const size_t op = name_index(op_names, OP_COUNT, row->col[COL_OP]);
     const size_t outcome = name_index(outcome_names, OUTCOME_COUNT, row->col[COL_OUTCOME]);
@@ -108,7 +90,7 @@ struct span txn_format(struct number_text *into, uint64_t first_pos)
 
 void row_start(struct row *row, enum op op, uint64_t pos, struct number_text *pos_text)
 {
-    memset(row->col, 0, sizeof row->col);
+    memory_clear(row->col, sizeof row->col);
     row->unescaped = 0;
     row_set_words(row, NO_SPAN);
     row->outcome = OUTCOME_NONE;

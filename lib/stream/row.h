@@ -86,12 +86,8 @@ struct row {
     enum outcome outcome;
     struct place place;
 
-    /* Where each listed key's value lies in `attrs`. Change that column only with the setters. */
-    bool has_key[ATTR_COUNT];
-    uint32_t value_at[ATTR_COUNT], value_len[ATTR_COUNT];
-    uint16_t keys[ATTR_COUNT]; /* those that it has */
-    size_t key_count;
-    struct buf edited; /* holds `attrs` once a setter has changed it */
+    struct attrs_index index; /* change `attrs` only with the setters, which keep this true */
+    struct buf edited;        /* holds `attrs` once a setter has changed it */
 };
 
 /* Where a stage sends its rows. They last until `take` returns. */
@@ -127,15 +123,15 @@ void row_start(struct row *row, enum op op, uint64_t pos, struct number_text *po
 
 static inline bool row_has(const struct row *row, enum attr attr)
 {
-    return row->has_key[attr];
+    return row->index.has[attr];
 }
 
 /* The escaped value, good until the next setter. It is empty where the key is absent. */
 static inline struct span row_attr(const struct row *row, enum attr attr)
 {
-    return row_has(row, attr)
-               ? span_at(row->col[COL_ATTRS].ptr + row->value_at[attr], row->value_len[attr])
-               : NO_SPAN;
+    return row_has(row, attr) ? span_at(row->col[COL_ATTRS].ptr + row->index.value[attr].at,
+                                        row->index.value[attr].len)
+                              : NO_SPAN;
 }
 
 /* 0 where the key is absent. */
@@ -150,15 +146,39 @@ static inline moment row_time(const struct row *row, enum attr attr)
     return row_has(row, attr) ? moment_parse(row_attr(row, attr)) : NO_MOMENT;
 }
 
+/* The work of the three setters below, most of whose calls have nothing to do. */
+void row_remove(struct row *row, enum attr attr);
+void row_put_escaped(struct row *row, enum attr attr, struct span escaped);
+void row_put_bytes(struct row *row, enum attr attr, struct span bytes);
+
+static inline void row_drop(struct row *row, enum attr attr)
+{
+    if (row_has(row, attr))
+        row_remove(row, attr);
+}
+
 /*
  * Each setter removes the key, and adds it at the end of `attrs` unless the value is empty. The
  * value must not lie in this row's `attrs`.
  */
-void row_set_attr(struct row *row, enum attr attr, struct span escaped);
-void row_set_attr_bytes(struct row *row, enum attr attr, struct span bytes);
+static inline void row_set_attr(struct row *row, enum attr attr, struct span escaped)
+{
+    if (escaped.len)
+        row_put_escaped(row, attr, escaped);
+    else
+        row_drop(row, attr);
+}
+
+static inline void row_set_attr_bytes(struct row *row, enum attr attr, struct span bytes)
+{
+    if (bytes.len)
+        row_put_bytes(row, attr, bytes);
+    else
+        row_drop(row, attr);
+}
+
 void row_set_number(struct row *row, enum attr attr, uint64_t value);
 void row_set_time(struct row *row, enum attr attr, moment when);
-void row_drop(struct row *row, enum attr attr);
 
 /* For whole key=value words: one replaces `attrs` without copying, and the other adds to it. */
 void row_set_words(struct row *row, struct span words);
@@ -224,6 +244,11 @@ static inline void row_set_outcome(struct row *row, enum outcome outcome)
 {
     row->outcome = outcome;
     row->col[COL_OUTCOME] = outcome_names[outcome];
+}
+
+static inline bool row_holds_bytes(const struct row *row, enum column column)
+{
+    return row->unescaped >> column & 1;
 }
 
 static inline void row_set_bytes(struct row *row, enum column column, struct span bytes)

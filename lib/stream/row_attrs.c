@@ -6,36 +6,13 @@
 #define ASSUMPTIONS "order,compaction,puttime,gap,version,layout"
 #define DOUBTS "lossy,squeezed,unclosed,uneven,unterminated,properties,descriptor"
 
-static void index_value(struct row *row, enum attr attr, size_t at, size_t len)
-{
-    row->keys[row->key_count++] = (uint16_t)attr;
-    row->has_key[attr] = true;
-    row->value_at[attr] = (uint32_t)at;
-    row->value_len[attr] = (uint32_t)len;
-}
-
-/* Of a key that is repeated, the first counts. */
-static void index_words(struct row *row, size_t from)
-{
-    const struct span attrs = row->col[COL_ATTRS];
-
-    for (size_t at = from; at < attrs.len;) {
-        const struct span word = span_part(attrs, at, span_index(span_from(attrs, at), ' '));
-        const enum attr attr = attr_named(word);
-
-        if (attr != ATTR_COUNT && !row_has(row, attr) && word.len > attr_keys[attr].len)
-            index_value(row, attr, at + attr_keys[attr].len + 1,
-                        word.len - attr_keys[attr].len - 1);
-        at += word.len + 1;
-    }
-}
-
 void row_set_words(struct row *row, struct span words)
 {
     row->col[COL_ATTRS] = words;
-    memset(row->has_key, 0, sizeof row->has_key);
-    row->key_count = 0;
-    index_words(row, 0);
+    memset(row->index.has, 0, sizeof row->index.has);
+    row->index.key_count = 0;
+    if (words.len)
+        attrs_index_words(&row->index, words, 0);
 }
 
 /* Gives the row's own copy of `attrs`, which it makes at the first change. */
@@ -55,26 +32,26 @@ void row_add_words(struct row *row, struct span words)
     buf_separate(text, " ");
     buf_add(text, words);
     row->col[COL_ATTRS] = buf_span(text);
-    index_words(row, text->len - words.len);
+    attrs_index_words(&row->index, buf_span(text), text->len - words.len);
 }
 
-void row_drop(struct row *row, enum attr attr)
+void row_remove(struct row *row, enum attr attr)
 {
-    if (!row_has(row, attr))
-        return;
-    const uint32_t start = row->value_at[attr] - (uint32_t)attr_keys[attr].len - 1,
-                   next = row->value_at[attr] + row->value_len[attr] + 1;
-    size_t kept = 0;
+    struct attrs_index *index = &row->index;
+    const uint32_t start = index->value[attr].at - (uint32_t)attr_keys[attr].len - 1,
+                   next = index->value[attr].at + index->value[attr].len + 1;
+    const size_t count = index->key_count--;
 
-    row->has_key[attr] = false;
-    for (size_t i = 0; i < row->key_count; i++) {
-        const uint16_t other = row->keys[i];
+    index->has[attr] = false;
+    for (size_t i = 0, kept = 0; i < count; i++) {
+        const uint16_t other = index->keys[i];
 
-        row->value_at[other] -= row->value_at[other] > start ? next - start : 0;
-        if (other != attr)
-            row->keys[kept++] = other;
+        if (other == attr)
+            continue;
+        index->keys[kept++] = other;
+        if (index->value[other].at > start)
+            index->value[other].at -= next - start;
     }
-    row->key_count = kept;
     if (start == 0 && row->col[COL_ATTRS].ptr != row->edited.ptr) { /* no need for a copy */
         row->col[COL_ATTRS] = span_from(row->col[COL_ATTRS], next);
         return;
@@ -90,47 +67,42 @@ void row_drop(struct row *row, enum attr attr)
     row->col[COL_ATTRS] = buf_span(text);
 }
 
-/* Starts the key's word at the end. The caller adds the value, and calls close_word. */
-static inline struct buf *open_word(struct row *row, enum attr attr)
+/* Starts the key's word at the end, and gives room for its value. */
+static ALWAYS_INLINE char *open_word(struct row *row, enum attr attr, size_t room)
 {
-    if (row_has(row, attr))
-        row_drop(row, attr);
-    attrs_open(edit(row), attr_keys[attr]);
-    row->value_at[attr] = (uint32_t)row->edited.len;
-    return &row->edited;
+    row_drop(row, attr);
+    return attrs_open_with_room(edit(row), attr_keys[attr], room);
 }
 
-static void close_word(struct row *row, enum attr attr)
+/* The value runs from `at` to the end. */
+static inline void close_word(struct row *row, enum attr attr, size_t at, size_t len)
 {
-    index_value(row, attr, row->value_at[attr], row->edited.len - row->value_at[attr]);
+    row->edited.len = at + len;
     row->col[COL_ATTRS] = buf_span(&row->edited);
+    attrs_index_value(&row->index, attr, at, len);
 }
 
-static void set_text(struct row *row, enum attr attr, struct span value,
-                     void (*add)(struct buf *, struct span))
+void row_put_escaped(struct row *row, enum attr attr, struct span escaped)
 {
-    if (value.len == 0) {
-        row_drop(row, attr);
-        return;
-    }
-    add(open_word(row, attr), value);
-    close_word(row, attr);
+    span_copy(open_word(row, attr, escaped.len), escaped);
+    close_word(row, attr, row->edited.len, escaped.len);
 }
 
-void row_set_attr(struct row *row, enum attr attr, struct span escaped)
+void row_put_bytes(struct row *row, enum attr attr, struct span bytes)
 {
-    set_text(row, attr, escaped, buf_add);
-}
+    open_word(row, attr, 0);
+    const size_t at = row->edited.len;
 
-void row_set_attr_bytes(struct row *row, enum attr attr, struct span bytes)
-{
-    set_text(row, attr, bytes, escape_add_word);
+    escape_add_word(&row->edited, bytes);
+    close_word(row, attr, at, row->edited.len - at);
 }
 
 void row_set_number(struct row *row, enum attr attr, uint64_t value)
 {
-    buf_add_u64(open_word(row, attr), value);
-    close_word(row, attr);
+    char *digits = open_word(row, attr, DECIMAL_SIZE);
+    const size_t len = (size_t)(write_decimal(digits, value) - digits);
+
+    close_word(row, attr, row->edited.len, len);
 }
 
 void row_set_time(struct row *row, enum attr attr, moment when)
@@ -185,7 +157,8 @@ static void set_members(struct row *row, enum attr attr, struct span names, unsi
 
 unsigned row_assumptions(const struct row *row)
 {
-    return members_of(row_attr(row, ATTR_ASSUMED), SPAN(ASSUMPTIONS));
+    return row_has(row, ATTR_ASSUMED) ? members_of(row_attr(row, ATTR_ASSUMED), SPAN(ASSUMPTIONS))
+                                      : 0;
 }
 
 unsigned row_doubts(const struct row *row)

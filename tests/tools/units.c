@@ -61,8 +61,12 @@ static void escaping_round_trips(void)
         EXPECT(utf8_is_valid(text) && !span_has(text, "\t") && !span_has(text, "\\") &&
                !span_has(text, "\xC2\x9F"));
         EXPECT(unescape_add(buf_clear(&second), text) && span_equal(buf_span(&second), bytes));
-        EXPECT(unescaped_length(text) == bytes.len &&
-               unescaped_length(escaped_prefix(text, some)) == some);
+        struct span rest = text;
+
+        EXPECT(unescaped_length(text) == bytes.len);
+        EXPECT(unescape_take(buf_clear(&second), &rest, some) &&
+               span_equal(buf_span(&second), span_first(bytes, some)) &&
+               unescaped_length(rest) == bytes.len - some);
     }
     EXPECT(!unescape_add(&second, SPAN("%4")) && !unescape_add(&second, SPAN("%G0")));
 }
@@ -73,6 +77,27 @@ static void expect_same(size_t first_len, size_t second_len)
     EXPECT(first_len == NOT_FOUND || memcmp(first.ptr, second.ptr, first_len) == 0);
 }
 
+static void compare_unescaping(const struct kernels *twin, struct span text, size_t most)
+{
+    struct span rest = text;
+    const size_t len = portable_kernels.unescape(first.ptr, &rest, most);
+
+    expect_same(len, twin->unescape(second.ptr, &text, most));
+    EXPECT(len == NOT_FOUND || rest.len == text.len);
+}
+
+enum { MOST_PARTS = 6 };
+
+static void compare_splitting(const struct kernels *twin, struct span text, size_t most)
+{
+    const char separator = text.ptr[random_below(&state, (uint32_t)text.len)];
+    struct span parts[2][MOST_PARTS];
+    const size_t count = portable_kernels.split(text, separator, parts[0], most);
+
+    EXPECT(count == twin->split(text, separator, parts[1], most) &&
+           memcmp(parts[0], parts[1], count * sizeof parts[0][0]) == 0);
+}
+
 static void compare_on_text(const struct kernels *b)
 {
     const struct kernels *a = &portable_kernels;
@@ -80,16 +105,14 @@ static void compare_on_text(const struct kernels *b)
 
     for (int i = 0; i < 200000; i++) {
         const struct span text = awkward_bytes(random_below(&state, 140));
-        uint32_t at[2][5];
 
         expect_same(a->escape(x, text), b->escape(y, text));
-        expect_same(a->unescape(x, text), b->unescape(y, text));
+        compare_unescaping(b, text, SIZE_MAX);
+        compare_unescaping(b, text, random_below(&state, 140));
         expect_same(a->mask_record(x, text), b->mask_record(y, text));
         EXPECT(a->count(text, '%') == b->count(text, '%'));
-        const size_t found = a->locate(text, 'a', at[0], 5);
-
-        EXPECT(found == b->locate(text, 'a', at[1], 5) &&
-               memcmp(at[0], at[1], found * sizeof at[0][0]) == 0);
+        if (text.len)
+            compare_splitting(b, text, 1 + random_below(&state, MOST_PARTS));
     }
 }
 
