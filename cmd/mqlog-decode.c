@@ -30,7 +30,8 @@ int main(int argc, char **argv)
     struct layout layout;
     struct decoder decoder;
     enum byte_order order = ORDER_UNKNOWN;
-    bool has_layout = false, prints_layout = false, without_body = false;
+    bool has_layout = false, prints_layout = false;
+    enum payload payload = PAYLOAD_TEXT_AND_BODY;
     const char *argument;
 
     cli_start(&program, argc, argv);
@@ -41,7 +42,7 @@ int main(int argc, char **argv)
         else if (option == 'l')
             prints_layout = true;
         else if (option == 'n')
-            without_body = true;
+            payload = PAYLOAD_DIGEST;
         else if (!layout_file_load(&layout, &vocabulary, argument))
             cli_give_up();
         has_layout |= option == 'L';
@@ -53,7 +54,7 @@ int main(int argc, char **argv)
         return cli_finish();
     }
 
-    decoder_open(&decoder, table_consumer(cli_table(COLUMN_NAMES)), &layout, order, without_body);
+    decoder_open(&decoder, table_consumer(cli_table(COLUMN_NAMES)), &layout, order, payload);
     for (struct row *row; (row = cli_next_row(&reader));)
         decoder_add(&decoder, row);
     decoder_finish(&decoder);

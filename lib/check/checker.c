@@ -167,13 +167,27 @@ static void end_log(struct checker *checker, enum why why)
     *model = (struct model){.watcher = model->watcher};
 }
 
+/* Gives a digest of the body. That of the stream would do, but needs the body to be escaped. */
+static uint64_t take_body(struct checker *checker, struct row *row)
+{
+    const struct span body = row->col[COL_BODY];
+
+    row->col[COL_BODY] = NO_SPAN;
+    if (row->op != OP_PUT || body.len == 0 || row_has(row, ATTR_ERROR))
+        return 0;
+    return hash_bytes(row_holds_bytes(row, COL_BODY) ? body : unescape_into(&checker->body, body)) |
+           1;
+}
+
 /* The model takes one log in order, so a step back starts another. */
 static void take_decoded(void *context, struct row *row)
 {
     struct checker *checker = context;
     struct row_facts facts;
+    const uint64_t digest = take_body(checker, row);
 
     row_facts_read(&facts, row);
+    facts.digest = digest;
     if (checker->model.last.is_there && row->pos <= checker->model.last.pos) {
         end_log(checker, WHY_ORDER);
         checker->log_start = facts.first;
@@ -233,10 +247,6 @@ static void take_raw(void *context, struct row *row)
     checker->has_ending = row_has(row, ATTR_LAST);
     if (row->op == OP_PUT && !row_has(row, ATTR_INTACT))
         check_header(checker, row);
-
-    /* The decoder takes a body as it is in the stream. */
-    escape_add(buf_clear(&checker->body), row->col[COL_BODY]);
-    row_set_escaped(row, COL_BODY, buf_span(&checker->body));
     decoder_add(&checker->decoder, row);
 }
 
@@ -271,7 +281,7 @@ void checker_open(struct checker *checker, struct row_maker *maker, const struct
                                                   .stay_ends = end_stay,
                                                   .context = checker}};
     decoder_open(&checker->decoder, (struct row_consumer){take_decoded, checker, NULL}, layout,
-                 ORDER_UNKNOWN, true);
+                 ORDER_UNKNOWN, PAYLOAD_BODY);
     maker->out = (struct row_consumer){take_raw, checker, NULL};
     maker->watcher = (struct dump_watcher){take_record, take_unknown_field, checker};
 }

@@ -7,11 +7,11 @@
 typedef struct piece *note;
 
 void decoder_open(struct decoder *decoder, struct row_consumer out, const struct layout *layout,
-                  enum byte_order order, bool without_body)
+                  enum byte_order order, enum payload payload)
 {
     *decoder = (struct decoder){
         .out = out,
-        .message = {.layout = layout, .order = order, .without_body = without_body},
+        .message = {.layout = layout, .order = order, .payload = payload},
         .pieces = {.layout = layout, .order = order},
     };
     backlog_open(&decoder->waiting, sizeof(note), 3 * MIB);
@@ -33,7 +33,7 @@ static void count_dropped(struct decoder *decoder, uint64_t next_pos)
 
 static void send(struct decoder *decoder, struct row *row)
 {
-    if (decoder->message.without_body)
+    if (decoder->message.payload == PAYLOAD_DIGEST)
         row_leave_out_body(row);
     if ((decoder->joined || decoder->dropped.pos) && row_is_log_record(row)) {
         count_dropped(decoder, row->pos);

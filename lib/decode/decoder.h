@@ -28,9 +28,9 @@ struct decoder {
     bool told_of_no_data;
 };
 
-/* `order` may be unknown. With `without_body`, `text` and `body` are left out. */
+/* `order` may be unknown. */
 void decoder_open(struct decoder *decoder, struct row_consumer out, const struct layout *layout,
-                  enum byte_order order, bool without_body);
+                  enum byte_order order, enum payload payload);
 void decoder_add(struct decoder *decoder, struct row *row);
 
 /* Sends what is left, and frees the decoder. */

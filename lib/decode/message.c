@@ -40,15 +40,14 @@ static bool text_fits(const struct message_decoder *decoder, const struct row *r
  * manager's own length vouches for it, so that a short header is the sender's and not a loss.
  */
 static void add_content(struct message_decoder *decoder, struct row *row,
-                        const struct descriptor *md, struct span properties, struct span body,
+                        const struct labels *labels, struct span properties, struct span body,
                         bool is_whole)
 {
-    const struct labels labels = descriptor_labels(md);
     struct content *content = &decoder->content;
 
     content->may_be_cut = !is_whole;
-    content_describe(content, buf_clear(&decoder->words), &labels, properties, body,
-                     !decoder->without_body);
+    content_describe(content, buf_clear(&decoder->words), labels, properties, body,
+                     decoder->payload == PAYLOAD_TEXT_AND_BODY);
     row_add_words(row, buf_span(&decoder->words));
     if (!text_fits(decoder, row, body)) {
         buf_clear(&content->text);
@@ -114,41 +113,52 @@ static void add_header(struct message_decoder *decoder, struct row *row,
     add_assumptions(decoder, row, image);
 }
 
-/* Takes the text of `count` bytes into `decoder->bytes`. Fails if that would split a character. */
-static bool take_bytes(struct message_decoder *decoder, struct span *text, size_t count)
-{
-    const struct span taken = escaped_prefix(*text, count);
-    const size_t before = decoder->bytes.len;
+/* What is left of a row's body. It is escaped if the row was read from a stream. */
+struct data {
+    struct span text;
+    bool is_escaped;
+};
 
-    *text = span_from(*text, taken.len);
-    return unescape_add(&decoder->bytes, taken) && decoder->bytes.len - before == count &&
-           !(text->len && utf8_is_continuation(text->ptr[0]));
+/* Takes `count` bytes into `out`. Fails if they are not there, or that would split a character. */
+static bool take_bytes(struct buf *out, struct data *data, size_t count)
+{
+    const size_t before = out->len;
+
+    if (!data->is_escaped) {
+        buf_add(out, span_first(data->text, count));
+        data->text = span_from(data->text, count);
+    } else if (!unescape_take(out, &data->text, count) ||
+               (data->text.len && utf8_is_continuation(data->text.ptr[0]))) {
+        return false;
+    }
+    return out->len - before == count;
 }
 
 bool message_decode_whole(struct message_decoder *decoder, struct row *row)
 {
-    struct span text = row->col[COL_BODY];
+    struct data data = {row->col[COL_BODY], !row_holds_bytes(row, COL_BODY)};
+    struct buf *bytes = buf_clear(&decoder->bytes);
     struct stored stored;
 
-    buf_clear(&decoder->bytes);
     if (row_has(row, ATTR_ERROR) ||
-        !take_bytes(decoder, &text, (size_t)decoder->layout->item[LAYOUT_HEADER_SIZE]) ||
-        stored_read(&stored, buf_span(&decoder->bytes), decoder->layout, decoder->order) ||
-        !take_bytes(decoder, &text, stored.properties_size) ||
-        unescaped_length(text) != stored.body_size ||
-        (row->op == OP_MSG && span_starts(text, SPAN(PROPERTIES_MARK))))
+        !take_bytes(bytes, &data, (size_t)decoder->layout->item[LAYOUT_HEADER_SIZE]) ||
+        stored_read(&stored, buf_span(bytes), decoder->layout, decoder->order) ||
+        !take_bytes(bytes, &data, stored.properties_size) ||
+        (data.is_escaped ? unescaped_length(data.text) : data.text.len) != stored.body_size ||
+        (row->op == OP_MSG && span_starts(data.text, SPAN(PROPERTIES_MARK))))
         return false;
     const struct labels labels = descriptor_labels(&stored.md);
+    const struct span body = data.text;
 
-    if (content_needs_body(&labels) && !unescape_add(&decoder->bytes, text))
+    if (content_needs_body(&labels) && !take_bytes(bytes, &data, stored.body_size))
         return false;
-    const struct span rest = span_from(buf_span(&decoder->bytes), stored.header_size);
+    const struct span rest = span_from(buf_span(bytes), stored.header_size);
 
     add_header(decoder, row,
-               &(struct stored_image){decoder->layout, &stored, buf_span(&decoder->bytes), false});
-    add_content(decoder, row, &stored.md, span_first(rest, stored.properties_size),
+               &(struct stored_image){decoder->layout, &stored, buf_span(bytes), false});
+    add_content(decoder, row, &labels, span_first(rest, stored.properties_size),
                 span_from(rest, stored.properties_size), true);
-    row_set_escaped(row, COL_BODY, text);
+    row->col[COL_BODY] = body;
     return true;
 }
 
@@ -182,14 +192,18 @@ void message_decode_image(struct message_decoder *decoder, struct row *row, stru
         body = span_from(rest, stored.properties_size);
         decoder->length_record--;
     }
+    const struct labels labels = descriptor_labels(&stored.md);
+
     add_header(decoder, row, &whole);
-    add_content(decoder, row, &stored.md, span_first(rest, stored.properties_size), body,
+    add_content(decoder, row, &labels, span_first(rest, stored.properties_size), body,
                 !row_has(row, ATTR_ERROR));
     row_set_bytes(row, COL_BODY, body);
 }
 
 struct span message_unescape(struct message_decoder *decoder, struct row *row)
 {
+    if (row_holds_bytes(row, COL_BODY))
+        return row->col[COL_BODY];
     if (!unescape_add(buf_clear(&decoder->bytes), row->col[COL_BODY])) {
         damage(&row->place,
                "the body has a %% without two hex digits, so the stream was cut or changed");
@@ -208,9 +222,11 @@ void message_decode_plain(struct message_decoder *decoder, struct row *row)
         damage(&row->place, "the row's descriptor is malformed, so the stream was changed");
         row_set_attr_bytes(row, ATTR_ERROR, SPAN("the descriptor is malformed"));
     }
+    const struct labels labels = descriptor_labels(&md);
+
     row->col[COL_LENGTH] = number_format(&decoder->length_text, body.len);
     add_time(decoder, row, NO_MOMENT);
-    add_content(decoder, row, &md, NO_SPAN, body, false);
+    add_content(decoder, row, &labels, NO_SPAN, body, false);
 }
 
 void message_decoder_free(struct message_decoder *decoder)

@@ -5,11 +5,14 @@
 #include "mq/content.h"
 #include "mq/stored.h"
 
+/* What a decoded row keeps of a message's data. */
+enum payload { PAYLOAD_TEXT_AND_BODY, PAYLOAD_BODY, PAYLOAD_DIGEST };
+
 /* Set the first three members, and zero the rest. Rows point into it until the next call. */
 struct message_decoder {
     const struct layout *layout;
     enum byte_order order; /* ORDER_UNKNOWN to find it */
-    bool without_body;
+    enum payload payload;
 
     int64_t length_record; /* messages with a body that added up, less those that did not */
     bool has_checked_layout;
@@ -34,7 +37,7 @@ void message_decode_image(struct message_decoder *decoder, struct row *row, stru
 /* A row whose descriptor is already filled in, and whose body is what MQGET would return. */
 void message_decode_plain(struct message_decoder *decoder, struct row *row);
 
-/* Gives the row's body as bytes, in `decoder->bytes`. A malformed one gives the row an error. */
+/* Gives the row's body as bytes. A malformed one gives the row an error. */
 struct span message_unescape(struct message_decoder *decoder, struct row *row);
 
 void message_decoder_free(struct message_decoder *decoder);
