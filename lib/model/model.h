@@ -101,7 +101,7 @@ struct step {
     struct operation *operation; /* NULL for a compaction copy */
     enum outcome outcome;        /* where there is no `txn` to wait for */
     enum why why;
-    enum why slot_doubt; /* the record is not understood, and may have changed `queue` */
+    enum why slot_doubt; /* why it is not known what the record did to `queue` */
     uint64_t distance;   /* from the record before */
     bool follows_gap;    /* log is missing or unreadable just before it */
     uint64_t displaced;  /* the put whose message had the slot, and was not seen to leave */

@@ -59,6 +59,7 @@ void slots_insert(struct model *model, struct stay *stay, uint32_t slot)
 {
     stay->slot = slot;
     stay->is_indexed = true;
+    stay->queue->unreadable += stay->length == NO_BODY_LENGTH;
     hash_insert(&model->by_slot, &stay->ticket.by_slot, slot_hash(stay->queue, slot));
     if (!id_is_zero(stay->ids.msgid))
         hash_insert(&model->by_identity, &stay->ticket.by_identity,
@@ -70,6 +71,7 @@ void slots_remove(struct model *model, struct stay *stay)
     if (!stay->is_indexed)
         return;
     stay->is_indexed = false;
+    stay->queue->unreadable -= stay->length == NO_BODY_LENGTH;
     hash_remove(&model->by_slot, &stay->ticket.by_slot);
     if (!id_is_zero(stay->ids.msgid))
         hash_remove(&model->by_identity, &stay->ticket.by_identity);

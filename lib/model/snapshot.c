@@ -65,6 +65,7 @@ static void queue_fields(struct state_file *file, struct queue *queue)
     blind_fields(file, &queue->blind);
     FIELD(u64, "displaced", queue->displaced);
     FIELD(u64, "strays", queue->stray_gets);
+    FIELD(u64, "copy", queue->possible_copy);
     FIELD(flag, "deleted", queue->is_deleted);
 }
 

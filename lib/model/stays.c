@@ -27,11 +27,16 @@ void stay_doubt(struct stay *stay, enum why why)
         stay->why = why;
 }
 
-/* For a stay whose fate rests on there having been no get: any unseen record could be one. */
+/*
+ * For a stay whose fate rests on there having been no get. Any unseen record could be one, and so
+ * could a get on another slot, if compaction may have moved the message without being recognised.
+ */
 static void doubt_if_unseen(const struct model *model, struct stay *stay)
 {
     if (unseen_since(model, stay).bytes)
         stay_doubt(stay, model_blind_cause(model, stay->queue));
+    else if (stay->length == NO_BODY_LENGTH && stay->queue->possible_copy > stay->put_pos)
+        stay_doubt(stay, WHY_DAMAGE);
 }
 
 static enum fate fate_of(const struct stay *stay)
@@ -141,6 +146,10 @@ void stays_put(struct model *model, struct step *step)
     if (can_be_found && step->outcome == OUTCOME_COMMITTED) {
         stay = slots_find_original(model, step);
         earlier_corrects_original(model, step, &stay);
+        if (!stay && step->queue->unreadable && facts->length != NO_BODY_LENGTH) {
+            step->queue->possible_copy = facts->pos;
+            step->slot_doubt = WHY_DAMAGE;
+        }
     }
     if (stay) {
         step->outcome = OUTCOME_COMPACTION;

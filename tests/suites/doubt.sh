@@ -18,6 +18,11 @@ edit() {
     awk -v which="$1" -v from="$2" -v to="$3" '/^LOG RECORD/ { n++ } n == which { sub(from, to) } { print }'
 }
 
+# without_line N PATTERN: drops a line from one record of a dump.
+without_line() {
+    awk -v which="$1" -v pattern="$2" '/^LOG RECORD/ { n++ } n != which || $0 !~ pattern'
+}
+
 LETTER='header=dlh:2053:PAY.IN:QM1'
 
 check 'a purge by name reaches a letter that was put by Qid' -s 1 -e 'no dead letter is waiting' \
@@ -207,4 +212,21 @@ check 'compaction in a dump without data is no sign of broken joins' -e 'without
 - Q UNKNOWN displaced
 - Q CONSUMED -
 - Q ON_QUEUE -
+EOT
+for record in 1 2; do
+    check "compaction leaves no message behind when record $record has an unreadable header" -s 3 -e 'hex line' '
+        dump_of "put - Q 2 1; put - Q 1 1; get - Q 1" | without_line $record ^00096 | pipeline >ops.tsv
+        mqlog-where -f fate,why ops.tsv; mqlog-depth -s -f final ops.tsv' <<'EOT'
+UNKNOWN damage
+CONSUMED -
+-
+EOT
+done
+check 'an unreadable message is not doubted once it is got, nor for a put in syncpoint' -s 3 -e 'hex line' '
+    dump_of "put - Q 1 1; put - R 1 2; put - Q 2 3; get - Q 1; start 1; put 1 R 2 4; commit 1" |
+        without_line 1 ^00096 | without_line 2 ^00096 | pipeline | mqlog-where -f queue,fate' <<'EOT'
+Q CONSUMED
+R ON_QUEUE
+Q ON_QUEUE
+R ON_QUEUE
 EOT
