@@ -12,6 +12,13 @@ static uint64_t identity_hash(const struct queue *queue, const struct message_id
     return hash_mix(hash_mix(hash_bytes(KEY_OF(*ids)), (uintptr_t)queue), (uint64_t)put_time);
 }
 
+/* Whether enough is known of the message to tell its copy from another message. */
+static bool has_identity(const struct stay *stay)
+{
+    return !id_is_zero(stay->ids.msgid) ||
+           (stay->length != NO_BODY_LENGTH && stay->arrival != NO_MOMENT);
+}
+
 struct stay *slots_find(struct model *model, const struct queue *queue, uint32_t slot)
 {
     struct hash_node *node = hash_first(&model->by_slot, slot_hash(queue, slot));
@@ -61,7 +68,7 @@ void slots_insert(struct model *model, struct stay *stay, uint32_t slot)
     stay->is_indexed = true;
     stay->queue->unreadable += stay->length == NO_BODY_LENGTH;
     hash_insert(&model->by_slot, &stay->ticket.by_slot, slot_hash(stay->queue, slot));
-    if (!id_is_zero(stay->ids.msgid))
+    if (has_identity(stay))
         hash_insert(&model->by_identity, &stay->ticket.by_identity,
                     identity_hash(stay->queue, &stay->ids, stay->put_time));
 }
@@ -73,7 +80,7 @@ void slots_remove(struct model *model, struct stay *stay)
     stay->is_indexed = false;
     stay->queue->unreadable -= stay->length == NO_BODY_LENGTH;
     hash_remove(&model->by_slot, &stay->ticket.by_slot);
-    if (!id_is_zero(stay->ids.msgid))
+    if (has_identity(stay))
         hash_remove(&model->by_identity, &stay->ticket.by_identity);
 }
 
@@ -82,6 +89,6 @@ void slots_hand_over(const struct stay *stay, const struct ticket *from, struct 
     if (!stay->is_indexed)
         return;
     hash_replace(&from->by_slot, &to->by_slot);
-    if (!id_is_zero(stay->ids.msgid))
+    if (has_identity(stay))
         hash_replace(&from->by_identity, &to->by_identity);
 }

@@ -230,3 +230,9 @@ R ON_QUEUE
 Q ON_QUEUE
 R ON_QUEUE
 EOT
+check 'a message without a MsgId is known by its arrival time and its bytes' \
+    'dump_of "put - Q 2 0; put - Q 1 0; get - Q 1; put - Q 2 0; put - Q 3 0 arrival=09:00:01" | fates' <<'EOT'
+- Q CONSUMED -
+- Q ON_QUEUE -
+- Q ON_QUEUE -
+EOT
