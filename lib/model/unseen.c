@@ -167,9 +167,10 @@ void unseen_weigh_record(struct model *model, struct step *step)
     /* Without sizes, the step to the next record accounts for a damaged one. */
     if (!is_unknown && !(is_damaged && facts->is_measured))
         return;
-    if (step->txn && is_unknown) {
+    if (step->txn) {
         step->txn->has_unseen_record = true;
-        if (!has_slot && step->txn->outcome == OUTCOME_NONE) /* it may have been the end */
+        if (is_unknown && !has_slot &&
+            step->txn->outcome == OUTCOME_NONE) /* it may have been the end */
             step->txn->why = why;
     }
     if (facts->lacks_more || (has_slot && !step->queue)) {

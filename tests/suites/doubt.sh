@@ -236,3 +236,9 @@ check 'a message without a MsgId is known by its arrival time and its bytes' \
 - Q ON_QUEUE -
 - Q ON_QUEUE -
 EOT
+check 'a get that lost its slot may have taken what its own transaction put' -s 3 -e 'MapIndex is missing' '
+    dump_of "start 1; put 1 D 1 1 $LETTER; get 1 D 1; commit 1" | without_line 3 ^MapIndex | pipeline >ops.tsv
+    mqlog-where -f fate,why ops.tsv; mqlog-dlq -f live ops.tsv' <<'EOT'
+UNKNOWN damage
+unknown
+EOT
