@@ -317,7 +317,7 @@ static void on_operation_end(void *context, const struct operation *operation, e
     if (operation->is_marked && operation->pos > queue->purged_at) {
         queue->older++;
         queue->curdepth++;
-    } else if (resident && operation->is_get) {
+    } else if (resident && operation->pos == operation->stay->get_pos) { /* no later get has it */
         queue->curdepth += resident->is_held;
         resident->is_held = false;
     }

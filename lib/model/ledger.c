@@ -108,16 +108,17 @@ static void on_step(void *context, const struct step *step)
         note_row(ledger, step, open);
 }
 
-static void add_backout(const struct ledger *ledger, struct open_entry *open)
+static void add_backout(const struct ledger *ledger, struct open_entry *open,
+                        const struct stay_event *get)
 {
     if (ledger->keeps_backouts) {
         if (!open->backouts)
             open->backouts = memory_zeroed(1, sizeof *open->backouts);
         if (open->entry.backouts < BACKOUTS_KEPT)
-            open->backouts->first[open->entry.backouts] = open->entry.get;
-        open->backouts->last = open->entry.get;
+            open->backouts->first[open->entry.backouts] = *get;
+        open->backouts->last = *get;
     }
-    open->entry.get = no_event;
+    open->entry.backouts++;
 }
 
 static void on_operation_end(void *context, const struct operation *operation, enum outcome outcome,
@@ -130,19 +131,26 @@ static void on_operation_end(void *context, const struct operation *operation, e
     if (!open)
         return;
     struct stay_event *event = operation->is_get ? &open->entry.get : &open->entry.put;
-    const bool is_backout = operation->is_get && outcome == OUTCOME_ROLLEDBACK;
+    struct stay_event overtaken;
 
-    if (event->pos == operation->pos) {
-        event->outcome = outcome;
-        event->txn_gets_and_puts = txn && txn->gets && txn->puts;
-        if (txn && now && now->pos == txn->last_pos) {
-            event->end_pos = now->pos;
-            event->end_time = now->time;
-        }
-        if (is_backout)
-            add_backout(ledger, open);
+    /* An undo record frees a message, so another get can come before this one's End record. */
+    if (event->pos != operation->pos) {
+        overtaken = (struct stay_event){.pos = operation->pos,
+                                        .txn = txn ? txn->id : operation->pos,
+                                        .time = no_event.time,
+                                        .in_syncpoint = txn != NULL};
+        event = &overtaken;
     }
-    open->entry.backouts += is_backout;
+    event->outcome = outcome;
+    event->txn_gets_and_puts = txn && txn->gets && txn->puts;
+    if (txn && now && now->pos == txn->last_pos) {
+        event->end_pos = now->pos;
+        event->end_time = now->time;
+    }
+    if (operation->is_get && outcome == OUTCOME_ROLLEDBACK) {
+        add_backout(ledger, open, event);
+        *event = no_event;
+    }
 }
 
 static void on_stay_leaving(void *context, struct stay *stay)

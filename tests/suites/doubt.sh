@@ -242,3 +242,11 @@ check 'a get that lost its slot may have taken what its own transaction put' -s 
 UNKNOWN damage
 unknown
 EOT
+check 'a rollback that ends after the next get does not give the message back' '
+    dump_of "put - Q 1 1; start 1; get 1 Q 1; undo 1 Q 1; start 2; get 2 Q 1; end 1" | fates &&
+    mqlog-depth -s -f rollbacks,final ops.tsv &&
+    mqlog-where -e ops.tsv | tr -s " \n" "  " | grep -c "got at an unknown time (LSN [0-9:]*). Its transaction t[0-9]* rolled back"' <<'EOT'
+01 Q GET_PENDING -
+1 0
+1
+EOT
