@@ -25,6 +25,8 @@ static void add_record(struct model *model, struct step *step)
         stays_put(model, step);
     else if (facts->op == OP_GET)
         stays_get(model, step);
+    else if (facts->op == OP_UNDO && step->txn && step->txn->outcome == OUTCOME_NONE)
+        stays_undo(model, step);
     else if (facts->op == OP_TXNTABLE)
         transactions_read_table(model, facts);
     if ((facts->op == OP_PUT || facts->op == OP_GET) && step->outcome != OUTCOME_COMPACTION) {

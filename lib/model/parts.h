@@ -50,6 +50,7 @@ void stay_move(struct model *model, struct step *step, struct stay *stay);
 void stay_doubt(struct stay *stay, enum why why);
 void stays_put(struct model *model, struct step *step);
 void stays_get(struct model *model, struct step *step);
+void stays_undo(struct model *model, const struct step *step);
 void stays_add_from_file(struct model *model, struct step *step);
 void stays_purge(struct model *model, struct queue *queue);
 void stays_end_operation(struct model *model, const struct operation *operation,

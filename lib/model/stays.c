@@ -192,6 +192,15 @@ void stays_get(struct model *model, struct step *step)
     step->stay = stay;
 }
 
+/* The undo of a put frees its slot at once, though only the End record may show the rollback. */
+void stays_undo(struct model *model, const struct step *step)
+{
+    struct stay *stay = slots_find(model, step->queue, step->facts->slot);
+
+    if (stay && stay->put == OUTCOME_NONE && stay->get_pos == 0)
+        slots_remove(model, stay);
+}
+
 void stays_end_operation(struct model *model, const struct operation *operation,
                          enum outcome outcome, const struct transaction *txn)
 {

@@ -250,3 +250,9 @@ check 'a rollback that ends after the next get does not give the message back' '
 1 0
 1
 EOT
+check 'a slot that is used again between an undo record and its End displaces nothing' '
+    dump_of "start 1; put 1 Q 1 1; undo 1 Q 1; put - Q 1 2; end 1" | tee undone.txt | fates &&
+    ! grep displaced= ops.tsv && mqlog-check undone.txt >/dev/null' <<'EOT'
+01 Q PUT_ROLLEDBACK -
+02 Q ON_QUEUE -
+EOT
