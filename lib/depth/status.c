@@ -258,6 +258,23 @@ static void add_get(struct depth *depth, struct queue_status *queue, const struc
     }
 }
 
+/* A record of an unknown type may have ended its transaction, unless mqlog-txn saw that go on. */
+static void doubt_if_ended(struct depth *depth, const struct step *step)
+{
+    const struct transaction *txn = step->txn;
+
+    if (!txn || !txn->why || step->facts->earlier.outcome != OUTCOME_UNKNOWN)
+        return;
+    for (size_t i = 0; i < txn->operations.count; i++) {
+        const struct queue *queue = txn->operations.items[i].queue;
+
+        if (queue && queue->view) {
+            touch(depth, queue->view);
+            set_doubt(queue->view, txn->why, false);
+        }
+    }
+}
+
 static void on_step(void *context, const struct step *step)
 {
     struct depth *depth = context;
@@ -268,6 +285,8 @@ static void on_step(void *context, const struct step *step)
                                      ? status_of(depth, step->queue)
                                      : NULL;
 
+    if (facts->is_unknown_type && depth->phase != WINDOW_PASSED)
+        doubt_if_ended(depth, step);
     if (!queue || (!moves && queue->queue && queue->queue != step->queue))
         return;
     if (queue->queue != step->queue && (facts->op != OP_MSG || !queue->queue)) {

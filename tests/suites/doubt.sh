@@ -256,3 +256,17 @@ check 'a slot that is used again between an undo record and its End displaces no
 01 Q PUT_ROLLEDBACK -
 02 Q ON_QUEUE -
 EOT
+check 'a depth is not known from a record that may have ended a transaction on that queue' -e 'unknown record type' '
+    dump_of "start 1; put 1 Q 1 1; rollback 1; put - Q 2 2; put - R 1 3" | edit 3 Rollback Abort | pipeline |
+        mqlog-depth -f queue,curdepth,why' <<'EOT'
+Q 1 -
+Q - type
+Q - type
+R 1 -
+EOT
+check 'unless the transaction goes on' -e 'unknown record type' '
+    dump_of "start 1; put 1 Q 1 1; prepare 1; put - Q 2 2; commit 1" | edit 3 Prepare Novel | pipeline | mqlog-depth -f curdepth,uncom' <<'EOT'
+1 1
+2 1
+2 0
+EOT
