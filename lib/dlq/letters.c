@@ -50,7 +50,10 @@ static bool is_selected(struct letters *letters, const struct row *row)
     return has_destination && has_reason;
 }
 
-/* `entry` is NULL for a message from a file. What an earlier run of this program found stands. */
+/*
+ * `entry` is NULL for a message from a file. What an earlier run of this program found stands,
+ * but for a "yes" where the input has other rows of a log, which that run may not have seen.
+ */
 static const char *liveness(struct letters *letters, const struct row *row,
                             const struct ledger_entry *entry)
 {
@@ -59,7 +62,7 @@ static const char *liveness(struct letters *letters, const struct row *row,
     if (entry && (entry->is_gone || entry->fate == FATE_CONSUMED || entry->fate == FATE_SENT ||
                   entry->fate == FATE_PUT_ROLLEDBACK))
         return "no";
-    if (said.len)
+    if (said.len && !(entry && letters->needs_whole_stream && span_is(said, "yes")))
         return span_is(said, "yes") ? "yes" : span_is(said, "no") ? "no" : "unknown";
     if (!entry || entry->fate == FATE_ON_QUEUE)
         return "yes";

@@ -32,7 +32,8 @@ struct letters {
     struct row row;
     struct buf scratch;
     uint64_t doubted[WHY_COUNT];
-    bool saw_log, needs_whole_stream;
+    bool saw_log;
+    bool needs_whole_stream; /* some log record has not been through this program */
 };
 
 void letters_open(struct letters *letters, struct row_consumer out);

@@ -270,3 +270,10 @@ check 'unless the transaction goes on' -e 'unknown record type' '
 2 1
 2 0
 EOT
+check 'a saved live=yes does not outlast a later stream that may have taken the letter' -e 'given live=unknown' '
+    dump_of "put - D 1 1 $LETTER; put - Q 1 2 size=900; get - D 1" >days.txt &&
+    without 3 <days.txt | pipeline | mqlog-dlq >letters.tsv && without 1 2 <days.txt | pipeline >later.tsv &&
+    mqlog-dlq -f live letters.tsv && mqlog-dlq -f live letters.tsv later.tsv' <<'EOT'
+yes
+unknown
+EOT
