@@ -142,12 +142,16 @@ static struct holders near_holders(struct trail_search *search, uint64_t hash)
     return (struct holders){all.items + from, to - from};
 }
 
-/* Takes `other` as the next step. False if its put may yet come to nothing. */
+/* Takes `other` as the next step. False if its put may come to nothing, or be no new put at all. */
 static bool go_on(struct trail_search *search, enum onward onward, size_t index,
                   const struct ledger_entry *other)
 {
     if (!entry_put_committed(other)) {
         search->found.doubt = IN_DOUBT_PENDING;
+        return false;
+    }
+    if (other->put.assumed & ASSUMED_COMPACTION) {
+        search->found.doubt = IN_DOUBT_NAMESAKE;
         return false;
     }
     if (search->found.onward == ONWARD_NONE || onward < search->found.onward) {

@@ -277,3 +277,7 @@ check 'a saved live=yes does not outlast a later stream that may have taken the 
 yes
 unknown
 EOT
+check 'what may be the compaction copy of an older message does not show that one moved on' -e '0 moved on + 1 in doubt' '
+    stream_of "put - Q 1 1; get - Q 1; wait 600; put - R 1 1 arrival=08:00:00" | mqlog-where -T -U -q Q -f next,doubt' <<'EOT'
+unknown namesake
+EOT
