@@ -34,8 +34,9 @@ struct ledger_entry {
     struct message_ids ids;
     char xqh_msgid[ID_SIZE];
     struct stay_event put, get; /* the last get that did not roll back, or else the purge */
-    uint64_t backouts, backouts_at;
-    uint64_t digest; /* as in model/facts.h */
+    uint64_t backouts;
+    uint64_t backouts_at; /* where its `struct backouts` is spooled, plus one; 0 if it has none */
+    uint64_t digest;      /* as in model/facts.h */
     uint32_t slot, length;
     enum fate fate;
     enum why why;

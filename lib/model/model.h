@@ -49,7 +49,8 @@ struct stay {
     uint64_t digest;
     uint32_t length;
 
-    uint32_t slot, stream, holds;
+    uint32_t slot, stream;
+    uint32_t holds;             /* how many puts and gets of it wait for their transactions */
     uint64_t put_pos, get_pos;  /* of the latest get, unless that rolled back */
     struct unseen last_seen;    /* the totals when it was last known to be there */
     enum outcome put, get;      /* OUTCOME_NONE while the transaction is open, or there is no get */
@@ -123,8 +124,7 @@ struct model_watcher {
     void (*stay_ends)(void *context, struct stay *stay);
     void *context;
 
-    /* If not 0, a stay's `view` is an allocation of this size, which may be moved as the stay is.
-     */
+    /* If not 0, each stay's `view` is an allocation of this size, and is parked with the stay. */
     size_t view_size;
 };
 

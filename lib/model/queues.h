@@ -34,8 +34,8 @@ struct queue {
     uint64_t displaced, stray_gets; /* puts that found their slot taken, and gets an empty one */
     uint64_t unreadable;            /* messages in its slots whose headers could not be read */
     uint64_t possible_copy;         /* the latest put that may be a compaction copy of such a one */
-    bool is_deleted;
-    void *view; /* for the model's user */
+    bool is_deleted;                /* or only cleared: both are a PURGE row */
+    void *view;                     /* for the model's user */
     struct link link;
 };
 

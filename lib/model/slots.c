@@ -43,6 +43,7 @@ static bool is_copy_of(const struct row_facts *copy, const struct stay *stay)
             stay->arrival == NO_MOMENT);
 }
 
+/* Of several messages that are alike, one that compaction has not yet moved is taken first. */
 struct stay *slots_find_original(struct model *model, const struct step *copy)
 {
     enum { TWINS_LOOKED_AT = 64 };

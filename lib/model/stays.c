@@ -13,6 +13,7 @@ static struct unseen unseen_since(const struct model *model, const struct stay *
     return (struct unseen){now.bytes - stay->last_seen.bytes, now.puts - stay->last_seen.puts};
 }
 
+/* The message is shown to be there, so log that was unseen until now cannot have taken it. */
 static void see(const struct model *model, struct stay *stay)
 {
     stay->last_seen = model_unseen(model, stay->queue);

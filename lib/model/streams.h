@@ -46,8 +46,7 @@ struct log {
 
 /* Set the first member, and zero the rest. */
 struct streams {
-    bool
-        expects_one_log; /* streams are parts of one log unless something shows that they are not */
+    bool expects_one_log; /* streams are parts of one log unless something shows otherwise */
 
     ARRAY(struct stream *) all;
     ARRAY(struct log *) logs; /* in the order of the input */

@@ -1,5 +1,4 @@
-/* Finds the stretches of log that are missing or not understood, and what each could have touched.
- */
+/* Finds the stretches of log that are missing or not understood, and what each could touch. */
 #include <inttypes.h>
 
 #include "model/parts.h"
@@ -135,6 +134,7 @@ static void weigh_record_on_slot(struct model *model, struct step *step, uint64_
         stay->why = why;
     }
     if (size >= SMALLEST_PUT) {
+        /* Only a copy could take a message from another slot, and a copy is outside syncpoint. */
         unseen_add(&step->queue->blind, step->txn ? 0 : 1, step->facts->pos, why);
         step->queue->blind.total.puts++;
     }
