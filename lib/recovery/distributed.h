@@ -3,7 +3,7 @@
  * errorlog.c reads error logs as text or JSON: the texts are translated, so ids, header fields and
  * the shape of names come first. mqsc.c reads DISPLAY QMSTATUS, QSTATUS, QMGR and QLOCAL.
  *
- * Start each reader, give it each line and finish it. Then call qmgrs_settle and linear_judge.
+ * Give each reader each line, and finish it. Then call qmgrs_settle and linear_judge.
  */
 #ifndef MQLOG_RECOVERY_DISTRIBUTED_H
 #define MQLOG_RECOVERY_DISTRIBUTED_H
@@ -65,6 +65,9 @@ struct errorlog_header {
     moment when;
 };
 
+#define NO_HEADER ((struct errorlog_header){.inserted = NO_EXTENT, .when = NO_MOMENT})
+
+/* Set `qmgrs`, set `header` to NO_HEADER, and zero the rest. */
 struct errorlog {
     struct map *qmgrs;
     struct errorlog_header header;
@@ -74,8 +77,6 @@ struct errorlog {
     struct place place;
     bool has_messages;
 };
-
-void errorlog_start(struct errorlog *log, struct map *qmgrs);
 
 /* True if the line is JSON, and so of no other reader. */
 bool errorlog_take(struct errorlog *log, struct span line, const struct place *place);

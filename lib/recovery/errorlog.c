@@ -13,13 +13,6 @@ enum {
 /* A message ends once it is longer than four full lines. */
 enum { TEXT_LIMIT = 320, JOINED_LINE_LIMIT = 4096 };
 
-#define NO_HEADER ((struct errorlog_header){.inserted = NO_EXTENT, .when = NO_MOMENT})
-
-void errorlog_start(struct errorlog *log, struct map *qmgrs)
-{
-    *log = (struct errorlog){.qmgrs = qmgrs, .header = NO_HEADER};
-}
-
 static bool names_oldest_extent(unsigned amq)
 {
     return amq == AMQ_OLDEST_FOR_RESTART || amq == AMQ_OLDEST_FOR_MEDIA;

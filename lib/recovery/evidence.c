@@ -10,8 +10,9 @@
 
 void evidence_start(struct evidence *evidence)
 {
-    *evidence = (struct evidence){0};
-    history_start(&evidence->history);
+    *evidence = (struct evidence){.history = {.last_logged = NO_MOMENT,
+                                              .last_displayed = NO_MOMENT,
+                                              .last_undated = NO_MOMENT}};
 }
 
 void evidence_free(struct evidence *evidence)
@@ -60,11 +61,10 @@ void evidence_read(struct evidence *evidence, struct source *source)
     struct stray_line first = {0};
     const char *advice = NULL; /* in case nothing is recognised */
     struct buf copy = {0};
-    struct errorlog errorlog;
+    struct errorlog errorlog = {.qmgrs = &evidence->qmgrs, .header = NO_HEADER};
     struct joblog joblog;
 
     joblog_start(&joblog, csq_read, &evidence->history);
-    errorlog_start(&errorlog, &evidence->qmgrs);
     for (struct span line; source_line(source, &line);) {
         line = with_plain_blanks(&copy, line);
         const struct log_line parsed = log_line_parse(line);

@@ -16,6 +16,7 @@ void findings_free(finding_list *findings)
 {
     for (size_t i = 0; i < findings->count; i++) {
         buf_free(&findings->items[i].from);
+        buf_free(&findings->items[i].bytes);
         buf_free(&findings->items[i].missing);
         buf_free(&findings->items[i].note);
     }
@@ -62,10 +63,7 @@ void finding_put(const struct finding *finding, struct table *table)
                                        strlen("2024-03-01T09:00:00")));
     table_cell_seconds(table, 0, finding->age, 0);
     table_cell_bytes(table, buf_span(&finding->from));
-    struct buf *bytes = table_cell(table);
-
-    if (finding->has_bytes)
-        buf_add_u64(bytes, finding->bytes);
+    table_cell_bytes(table, buf_span(&finding->bytes));
     table_cell_bytes(table, buf_span(&finding->missing));
     table_cell_bytes(table, buf_span(&finding->note));
     table_end_row(table);

@@ -31,9 +31,7 @@ struct finding {
     enum recovery_status verdict;
     moment last_backup; /* or NO_MOMENT */
     int64_t age;        /* or NO_MOMENT */
-    bool has_bytes;
-    uint64_t bytes;
-    struct buf from, missing, note;
+    struct buf from, bytes, missing, note;
 };
 
 typedef ARRAY(struct finding) finding_list;

@@ -1,13 +1,5 @@
 #include "recovery/history.h"
 
-void history_start(struct history *history)
-{
-    *history = (struct history){.file = 1,
-                                .last_logged = NO_MOMENT,
-                                .last_displayed = NO_MOMENT,
-                                .last_undated = NO_MOMENT};
-}
-
 void history_free(struct history *history)
 {
     free(history->events.items);
@@ -21,7 +13,7 @@ void history_add(struct history *history, const struct cf_event *event)
     struct cf_event *copy = ARRAY_PUSH(history->events);
 
     *copy = *event;
-    copy->file = history->file;
+    copy->file = history->files;
     copy->structure = map_intern(&history->strings, event->structure);
     copy->prefix = map_intern(&history->strings, event->prefix);
     copy->qmgr = map_intern(&history->strings, event->qmgr);
@@ -63,7 +55,7 @@ void history_end_file(struct history *history, const struct calendar *calendar)
     if (calendar->last_dated > history->last_logged)
         history->last_logged = calendar->last_dated;
     history->first_of_file = history->events.count;
-    history->file++;
+    history->files++;
 }
 
 void history_add_user(struct history *history, struct cf_event event, struct span qmgr)

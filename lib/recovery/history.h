@@ -60,7 +60,7 @@ struct cf_event {
     struct span detail;  /* a reason code, a state, or a displayed backup's LOGS */
     uint64_t first, last;
     struct log_time time;
-    size_t file; /* counted from 1 */
+    size_t file;
     struct place place;
     struct member *member; /* once the group is built */
 };
@@ -78,7 +78,7 @@ struct history {
     struct map strings;
     struct map identities; /* command prefix to struct member_names */
     struct map data_sets;  /* the name of a log data set to its owner's prefix, a struct span */
-    size_t file, first_of_file;
+    size_t files, first_of_file;
     bool has_long_rbas;
     moment last_logged;    /* the latest dated line */
     moment last_displayed; /* the latest time within a display that has none itself */
@@ -86,7 +86,6 @@ struct history {
     size_t undated_files;
 };
 
-void history_start(struct history *history);
 void history_free(struct history *history);
 
 /* Copies the event and its text. */

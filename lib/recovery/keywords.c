@@ -99,11 +99,18 @@ bool address_parse(struct span digits, uint64_t *address)
     return (digits.len == 12 || digits.len == 16) && hex_to_u64(digits, address);
 }
 
-moment ordinal_date_parse(struct span word)
+struct span without_control(struct span text)
+{
+    return text.len && is_one_of(text.ptr[0], CARRIAGE_CONTROL) ? span_from(text, 1) : text;
+}
+
+moment date_parse(struct span word)
 {
     const size_t year_digits = word.len == 5 ? 2 : 4;
     uint64_t year, day;
 
+    if (word.len == 10 && !is_digit(word.ptr[4]) && !is_digit(word.ptr[7]))
+        return moment_take_date(&word);
     if ((word.len != 5 && word.len != 7 && (word.len != 8 || word.ptr[4] != '.')) ||
         !span_to_u64(span_first(word, year_digits), &year) ||
         !span_to_u64(span_from(word, word.len - 3), &day) || day == 0)

@@ -36,7 +36,11 @@ struct span name_after(struct span text, const char *keyword);
 /* An RBA or LRSN, which has 12 or 16 hex digits. Any other count is taken for damage. */
 bool address_parse(struct span digits, uint64_t *address);
 
-/* "24061", "2024061" or "2024.061" as a midnight. NO_MOMENT if the word is none of them. */
-moment ordinal_date_parse(struct span word);
+/* "24061", "2024061", "2024.061" or "2024-03-01" as a midnight. NO_MOMENT for any other word. */
+moment date_parse(struct span word);
+
+/* A z/OS listing may keep its first column, which told the printer how far to move. */
+#define CARRIAGE_CONTROL "01-+\f"
+struct span without_control(struct span text);
 
 #endif

@@ -197,10 +197,9 @@ static struct proofs judge_extents(const struct subject *subject, enum log_fact_
     const struct need need = need_from(subject, oldest, &listed, finding);
 
     if (size && size->bytes)
-        finding->bytes = (uint64_t)need.count * size->bytes;
-    else if (shown && shown->number == subject->marks[mark])
-        finding->bytes = shown->bytes;
-    finding->has_bytes = finding->bytes > 0;
+        buf_add_u64(&finding->bytes, (uint64_t)need.count * size->bytes);
+    else if (shown && shown->bytes && shown->number == subject->marks[mark])
+        buf_add_u64(&finding->bytes, shown->bytes);
     if (proofs.evidence_is_own)
         proofs.range_is_covered = is_all_listed(&listed, need, finding);
     else if (subject->inventory->given)

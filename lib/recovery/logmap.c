@@ -6,12 +6,6 @@
 
 enum { ACTIVE_1 = 1, ACTIVE_2 = 2, ARCHIVE_1 = 4, ARCHIVE_2 = 8 };
 
-static struct span without_control(struct span line)
-{
-    line = span_skip_blanks(line);
-    return line.len && is_one_of(line.ptr[0], "01-+\f") ? span_from(line, 1) : line;
-}
-
 static unsigned section_of(struct span line)
 {
     line = without_control(line);
@@ -73,10 +67,8 @@ static moment take_time(struct span date, struct span *line)
 {
     struct span clock_text = take_value(line);
     const int64_t clock = moment_take_clock(&clock_text);
-    moment midnight = ordinal_date_parse(date);
+    const moment midnight = date_parse(date);
 
-    if (midnight == NO_MOMENT && date.len == 10)
-        midnight = moment_take_date(&date);
     return midnight == NO_MOMENT || clock == NO_MOMENT || midnight < 0 ? NO_MOMENT
                                                                        : midnight + clock;
 }

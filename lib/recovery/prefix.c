@@ -3,8 +3,6 @@
 #include "recovery/joblog.h"
 #include "recovery/keywords.h"
 
-#define CARRIAGE_CONTROL "01-+"
-
 /* Carriage control, types, routing codes, system and date; then job and flags. */
 enum { WORDS_BEFORE_CLOCK = 5, WORDS_BEFORE_ID = 2, TAG_DIGITS = 3 };
 
@@ -42,11 +40,6 @@ int take_trailing_tag(struct span *text)
     return tag;
 }
 
-static struct span without_control(struct span word)
-{
-    return word.len && is_one_of(word.ptr[0], CARRIAGE_CONTROL) ? span_from(word, 1) : word;
-}
-
 /* Takes the first word that is not carriage control standing alone. */
 static struct span take_first_word(struct span *line)
 {
@@ -75,15 +68,6 @@ static int64_t clock_of(struct span word)
     const int64_t clock = moment_take_clock(&word);
 
     return clock == NO_MOMENT || word.len ? NO_MOMENT : moment_floor(clock, SECOND);
-}
-
-static moment date_of(struct span word)
-{
-    if (word.len != 10)
-        return ordinal_date_parse(word);
-    const moment date = moment_take_date(&word);
-
-    return word.len ? NO_MOMENT : date;
 }
 
 /* "---- MONDAY,    29 JAN 2024 ----" */
@@ -168,7 +152,7 @@ static bool read_timed(struct log_line *parsed, struct span rest)
             *parsed = line;
             return true;
         }
-        line.date = date_of(word);
+        line.date = date_parse(word);
         word = span_take_word(&rest);
     }
     return false;

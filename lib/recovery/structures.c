@@ -39,8 +39,7 @@ static void measure(const struct backup *backup, struct finding *finding)
         return;
     }
     buf_printf(&finding->from, "%016" PRIX64, backup->first);
-    finding->has_bytes = true;
-    finding->bytes = latest - backup->first;
+    buf_add_u64(&finding->bytes, latest - backup->first);
     if (latest == backup->last || latest == backup->first)
         finding_note(finding, "no RBA seen since the backup");
 }
