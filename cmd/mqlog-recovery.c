@@ -73,7 +73,6 @@ int main(int argc, char **argv)
     static struct evidence evidence;
 
     cli_start(&program, argc, argv);
-    evidence_start(&evidence);
     struct question question = read_options(&evidence.inventory);
     struct table *table = cli_table(FINDING_COLUMNS);
 

@@ -1,8 +1,6 @@
 #include "recovery/history.h"
 #include "recovery/keywords.h"
 
-enum { NAME_LIMIT = 12 };
-
 /* What is shown for one structure. */
 struct display {
     struct history *history;
@@ -21,7 +19,7 @@ static void add(const struct display *display, enum event_kind kind, struct span
     struct cf_event event = display->base;
 
     event.kind = kind;
-    event.detail = span_first(detail, NAME_LIMIT);
+    event.detail = span_first(detail, CF_NAME_LIMIT);
     history_add(display->history, &event);
 }
 
@@ -29,7 +27,7 @@ static void add_users(const struct display *display, struct span names)
 {
     while (names.len)
         history_add_user(display->history, display->base,
-                         span_first(take_name(&names), NAME_LIMIT));
+                         span_first(take_name(&names), CF_NAME_LIMIT));
 }
 
 static bool is_not_filler(char c)
@@ -60,8 +58,8 @@ static void add_backup(struct display *display)
     if (!event.time.dated)
         return;
     event.prefix = NO_SPAN;
-    event.qmgr = span_first(value(display, "QMNAME"), NAME_LIMIT);
-    event.detail = span_first(value(display, "LOGS"), NAME_LIMIT);
+    event.qmgr = span_first(value(display, "QMNAME"), CF_NAME_LIMIT);
+    event.detail = span_first(value(display, "LOGS"), CF_NAME_LIMIT);
     display->damaged |= first.len && !address_parse(first, &event.first);
     display->damaged |= last.len && !address_parse(last, &event.last);
     history_add(display->history, &event);
@@ -121,7 +119,7 @@ static void read_display(struct display display, struct span *text)
     if (span_is_nocase(value(&display, "CFTYPE"), "ADMIN"))
         display.base.structure = SPAN("CSQ_ADMIN");
     if (!display.base.speaker.len)
-        display.base.speaker = span_first(value(&display, "QMNAME"), NAME_LIMIT);
+        display.base.speaker = span_first(value(&display, "QMNAME"), CF_NAME_LIMIT);
     ahead = display.text;
     for (struct pair pair; take_pair(&ahead, &pair);)
         add_users(&display, pair.closed && span_is_nocase(pair.key, "LOGS") ? pair.value : NO_SPAN);
@@ -149,7 +147,7 @@ void cfstatus_read(struct history *history, const struct console_message *messag
     for (struct pair pair; take_pair(&text, &pair);) {
         struct span rest = pair.value;
 
-        if (names_structure(&pair) && pair.closed && rest.len && rest.len <= NAME_LIMIT &&
+        if (names_structure(&pair) && pair.closed && rest.len && rest.len <= CF_NAME_LIMIT &&
             take_name(&rest).len == pair.value.len) {
             display.base.structure = pair.value;
             read_display(display, &text);

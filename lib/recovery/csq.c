@@ -40,7 +40,7 @@ static const struct meaning meanings[] = {
     {"CSQJ370", EVENT_LOG_AT, NULL, "Latest RBA"},
 };
 
-enum { PREFIX_LIMIT = 8, STRUCTURE_NAME_LIMIT = 12, QMGR_NAME_LIMIT = 4, REASON_DIGITS = 8 };
+enum { PREFIX_LIMIT = 8, QMGR_NAME_LIMIT = 4, REASON_DIGITS = 8 };
 
 static const struct meaning *meaning_of(const char *id)
 {
@@ -69,7 +69,7 @@ static struct span structure_in(struct span text)
 {
     const struct span name = name_after(text, "structure");
 
-    return name.len <= STRUCTURE_NAME_LIMIT ? name : NO_SPAN;
+    return name.len <= CF_NAME_LIMIT ? name : NO_SPAN;
 }
 
 /* A long RBA that the end of the input cuts can pass for a short one. */
@@ -190,8 +190,7 @@ static void read_other(struct history *history, const struct console_message *me
         return;
     const struct span bracketed = value_of_key(text, "CFSTRUCT");
 
-    event.structure =
-        bracketed.len ? span_first(bracketed, STRUCTURE_NAME_LIMIT) : structure_in(text);
+    event.structure = bracketed.len ? span_first(bracketed, CF_NAME_LIMIT) : structure_in(text);
     /* In a text that is all capitals, the word may be no name. Then it makes no row by itself. */
     if (event.structure.len && !span_any(event.structure, is_lower) &&
         !span_any(event.structure, is_asterisk) &&

@@ -60,7 +60,7 @@ void qmgrs_free(struct map *qmgrs);
 void qmgrs_settle(struct map *qmgrs);
 
 struct errorlog_header {
-    char qmgr[QMGR_NAME_SIZE], insert[QMGR_NAME_SIZE];
+    char qmgr[QMGR_NAME_SIZE];
     extent inserted;
     moment when;
 };

@@ -68,8 +68,7 @@ static void end_message(struct errorlog *log)
                             .place = log->place};
 
     if (names_oldest_extent(log->amq)) {
-        if (!name.len)
-            name = log->header.insert[0] ? span_of(log->header.insert) : name_in_text(text);
+        name = name.len ? name : name_in_text(text);
         fact.kind = log->amq == AMQ_OLDEST_FOR_RESTART ? FACT_LOGGED_RESTART : FACT_LOGGED_MEDIA;
         if (fact.number == NO_EXTENT) {
             damage(&log->place, "AMQ%u names no extent: keep the line after it too", log->amq);
@@ -102,18 +101,15 @@ static void begin_message(struct errorlog *log, struct span id, unsigned amq,
 static void read_header(struct errorlog_header *header, struct span line)
 {
     for (struct pair pair; take_pair(&line, &pair);) {
-        const bool is_insert = span_starts(pair.key, SPAN("CommentInsert"));
-
         if (span_is(pair.key, "Process"))
             *header = NO_HEADER;
         else if (span_is(pair.key, "QMgr") && pair.closed)
             span_store(header->qmgr, sizeof header->qmgr, pair.value);
         else if (span_is(pair.key, "Time"))
             header->when = pair.closed ? moment_parse(pair.value) : NO_MOMENT;
-        else if (is_insert && extent_find(pair.value) != NO_EXTENT)
+        else if (span_starts(pair.key, SPAN("CommentInsert")) &&
+                 extent_find(pair.value) != NO_EXTENT)
             header->inserted = extent_find(pair.value);
-        else if (span_is(pair.key, "CommentInsert1") && pair.closed)
-            span_store(header->insert, sizeof header->insert, pair.value);
     }
 }
 
@@ -149,8 +145,9 @@ static void read_json(struct errorlog *log, struct span object, const struct pla
     } else if (id.len >= 8 && span_starts(id, SPAN("AMQ"))) {
         begin_message(log, id, (unsigned)span_u64_or(span_part(id, 3, 4), 0), place);
         span_store(log->header.qmgr, QMGR_NAME_SIZE, json_string(object, "\"ibm_serverName\""));
-        span_store(log->header.insert, QMGR_NAME_SIZE,
-                   json_string(object, "\"ibm_commentInsert1\""));
+        if (!log->header.qmgr[0] && names_oldest_extent(log->amq))
+            span_store(log->header.qmgr, QMGR_NAME_SIZE,
+                       json_string(object, "\"ibm_commentInsert1\""));
         log->header.inserted = extent_find(object);
         log->header.when = moment_parse(json_string(object, "\"ibm_datetime\""));
         buf_add(&log->text, json_string(object, "\"message\""));

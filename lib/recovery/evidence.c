@@ -3,17 +3,9 @@
 #include "base/unicode.h"
 #include "input/text.h"
 #include "recovery/distributed.h"
-#include "recovery/history.h"
 #include "recovery/structures.h"
 
 #define CLOCK_TOLERANCE MINUTE
-
-void evidence_start(struct evidence *evidence)
-{
-    *evidence = (struct evidence){.history = {.last_logged = NO_MOMENT,
-                                              .last_displayed = NO_MOMENT,
-                                              .last_undated = NO_MOMENT}};
-}
 
 void evidence_free(struct evidence *evidence)
 {
@@ -28,7 +20,7 @@ static const char *advice_for(struct span line)
 {
     const enum input_kind kind = kind_of_line(line);
 
-    if (is_log_map_heading(line) || extent_parse(line) != NO_EXTENT)
+    if (log_map_section(line) || extent_parse(line) != NO_EXTENT)
         return "this lists what exists: give it with -l";
     if (span_has(line, "\xC3\xE2\xD8")) /* CSQ */
         return "this is EBCDIC: transfer it as text, or use iconv -f IBM1047 -t UTF-8";
@@ -105,13 +97,13 @@ static struct criteria criteria_of(const struct evidence *evidence, const struct
         criteria.doubt = "the log's clock is ahead of this one: give -t";
     if (question->now_source != NOW_END)
         return criteria;
-    criteria.now.when = history->last_logged;
+    criteria.now.when = history->last_logged ? history->last_logged : NO_MOMENT;
     if (history->last_displayed > history->last_logged) {
         criteria.now.when = history->last_displayed;
         criteria.doubt = "the display has no time of its own: give it with -t";
         warning(NULL, "-t end: the last time is one that DISPLAY CFSTATUS shows, so ages may be "
                       "too small; give -t the time of the display");
-    } else if (history->last_logged == NO_MOMENT && history->undated_files == 1) {
+    } else if (!history->last_logged && history->undated_files == 1) {
         criteria.now = (struct log_time){.when = history->last_undated};
     }
     return criteria;

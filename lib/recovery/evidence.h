@@ -1,7 +1,7 @@
 /*
  * Gathers what job logs, error logs and command output say, in any mix and order, and judges it.
  *
- * Call evidence_start, evidence_read for each file, then evidence_judge once.
+ * Start from zeros. Call evidence_read for each file, then evidence_judge once.
  */
 #ifndef MQLOG_RECOVERY_EVIDENCE_H
 #define MQLOG_RECOVERY_EVIDENCE_H
@@ -31,7 +31,6 @@ struct evidence {
     finding_list findings;
 };
 
-void evidence_start(struct evidence *evidence);
 void evidence_read(struct evidence *evidence, struct source *source);
 
 /* Fills `findings`, which stays empty if there is nothing to judge. */

@@ -10,6 +10,7 @@
 #include "recovery/joblog.h"
 
 #define NO_ADDRESS UINT64_MAX
+#define CF_NAME_LIMIT 12
 
 enum event_kind {
     /* Of a structure. */
@@ -80,8 +81,8 @@ struct history {
     struct map data_sets;  /* the name of a log data set to its owner's prefix, a struct span */
     size_t files, first_of_file;
     bool has_long_rbas;
-    moment last_logged;    /* the latest dated line */
-    moment last_displayed; /* the latest time within a display that has none itself */
+    moment last_logged;    /* the latest dated line, or 0 */
+    moment last_displayed; /* the latest time within a display that has none itself, or 0 */
     moment last_undated;
     size_t undated_files;
 };

@@ -6,19 +6,14 @@
 
 enum { ACTIVE_1 = 1, ACTIVE_2 = 2, ARCHIVE_1 = 4, ARCHIVE_2 = 8 };
 
-static unsigned section_of(struct span line)
+unsigned log_map_section(struct span line)
 {
     line = without_control(line);
-    if (take_words(&line, "ACTIVE LOG COPY"))
+    if (span_has(line, "SETS") && take_words(&line, "ACTIVE LOG COPY"))
         return span_starts(line, SPAN("2")) ? ACTIVE_2 : ACTIVE_1;
-    if (take_words(&line, "ARCHIVE LOG COPY"))
+    if (span_has(line, "SETS") && take_words(&line, "ARCHIVE LOG COPY"))
         return span_starts(line, SPAN("2")) ? ARCHIVE_2 : ARCHIVE_1;
     return 0;
-}
-
-bool is_log_map_heading(struct span line)
-{
-    return section_of(line) != 0 && span_has(line, "SETS");
 }
 
 static struct log_map *current_map(struct log_map_reader *reader)
@@ -143,8 +138,8 @@ void log_map_take(struct log_map_reader *reader, struct span line, const struct 
 {
     struct span rest = without_control(line);
 
-    if (is_log_map_heading(line)) {
-        begin_section(reader, section_of(line));
+    if (log_map_section(line)) {
+        begin_section(reader, log_map_section(line));
     } else if (take_words(&rest, "HIGHEST RBA WRITTEN")) {
         *reader = (struct log_map_reader){.maps = reader->maps, .owner = reader->owner};
         address_parse(take_value(&rest), &current_map(reader)->highest_written);

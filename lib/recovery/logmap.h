@@ -43,7 +43,7 @@ struct log_map_reader {
 void log_map_take(struct log_map_reader *reader, struct span line, const struct place *place);
 void log_maps_free(struct log_maps *maps);
 
-/* Whether the line is a heading that only such a listing has. */
-bool is_log_map_heading(struct span line);
+/* The bit of the section that the line heads, or 0. Only such a listing has these headings. */
+unsigned log_map_section(struct span line);
 
 #endif

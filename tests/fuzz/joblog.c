@@ -21,10 +21,9 @@ static void require_consistent(const struct finding *finding, const struct quest
 
 static void judge(struct span text, const struct question *question, bool with_inventory)
 {
-    struct evidence evidence;
+    struct evidence evidence = {0};
     struct source source;
 
-    evidence_start(&evidence);
     if (with_inventory) {
         source_open_memory(&source, "inventory", text);
         inventory_read(&evidence.inventory, &source, NO_SPAN);
