@@ -12,6 +12,16 @@ static bool passes_midnight(const struct calendar *calendar, const struct log_li
                (span_is(line->job, calendar->job) ? LONGEST_STEP_BACK : 12 * HOUR);
 }
 
+/* Between two jobs it shows only in a SYSLOG, at the hours when summer time may end. */
+static bool goes_back(const struct calendar *calendar, const struct log_line *line)
+{
+    return line->form == LINE_TIMED && line->clock + DISORDER < calendar->clock &&
+           (line->date == NO_MOMENT || line->date == calendar->day.when) &&
+           !passes_midnight(calendar, line) &&
+           ((line->job.len && span_is(line->job, calendar->job)) ||
+            (line->date != NO_MOMENT && line->clock >= HOUR && calendar->clock < 4 * HOUR));
+}
+
 /* A banner within a job's log marks a new day, so what stands before it is of an earlier day. */
 static void take_date(struct calendar *calendar, const struct log_line *line)
 {
@@ -26,9 +36,7 @@ struct log_time calendar_advance(struct calendar *calendar, const struct log_lin
     if (calendar->at_midnight && line->date == NO_MOMENT && line->clock >= DAY - DISORDER)
         return (struct log_time){calendar->day.when - DAY + line->clock, calendar->day.dated,
                                  false};
-    if (line->form == LINE_TIMED && line->job.len && span_is(line->job, calendar->job) &&
-        (line->date == NO_MOMENT || line->date == calendar->day.when) && line->clock != NO_MOMENT &&
-        line->clock + DISORDER < calendar->clock && !passes_midnight(calendar, line))
+    if (goes_back(calendar, line) && calendar->day.when + calendar->clock > calendar->set_back_from)
         calendar->set_back_from = calendar->day.when + calendar->clock;
     if (line->date != NO_MOMENT)
         take_date(calendar, line);

@@ -155,7 +155,8 @@ static void sort_event(struct group_builder *builder, struct cf_event *event, mo
     /* The administration structure is never backed up, so has no row. All need it to recover. */
     const bool is_admin = span_is_nocase(event->structure, "CSQ_ADMIN");
 
-    if (is_admin && event_is(event, KIND(FAILED) | KIND(FAILURE_DISPLAYED)))
+    if (is_admin && event_is(event, KIND(FAILED) | KIND(FAILURE_DISPLAYED) | KIND(RECOVERY_FAILED) |
+                                        KIND(RECOVERY_DISPLAYED)))
         event->kind = EVENT_ERROR;
     if (!is_admin && event->structure.len && map_find(&builder->structure_names, event->structure))
         structure = structure_of(builder, event);

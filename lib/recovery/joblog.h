@@ -57,7 +57,7 @@ struct calendar {
     bool at_midnight;    /* lines of the day before may still arrive */
     moment origin;       /* what undated times count from, where a later date tells; or NO_MOMENT */
     moment last_dated, last_undated;
-    moment set_back_from; /* the time that a job had reached when its clock last went back */
+    moment set_back_from; /* the latest time from which the clock went back */
 };
 
 /* Moves on to a line, and returns its time. */

@@ -184,6 +184,14 @@ gives 'a clock that goes back hides no failure' UNKNOWN 'the clock went back' \
     'printf "%s STC20417  %s\n" 00.00.01 "---- TUESDAY,   17 JUN 2025 ----" 10.00.00 "${next_backup#* }" 09.10.00 "${failure#* }" | judge'
 gives 'nor an hour of age' UNKNOWN 'the clock went back' \
     'cards_then "01.50.00 ${next_backup#* }" "01.00.10 CSQY000I +QA01 x" "01.55.00 CSQY000I +QA01 x" | judge'
+gives 'nor does a second, smaller step back' UNKNOWN 'the clock went back' \
+    'cards_then "01.50.00 ${next_backup#* }" "01.00.10 CSQY000I +QA01 x" "01.20.00 CSQY000I +QA01 x" \
+        "01.10.00 CSQY000I +QA01 x" "01.55.00 CSQY000I +QA01 x" | judge'
+gives 'nor a SYSLOG whose next line is of another job' UNKNOWN 'the clock went back' \
+    'printf "N 4000000 SYSA 25299 %s.00 %s 00000090 %s\n" 01:50:00 STC20417 "${next_backup#* }" \
+        01:00:10 STC00009 "IEF403I PAYROLL - STARTED" 01:55:00 STC00009 "IEF404I PAYROLL - ENDED" | judge'
+gives 'a failed recovery of CSQ_ADMIN' UNKNOWN CSQE158E \
+    'cards_then "00.16.00 CSQE158E +QA01 Recovery of structure CSQ_ADMIN failed, reason=00C5005B" | judge'
 gives 'but a later backup is good' OK CARDS \
     'cards_then "01.50.00 CSQY000I +QA01 x" "01.00.10 CSQY000I +QA01 x" "02.10.00 ${next_backup#* }" | judge'
 gives 'an error of a shared message data set, from any manager' UNKNOWN CSQP999E \
