@@ -89,7 +89,7 @@ function entry(id, text, how) {
 }
 
 function linear_round(    media, restart, current, lost, path, i) {
-    spoiling = one_of("CURRLOG|RECLOG|extent|empty extent|other owner|archived|error|error|no images")
+    spoiling = one_of("CURRLOG|RECLOG|extent|empty extent|short extent|linked extent|other owner|archived|error|error|no images")
     is_json = below(2)
     entries = 0
     media = below(2) ? 9999995 + below(5) : below(5000)
@@ -100,7 +100,7 @@ function linear_round(    media, restart, current, lost, path, i) {
     emit("", "AMQ8705I: Display Queue Manager Status Details.\n   QMNAME(MILL) MEDIALOG(" extent(media) ")")
     emit("", "   CURRLOG(" extent(current) ")", "CURRLOG")
     emit("", "   RECLOG(" extent(restart) ")", "RECLOG")
-    emit("", "   LOGPATH(" path "MILL/active/)")
+    emit("", "   LOGEXTSZ(16392) LOGPATH(" path "MILL/active/)")
     emit("", "AMQ8408I: Display Queue Manager details.\n   QMNAME(MILL) IMGRCOV" one_of("O|Q") "(NO)", "+no images")
     entry("AMQ9999E", "Channel MILL.IN ended abnormally.")
     entry("AMQ" (5000 + below(999)) one_of("E|S"), one_of("The log is full.|Cannot read " extent(lost) "."), "+error")
@@ -110,6 +110,8 @@ function linear_round(    media, restart, current, lost, path, i) {
         emit(".l", path "FARM/active/" extent(i), "+other owner")
     }
     emit(".l", "-rw-rw---- 1 mqm mqm 0 Jul 20 09:00 " path "MILL/active/" extent(lost), "+empty extent")
+    emit(".l", "-rw-rw---- 1 mqm mqm 8192000 Jul 20 09:00 " path "MILL/active/" extent(lost), "+short extent")
+    emit(".l", "lrwxrwxrwx 1 mqm mqm 4 Jul 20 09:00 " path "MILL/active/" extent(lost) " -> gone", "+linked extent")
     emit(".l", "/vault/MILL/" extent(lost), "+archived")
     print round, (spoiling == "no images" ? "media" : "restart"), spoiling
 }

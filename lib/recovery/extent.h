@@ -9,6 +9,9 @@ typedef int32_t extent;
 #define EXTENT_COUNT INT32_C(10000000)
 #define NO_EXTENT INT32_C(-1)
 
+/* The limit is above any real size, and small enough to multiply safely. */
+enum { LOG_PAGE = 4096, SIZE_LIMIT = 1000000000 };
+
 /* The whole span must be a name such as S0000012.LOG. */
 extent extent_parse(struct span name);
 

@@ -7,6 +7,19 @@
 #include "input/kind.h"
 #include "recovery/keywords.h"
 
+struct extent_copy {
+    extent number;
+    bool is_link;
+    uint64_t least, most; /* bytes */
+};
+
+struct log_folder {
+    struct span owner;    /* as the user gave it, or empty */
+    struct span path;     /* with / between its parts; empty for a list of bare names */
+    struct map extents;   /* by number, of struct extent_copy */
+    uint64_t extent_size; /* the most that a copy in whole pages surely has */
+};
+
 /* With one / between its parts, and none at its end. */
 static struct span add_path(struct buf *out, struct span path)
 {
@@ -18,17 +31,13 @@ static struct span add_path(struct buf *out, struct span path)
     return buf_span(out);
 }
 
-/* R0000009.LOG is a spare: it shows that this is a log folder, but holds no records. */
 static bool add_file(struct inventory *inventory, struct span owner, struct span path,
-                     struct span name, bool is_empty)
+                     struct span name, struct extent_copy copy)
 {
-    const extent number = extent_parse(name);
-    const bool is_spare = name.len == 12 && to_upper(name.ptr[0]) == 'R' &&
-                          span_all(span_part(name, 1, 7), is_digit) &&
-                          span_is_nocase(span_from(name, 8), ".LOG");
     struct buf key = {0};
 
-    if (number == NO_EXTENT && !is_spare)
+    copy.number = extent_parse(name);
+    if (copy.number == NO_EXTENT)
         return false;
     buf_printf(&key, "%u ", inventory->given);
     struct log_folder *folder =
@@ -37,8 +46,9 @@ static bool add_file(struct inventory *inventory, struct span owner, struct span
     buf_free(&key);
     folder->owner = owner;
     folder->path = span_from(map_key(folder), span_index(map_key(folder), ' ') + 1);
-    if (number != NO_EXTENT && !is_empty)
-        *ARRAY_PUSH(folder->extents) = number;
+    if (copy.least > folder->extent_size && copy.least % LOG_PAGE == 0)
+        folder->extent_size = copy.least;
+    *(struct extent_copy *)map_obtain(&folder->extents, KEY_OF(copy.number), sizeof copy) = copy;
     return true;
 }
 
@@ -57,7 +67,8 @@ static bool read_folder(struct inventory *inventory, struct span owner, const ch
     for (const struct dirent *entry; (errno = 0, entry = readdir(folder));)
         if (fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
             found |= add_file(inventory, owner, span_of(path), span_of(entry->d_name),
-                              status.st_size == 0);
+                              (struct extent_copy){.least = (uint64_t)status.st_size,
+                                                   .most = (uint64_t)status.st_size});
     if (errno)
         failure(&place, "cannot read: %s", strerror(errno));
     closedir(folder);
@@ -107,30 +118,50 @@ static struct span take_path(struct span *line)
     return path;
 }
 
-/* Listings differ in their columns, so the size is the last word that is 0 or looks like a size. */
-static bool shows_no_bytes(struct span line)
+/*
+ * Listings differ in their columns, so the size is the last word that is 0 or looks like a size.
+ * Only a long listing, with a mode or a time, surely counts bytes: others may count blocks.
+ */
+static struct extent_copy copy_shown(struct span line)
 {
-    bool is_empty = false;
+    const bool has_mode = span_has(line, "-rw") || span_has(line, "-r-"),
+               is_long = has_mode || span_has(line, ":");
+    uint64_t least = 0, most = UINT64_MAX;
 
-    for (uint64_t number; line.len;) {
+    if (span_has(line, " -> ") || span_has(line, "<SYMLINK>"))
+        return (struct extent_copy){.is_link = true, .most = most};
+    for (uint64_t number, before = 0; line.len; before = number) {
         struct span word = take_path(&line);
+        const bool goes_on = before && word.ptr[-1] == ',' && word.len <= 3; /* 4,096 or 4,1M */
 
-        if (span_is(word, "0") || span_is(word, "0B"))
-            is_empty = true;
-        else if (span_take_u64(&word, &number) &&
-                 (word.len ? is_one_of(word.ptr[word.len - 1], "KMG") : number > 9999))
-            is_empty = false;
+        number = 0;
+        if (!span_take_u64(&word, &number) || number >= SIZE_LIMIT)
+            continue;
+        const size_t power = word.len ? span_index(SPAN("BKMG"), word.ptr[word.len - 1]) : 0;
+
+        if (goes_on)
+            number = power ? before : 1000 * before + number;
+        if (power == 0 && (number == 0 || number > 9999 || goes_on)) {
+            least = most = number;
+        } else if (power == 0 && has_mode && most == UINT64_MAX) {
+            most = 9999;
+        } else if (power > 0 && power != NOT_FOUND) { /* rounded, up or down */
+            least = (number - (number > 0)) << 10 * power;
+            most = ((number + 1) << 10 * power) - 1;
+        }
     }
-    return is_empty;
+    return is_long || most == 0 ? (struct extent_copy){.least = least, .most = most}
+                                : (struct extent_copy){.most = UINT64_MAX};
 }
 
 /* `heading` is the folder that ls -R or dir last announced. */
 static bool read_names(struct inventory *inventory, struct span owner, struct span heading,
                        struct span line)
 {
-    const bool is_empty = shows_no_bytes(line);
+    const struct extent_copy copy = copy_shown(line);
     bool found = false;
 
+    line = span_first(line, span_find(line, SPAN(" -> ")));
     while (line.len) {
         const struct span path = take_path(&line);
         size_t at = path.len;
@@ -138,7 +169,7 @@ static bool read_names(struct inventory *inventory, struct span owner, struct sp
         while (at > 0 && !is_one_of(path.ptr[at - 1], "/\\"))
             at--;
         found |= add_file(inventory, owner, at ? span_first(path, at - 1) : heading,
-                          span_from(path, at), is_empty);
+                          span_from(path, at), copy);
     }
     return found;
 }
@@ -197,7 +228,7 @@ void inventory_load(struct inventory *inventory, const char *argument)
 void inventory_free(struct inventory *inventory)
 {
     MAP_EACH (folder, &inventory->folders, struct log_folder)
-        free(folder->extents.items);
+        map_free(&folder->extents);
     map_free(&inventory->folders);
     log_maps_free(&inventory->maps);
 }
@@ -259,44 +290,52 @@ static enum folder_fit fit_of(const struct log_folder *folder, struct claimant c
     return mentions(folder->path, "archiv") ? FIT_ELSEWHERE : FIT_POSSIBLE;
 }
 
-static bool holds(const struct log_folder *folder, extent number)
+static bool holds(const struct log_folder *folder, extent number, uint64_t size)
 {
-    for (size_t i = 0; i < folder->extents.count; i++)
-        if (folder->extents.items[i] == number)
-            return true;
-    return false;
+    const struct extent_copy *copy = map_find(&folder->extents, KEY_OF(number));
+
+    return copy && copy->most > 0 && copy->most >= size;
 }
 
-bool inventory_extents(const struct inventory *inventory, struct claimant claimant,
-                       bool in_log_path, extent_list *into)
+struct holdings inventory_extents(const struct inventory *inventory, struct claimant claimant,
+                                  bool in_log_path)
 {
+    struct holdings held = {.newest_link = NO_EXTENT};
     enum folder_fit least = in_log_path ? FIT_POSSIBLE : FIT_ELSEWHERE;
     struct buf log_path = {0};
     size_t active_folders = 0;
-    bool found = false;
 
     claimant.log_path = add_path(&log_path, claimant.log_path);
     MAP_EACH (folder, &inventory->folders, const struct log_folder)
         active_folders += span_ends(folder->path, SPAN("active"));
     claimant.alone &= active_folders < 2;
-    MAP_EACH (folder, &inventory->folders, const struct log_folder)
-        if (in_log_path && fit_of(folder, claimant) > least)
-            least = fit_of(folder, claimant);
+    MAP_EACH (folder, &inventory->folders, const struct log_folder) {
+        const enum folder_fit fit = fit_of(folder, claimant);
+
+        least = in_log_path && fit > least ? fit : least;
+        if (fit != FIT_NOT_ITS_OWN && folder->extent_size > claimant.extent_size)
+            claimant.extent_size = folder->extent_size;
+    }
     MAP_EACH (folder, &inventory->folders, const struct log_folder) {
         if (fit_of(folder, claimant) < least)
             continue;
-        const struct log_folder *rival = NULL; /* a list that reaches CURRLOG shows what is gone */
+        held.is_known = true;
+        MAP_EACH (copy, &folder->extents, const struct extent_copy) {
+            bool counts = holds(folder, copy->number, claimant.extent_size);
 
-        MAP_EACH (other, &inventory->folders, const struct log_folder)
-            if (other != folder && fit_of(other, claimant) >= least &&
-                holds(other, claimant.current) &&
-                (in_log_path || (other->path.len && span_equal(other->path, folder->path))))
-                rival = other;
-        found = true;
-        for (size_t i = 0; i < folder->extents.count; i++)
-            if (!rival || holds(rival, folder->extents.items[i]))
-                *ARRAY_PUSH(*into) = folder->extents.items[i];
+            /* Any list of the same place that reaches CURRLOG shows what is gone. */
+            MAP_EACH (other, &inventory->folders, const struct log_folder)
+                if (!holds(other, copy->number, claimant.extent_size) &&
+                    map_find(&other->extents, KEY_OF(claimant.current)) &&
+                    fit_of(other, claimant) >= least &&
+                    (in_log_path || (other->path.len && span_equal(other->path, folder->path))))
+                    counts = false;
+            if (counts)
+                *ARRAY_PUSH(held.extents) = copy->number;
+            if (copy->is_link)
+                held.newest_link = later_of(held.newest_link, copy->number);
+        }
     }
     buf_free(&log_path);
-    return found;
+    return held;
 }

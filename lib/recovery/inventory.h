@@ -6,18 +6,10 @@
 #include "recovery/extent.h"
 #include "recovery/logmap.h"
 
-typedef ARRAY(extent) extent_list;
-
-struct log_folder {
-    struct span owner;   /* as the user gave it, or empty */
-    struct span path;    /* with / between its parts; empty for a list of bare names */
-    extent_list extents; /* those that are not known to be empty */
-};
-
 /* All zeros is empty. */
 struct inventory {
     unsigned given;     /* 0 without -l; rises with each */
-    struct map folders; /* of struct log_folder */
+    struct map folders; /* of what each -l shows of each folder */
     struct log_maps maps;
 };
 
@@ -31,11 +23,18 @@ void inventory_free(struct inventory *inventory);
 struct claimant {
     struct span name, log_path; /* either may be empty */
     extent current;             /* its CURRLOG, or NO_EXTENT */
+    uint64_t extent_size;       /* no whole extent is shorter */
     bool alone; /* all use the same names, so only then can a folder serve that names none */
 };
 
-/* Adds its extents, or only those in its log path. False if no such folder is known. */
-bool inventory_extents(const struct inventory *inventory, struct claimant claimant,
-                       bool in_log_path, extent_list *into);
+struct holdings {
+    bool is_known; /* some folder is shown to be its own */
+    ARRAY(extent) extents;
+    extent newest_link; /* a listing shows nothing of where a symbolic link leads; or NO_EXTENT */
+};
+
+/* Its extents that are not empty or cut short, or only those in its log path. */
+struct holdings inventory_extents(const struct inventory *inventory, struct claimant claimant,
+                                  bool in_log_path);
 
 #endif

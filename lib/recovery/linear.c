@@ -92,6 +92,8 @@ static void gather(struct subject *subject)
             subject->latest[fact->kind] = fact;
         if (fact->kind == FACT_PATH)
             subject->claimant.log_path = fact->text;
+        if (fact->kind == FACT_EXTENT_SIZE && fact->bytes > 8 * KIB)
+            subject->claimant.extent_size = fact->bytes - 8 * KIB; /* less two pages of overhead */
         if (fact->kind == FACT_QUEUE) {
             const bool is_known = map_find(&subject->queues, fact->text) != NULL;
             extent *needs = map_obtain(&subject->queues, fact->text, sizeof *needs);
@@ -104,7 +106,7 @@ static void gather(struct subject *subject)
 
 /* Without CURRLOG, the range can still be followed as far as any extent is seen. */
 static struct need need_from(const struct subject *subject, extent oldest,
-                             const extent_list *listed, struct finding *finding)
+                             const struct holdings *held, struct finding *finding)
 {
     extent newest = oldest;
 
@@ -112,9 +114,9 @@ static struct need need_from(const struct subject *subject, extent oldest,
         newest = later_of(newest, subject->marks[mark]);
     const bool reaches_current = newest == subject->marks[FACT_CURRENT];
 
-    for (size_t i = 0; !reaches_current && i < listed->count; i++)
-        if (is_older(oldest, listed->items[i]))
-            newest = later_of(newest, listed->items[i]);
+    for (size_t i = 0; !reaches_current && i < held->extents.count; i++)
+        if (is_older(oldest, held->extents.items[i]))
+            newest = later_of(newest, held->extents.items[i]);
     const struct need need = {oldest, extent_distance(oldest, newest) + 1, reaches_current};
 
     extent_add_name(&finding->from, oldest);
@@ -138,21 +140,17 @@ static void add_hole(struct need need, int32_t start, int32_t end, struct findin
         extent_add_name(finding_hole(finding), (need.oldest + step) % EXTENT_COUNT);
 }
 
-static bool is_all_listed(const extent_list *listed, struct need need, struct finding *finding)
+/* Turns the extents into steps, which do not wrap. */
+static bool is_all_listed(struct holdings *held, struct need need, struct finding *finding)
 {
-    size_t first = 0;
     int32_t next = 0;
 
-    while (first < listed->count && listed->items[first] < need.oldest)
-        first++;
-    for (size_t i = 0; i < listed->count; i++) {
-        const int32_t step =
-            extent_distance(need.oldest, listed->items[(first + i) % listed->count]);
-
-        if (step >= need.count)
-            break;
-        add_hole(need, next, step, finding);
-        next = step + 1;
+    for (size_t i = 0; i < held->extents.count; i++)
+        held->extents.items[i] = extent_distance(need.oldest, held->extents.items[i]);
+    ARRAY_SORT(held->extents, by_number);
+    for (size_t i = 0; i < held->extents.count && held->extents.items[i] < need.count; i++) {
+        add_hole(need, next, held->extents.items[i], finding);
+        next = held->extents.items[i] + 1;
     }
     add_hole(need, next, need.count, finding);
     return finding->missing.len == 0;
@@ -188,31 +186,31 @@ static struct proofs judge_extents(const struct subject *subject, enum log_fact_
                                    extent oldest, struct finding *finding)
 {
     const struct log_fact *size = subject->latest[FACT_EXTENT_SIZE], *shown = subject->latest[mark];
-    extent_list listed = {0};
-    struct proofs proofs = {0};
-
-    proofs.evidence_is_own =
-        inventory_extents(subject->inventory, subject->claimant, mark == FACT_RESTART, &listed);
-    ARRAY_SORT(listed, by_number);
-    const struct need need = need_from(subject, oldest, &listed, finding);
+    struct holdings held =
+        inventory_extents(subject->inventory, subject->claimant, mark == FACT_RESTART);
+    struct proofs proofs = {.evidence_is_own = held.is_known};
+    const struct need need = need_from(subject, oldest, &held, finding);
 
     if (size && size->bytes)
         buf_add_u64(&finding->bytes, (uint64_t)need.count * size->bytes);
     else if (shown && shown->bytes && shown->number == subject->marks[mark])
         buf_add_u64(&finding->bytes, shown->bytes);
     if (proofs.evidence_is_own)
-        proofs.range_is_covered = is_all_listed(&listed, need, finding);
+        proofs.range_is_covered = is_all_listed(&held, need, finding);
     else if (subject->inventory->given)
         finding_note(finding, "no list of extents is known to be %s: give -l QMGR=PATH",
                      mark == FACT_RESTART ? "of its log path" : "its own");
     else
         finding_note(finding, "not checked (no -l)");
+    if (held.newest_link != NO_EXTENT && !is_older(held.newest_link, oldest))
+        proofs.range_is_covered =
+            finding_doubt(finding, "an extent is a symbolic link: use ls -lL");
     proofs.time_is_known = need.reaches_current; /* CURRLOG is what dates the evidence */
     if (!need.reaches_current && proofs.range_is_covered)
         finding_note(finding, "add a new DISPLAY QMSTATUS ALL");
     proofs.nothing_bad_came_later =
         no_error_stands(subject, mark, need, finding) && !subject->latest[FACT_DAMAGE];
-    free(listed.items);
+    free(held.extents.items);
     return proofs;
 }
 

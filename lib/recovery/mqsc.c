@@ -2,9 +2,6 @@
 #include "recovery/distributed.h"
 #include "recovery/keywords.h"
 
-/* Above any real size, and small enough to multiply safely. */
-#define SIZE_LIMIT UINT64_C(1000000000)
-
 static const struct {
     const char *key, *value; /* NULL for any value */
     enum log_fact_kind kind;

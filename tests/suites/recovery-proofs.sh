@@ -149,8 +149,43 @@ for order in 'CARDS MISSING' 'C* MISSING' 'FEES OK'; do
 done
 mkdir folder
 while read -r name; do
-    echo records >"folder/$name"
+    dd if=/dev/null of="folder/$name" bs=1024 seek=16392 2>/dev/null
 done <whole.txt
+gives 'extents of one size' 'OK OK' DEPOT 'ls -l folder | judge -l - -l folder qmstatus-depot.txt'
+mv folder/S9999998.LOG moved
+ln -s ../moved folder/S9999998.LOG
+gives 'a symbolic link in a folder is followed' 'OK OK' DEPOT 'judge -l folder qmstatus-depot.txt'
+gives 'one in ls -l shows nothing, where it is needed' 'OK UNKNOWN' 'ls -lL' \
+    'ls -l folder | judge -l - qmstatus-depot.txt'
+gives 'and ls -lL mends that' 'OK OK' DEPOT 'ls -lL folder | judge -l - qmstatus-depot.txt'
+echo records >moved
+gives 'a short extent in a folder' 'OK MISSING' S9999998.LOG 'judge -l folder qmstatus-depot.txt'
+
+# sized FORM WHOLE SHORT lists the extents, of which S0000001.LOG is short. FORM has @ for the size.
+sized() {
+    under "${1%@*}$2${1#*@} " | sed "/S0000001/s/$2/$3/"
+}
+long='-rw-rw---- 1 mqm mqm @ Jun 17 2025'
+sed 's/LOGEXTSZ(16392)//' qmstatus-depot.txt >no-size.txt
+while IFS='|' read -r form whole short; do
+    gives "extents of $whole" 'OK OK' DEPOT 'sized "$form" $whole $whole | judge -l - qmstatus-depot.txt'
+    gives "one of $short among them" 'MISSING MISSING' S0000001.LOG \
+        'sized "$form" $whole $short | judge -l - no-size.txt'
+    gives "all of $short, against LOGEXTSZ" 'MISSING MISSING' S0000001.LOG,S0000002.LOG \
+        'sized "$form" $short $short | judge -l - qmstatus-depot.txt'
+done <<EOF
+$long|16785408|16773120
+$long|16785408|512
+$long|17M|8.0M
+$long|17M|4,1M
+17/06/2025  23:30  @|16,785,408|4,096
+EOF
+gives 'blocks are not bytes' 'OK OK' DEPOT 'sized @ 16392 12288 | judge -l - qmstatus-depot.txt'
+for size in '16785408 OK' '8192000 MISSING'; do
+    gives "an archived copy of ${size% *} bytes" "MISSING ${size#* }" S0000001.LOG '
+        { sized "$long" 16785408 0; echo "${long%@*}${size% *}${long#*@} /archive/S0000001.LOG"; } |
+            judge -l - no-size.txt'
+done
 : >folder/S0000001.LOG
 gives 'an empty extent in a folder' 'MISSING MISSING' S0000001.LOG 'judge -l folder qmstatus-depot.txt'
 gives 'an empty extent in ls -l' 'MISSING MISSING' S0000001.LOG 'ls -l folder | judge -l - qmstatus-depot.txt'
@@ -170,6 +205,10 @@ gives 'a list of bare names without CURRLOG is no log path' 'MISSING OK' S000000
 under /var/mqm/log/DEPOT/active/ >yesterday.txt
 gives 'of two lists of one folder, the worse stands' 'MISSING MISSING' S0000001.LOG \
     'grep -v S0000001 yesterday.txt | judge -l yesterday.txt -l - qmstatus-depot.txt'
+gives 'and of three, in any order' 'MISSING MISSING' S0000001.LOG \
+    'grep -v S0000001 yesterday.txt | judge -l yesterday.txt -l - -l yesterday.txt qmstatus-depot.txt'
+gives 'also where it shows CURRLOG to be empty' 'MISSING MISSING' S0000002.LOG \
+    'sed "/S0000002/s/^/0 /" yesterday.txt | judge -l yesterday.txt -l - qmstatus-depot.txt'
 gives 'and two that agree are good' 'OK OK' DEPOT 'judge -l yesterday.txt -l yesterday.txt qmstatus-depot.txt'
 for words in rm removed '-????????? ? ? ? ? ?'; do
     check "'$words' lists no extent" -s 1 -e 'is no listing' \

@@ -292,7 +292,7 @@ EOF
 
 mkdir -p logs/active
 for name in $(cat extents-depot.txt) S9999999.LOG; do
-    echo records >"logs/active/$name"
+    dd if=/dev/null of="logs/active/$name" bs=1024 seek=16392 2>/dev/null
 done
 for folder in logs logs/active; do
     check "the folder $folder" "show status -l $folder qmstatus-depot.txt" <<'EOF'
