@@ -62,7 +62,13 @@ static bool carries_on(const struct stretch *stretch, const struct activity *act
     return entrance.count == 0;
 }
 
-static bool belongs(const struct stretch *stretch, const struct printed *printed)
+static bool holds_any_message(const struct run *run)
+{
+    return run->was_announced && !run->traces_one;
+}
+
+static bool belongs(const struct run *run, const struct stretch *stretch,
+                    const struct printed *printed)
 {
     const struct traced *traced = &printed->traced;
     const bool is_first_put = operation_is_put(printed->activity.operations.items);
@@ -71,9 +77,19 @@ static bool belongs(const struct stretch *stretch, const struct printed *printed
         return !(is_first_put && stretch->has_first_put);
     if (span_equal(traced->msgid, stretch->id))
         return true;
-    /* A transmission or a publication has a MsgId of its own. */
-    return !is_first_put && ((!traced->format.len && span_equal(traced->correlid, stretch->id)) ||
-                             (stretch->has_published && carries_on(stretch, &printed->activity)));
+    /* A transmission or a publication has a MsgId of its own, but so has any message of -i 0. */
+    return !is_first_put && !holds_any_message(run) &&
+           ((!traced->format.len && span_equal(traced->correlid, stretch->id)) ||
+            (stretch->has_published && carries_on(stretch, &printed->activity)));
+}
+
+/* Unless the id of -i is a traced MsgId, it is a CorrelId that many messages may have passed on. */
+static bool may_share_requested_id(const struct run *run)
+{
+    for (size_t i = 0; i < run->printed.count; i++)
+        if (span_equal(run->printed.items[i].traced.msgid, run->requested_id))
+            return false;
+    return run->requested_id.len > 0;
 }
 
 /* Runs may have been pasted together, and several messages may share the CorrelId of -i. */
@@ -113,7 +129,7 @@ static struct stretch find_stretch(const struct run *run, size_t start, bool is_
     for (; stretch.end < run->printed.count; stretch.end++) {
         const struct printed *printed = &run->printed.items[stretch.end];
 
-        if (!is_one_route && !belongs(&stretch, printed))
+        if (!is_one_route && !belongs(run, &stretch, printed))
             break;
         if (stretch.id.len == 0)
             stretch.id = printed->traced.msgid;
@@ -130,13 +146,14 @@ static struct stretch find_stretch(const struct run *run, size_t start, bool is_
 void run_finish(struct run *run)
 {
     const bool has_times = any_has_time(run);
-    const bool is_one_route = run->traces_one && !starts_two_routes(run);
+    const bool is_one_route =
+        run->traces_one && !may_share_requested_id(run) && !starts_two_routes(run);
     const uint64_t witness = routes_new_witness(run->routes);
 
     if (run->printed.count && !has_times)
         warning(&run->place, "this output has no times, so the delays are unknown: "
                              "dspmqrte -v all prints them");
-    if (run->was_announced && !run->traces_one && any_lacks_id(run))
+    if (holds_any_message(run) && any_lacks_id(run))
         warning(&run->place, "this run may hold several messages: an activity without a MsgId is "
                              "shown with its neighbours, which may be of another message");
     for (size_t at = 0; at < run->printed.count;) {

@@ -129,7 +129,7 @@ many() {
     printed rcv Receive 5004 B 2 ChannelName A.B
     echo 'AMQ8652I: Done.'
 }
-for options in '-i 0' -i0 "-i $(id 0)"; do
+for options in '-i 0' -i0 "-i $(id 0)" "-i $(id 77)"; do
     check "dspmqrte $options has a route for each message" 'many "$options" | mqlog-route -f route,delta,operation' <<EOF
 $(id 1) - Send
 $(id 2) - Send
@@ -137,6 +137,16 @@ $(id 2) 0.04 Receive
 $(id 3) - Put
 EOF
 done
+after_publication() {
+    echo "AMQ8653I: DSPMQRTE command started with options '-q REPORTS -i 0 -v all'."
+    printed app Put 0100 A 1 TopicString rates/eur
+    printed exit Transform 5000 A 2 QName OTHER
+    echo 'AMQ8652I: Done.'
+}
+check 'and a publication in it takes in no other message' 'after_publication | mqlog-route -f route,delta' <<EOF
+$(id 1) -
+$(id 2) -
+EOF
 check 'such a run without ids is not merged in silence' -e 'may hold several messages' \
     'many "-i 0" | sed /MsgId/d | mqlog-route | count' <<EOF
 4
