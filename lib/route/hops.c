@@ -29,7 +29,9 @@ static struct hop *find_handover(const struct hop_builder *builder, const struct
         if (exit)
             return *exit;
     }
-    return hop->from && may_have_fed(hop[-1].operation, hop->operation) ? hop - 1 : NULL;
+    return hop->from && hop->missing == 0 && may_have_fed(hop[-1].operation, hop->operation)
+               ? hop - 1
+               : NULL;
 }
 
 /* Activities skipped by the counter. It may start at 0 or 1, so none is missing before a 1. */
@@ -56,13 +58,14 @@ static int32_t rise(int32_t before, int32_t after)
 static void join_activity(struct hop_builder *builder, struct hop *hop)
 {
     const struct junction entrance = junction_into(hop->activity);
+
+    hop->missing = count_missing(builder, hop->activity);
     struct hop *handover = find_handover(builder, &entrance, hop);
 
     if (handover)
         hop->from = handover;
     const struct counters before = hop->from ? hop->from->activity->counters : (struct counters){0};
 
-    hop->missing = count_missing(builder, hop->activity);
     hop->unrecorded = rise(before.unrecorded, hop->activity->counters.unrecorded);
     hop->discontinuities = rise(before.discontinuities, hop->activity->counters.discontinuities);
     hop->lacks_handover = entrance.count && !handover;

@@ -397,6 +397,15 @@ check 'a hole in the counter is a missing report' \
 2.10 missing report: 1 before this, by the counter; two clocks: A and B
 0.00 -
 EOF
+reader() {
+    activity reader 5 "$(operation 3 0910 B 'string 2016 LATER')"
+}
+check 'after a hole, a Get from another queue ends no wait' \
+    '{ cat put.mq send.mq receive.mq; report 15 1 reader; } | decoded >later.tsv
+     mqlog-route -f note later.tsv | sed -n \$p; mqlog-route -s -f via later.tsv' <<EOF
+missing report: 1 before this, by the counter
+A.B
+EOF
 check 'a Receive without its Send is a missing report' \
     '{ report 13 1 receiver - 0010 A B; report 11 1 putter - 0100 A B; } |
         route -f operation,note | sed 1d' <<EOF
