@@ -52,6 +52,7 @@ struct sighting {
     struct span report_id; /* the report's own MsgId */
     size_t index;          /* among the activities of its message or run */
     bool is_printed;       /* by dspmqrte */
+    bool is_in_order;      /* there, `index` is the order in which they happened */
 };
 
 enum { WITNESS_REPORTS = 0 };

@@ -9,6 +9,7 @@ enum {
     AMQ_FIRST = 8650,
     AMQ_FINISHED = 8652,
     AMQ_STARTED = 8653,
+    AMQ_UNORDERED = 8660,
     AMQ_QUEUE = 8666,
     AMQ_LAST = 8696
 };
@@ -203,6 +204,7 @@ static void start_sentence(struct reader *reader, unsigned amq, struct span line
         reader->run.was_announced = true;
         reader->run.place = reader->source->place;
     }
+    reader->run.is_unordered |= amq == AMQ_UNORDERED;
     reader->amq = amq;
     continue_sentence(reader, line);
 }

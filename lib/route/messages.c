@@ -205,7 +205,8 @@ static void add_to_route(struct pcf_block *block, const struct envelope *envelop
     for (size_t i = 0; i < block->activities.count; i++) {
         struct activity activity = block->activities.items[i];
 
-        activity.seen = (struct sighting){witness, envelope->msgid, i, false};
+        activity.seen =
+            (struct sighting){.witness = witness, .report_id = envelope->msgid, .index = i};
         activity.stored_at = report ? NOT_FOUND : i;
         activity.is_damaged = row_has(block->row, ATTR_ERROR);
         if (report && activity.counters.recorded == NOT_COUNTED && block->activities.count == 1)

@@ -47,7 +47,7 @@ static void sort_steps(struct order_step *steps, size_t count)
 static bool is_one_printed_run(const struct order_step *steps, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (!steps[i].activity.seen.is_printed ||
+        if (!steps[i].activity.seen.is_in_order ||
             steps[i].activity.seen.witness != steps[0].activity.seen.witness)
             return false;
     return true;

@@ -165,7 +165,10 @@ void run_finish(struct run *run)
         for (; at < stretch.end; at++) {
             struct activity activity = run->printed.items[at].activity;
 
-            activity.seen = (struct sighting){.witness = witness, .index = at, .is_printed = true};
+            activity.seen = (struct sighting){.witness = witness,
+                                              .index = at,
+                                              .is_printed = true,
+                                              .is_in_order = !(run->is_unordered && has_times)};
             route_add(route, activity);
         }
     }

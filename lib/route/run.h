@@ -20,6 +20,7 @@ struct run {
     bool was_announced;       /* by AMQ8653 */
     bool traces_one;          /* its options were read, and have no -i 0 */
     bool is_cut;              /* it was announced, but AMQ8652 never came */
+    bool is_unordered;        /* dspmqrte could not place some activity (AMQ8660) */
     struct place place;       /* where it starts */
     struct span requested_id; /* the value of dspmqrte -i */
     ARRAY(struct printed) printed;

@@ -152,6 +152,16 @@ check 'such a run without ids is not merged in silence' -e 'may hold several mes
 4
 EOF
 
+unordered() {
+    printed two Transform 0500 A 1 QName Q
+    echo 'AMQ8660I: DSPMQRTE command could not order some activities.'
+    printed one Transform 0400 A 1 QName Q
+}
+check 'the order of printing is no evidence after AMQ8660' 'unordered | mqlog-route -f appl,delta,note' <<EOF
+one - -
+two 1.00 placed by time only
+EOF
+
 check 'a route without ids takes that of dspmqrte -i' \
     'sed -e /Id:/d -e "2s/-v/-i $(id 77) -v/" "$TEXT" | mqlog-route -f route | uniq' <<EOF
 $(id 77)
