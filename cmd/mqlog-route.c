@@ -82,6 +82,11 @@ static void print_links(const struct routes *routes, struct table *table)
     struct links links;
 
     links_gather(&links, routes);
+    if (links.stranded)
+        warning(NULL,
+                "%zu message%s last seen on a transmission queue, and that wait is in no link: "
+                "without -s or -g, the note \"no Get was reported\" shows where",
+                links.stranded, links.stranded == 1 ? " was" : "s were");
     if (!table) {
         graph_write(cli_output(), routes, &links);
     } else if (links_list(&links, table) == 0) {

@@ -30,11 +30,6 @@ static void note_untraced(struct buf *note, int32_t unrecorded, int32_t disconti
                    (long)discontinuities, discontinuities == 1 ? "y" : "ies", where);
 }
 
-static bool follows_gap(const struct hop *hop)
-{
-    return hop->missing || hop->unrecorded || hop->discontinuities || hop->lacks_handover;
-}
-
 static void note_gap(struct buf *note, const struct hop *hop)
 {
     const struct route_operation *operation = hop->operation;
@@ -106,13 +101,8 @@ static void note_feedback(struct buf *note, const struct route_operation *operat
     }
 }
 
-static void note_loose_end(struct buf *note, const struct hop *hop, const struct hop *next)
+static void note_loose_end(struct buf *note, const struct route_operation *operation)
 {
-    const struct route_operation *operation = hop->operation;
-
-    /* Where the next hop tells of a gap, that is the same news. */
-    if (hop->taken_by || (next && (follows_gap(next) || hop_ends_wait(next)) && next->from == hop))
-        return;
     if (operation->kind == OPERATION_SEND)
         add_name(remark(note, "missing report: no Receive"), " at ", operation->remote_qmgr);
     else if (operation_is_remote_put(operation))
@@ -134,15 +124,14 @@ static void note_doubts(struct buf *note, const struct hop *hop)
 static void write_note(struct buf *note, const struct route *route, const struct hops *hops,
                        const struct hop *hop)
 {
-    const struct hop *next = hop->number < hops->count ? hop + 1 : NULL;
-
     note_gap(note, hop);
     note_delta(note, hop);
     note_names(note, hop->operation);
     note_feedback(note, hop->operation);
-    note_loose_end(note, hop, next);
+    if (hop_is_loose_end(hops, hop))
+        note_loose_end(note, hop->operation);
     note_doubts(note, hop);
-    if (next)
+    if (hop->number < hops->count)
         return;
     note_untraced(note, hops->unrecorded, hops->discontinuities, "on this route");
     if (route->may_lack_activities)

@@ -131,6 +131,20 @@ void hops_free(struct hops *hops)
     free(hops->items);
 }
 
+static bool follows_gap(const struct hop *hop)
+{
+    return hop->missing || hop->unrecorded || hop->discontinuities || hop->lacks_handover;
+}
+
+bool hop_is_loose_end(const struct hops *hops, const struct hop *hop)
+{
+    const struct hop *next = hop->number < hops->count ? hop + 1 : NULL;
+
+    /* Where the next hop tells of a gap, the message did go on. */
+    return !hop->taken_by &&
+           !(next && next->from == hop && (follows_gap(next) || hop_ends_wait(next)));
+}
+
 bool hop_waited_to_be_sent(const struct hop *hop)
 {
     const struct route_operation *next = hop->operation + 1;

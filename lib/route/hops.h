@@ -44,6 +44,9 @@ static inline bool hop_ends_wait(const struct hop *hop)
            (hop->operation->kind == OPERATION_GET || hop->operation->kind == OPERATION_SEND);
 }
 
+/* Whether nothing shows what became of the message after this hop. */
+bool hop_is_loose_end(const struct hops *hops, const struct hop *hop);
+
 /* For a hop that ends a wait: whether that was on a transmission queue. */
 bool hop_waited_to_be_sent(const struct hop *hop);
 

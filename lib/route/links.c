@@ -105,6 +105,8 @@ static void add_route(struct links *links, const struct hops *hops)
             add_send(links, get, hop);
         else if (kind == OPERATION_RECEIVE && !(hop->from && hop->from->taken_by == hop))
             add_lone_receive(links, hop);
+        else if (operation_is_remote_put(hop->operation) && hop_is_loose_end(hops, hop))
+            links->stranded++;
         else if (operation_is_put(hop->operation))
             add_delivery(links, hop);
     }

@@ -30,6 +30,7 @@ struct route_link {
 struct links {
     struct map by_ends;
     ARRAY(struct route_link *) all; /* the slowest first */
+    size_t stranded; /* messages last seen on a transmission queue, which names no channel */
 };
 
 void links_gather(struct links *links, const struct routes *routes);

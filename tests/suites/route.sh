@@ -482,6 +482,10 @@ check '-s counts a crossing once when a report beside it is missing' \
     '{ cat put.mq send.mq; report 13 1 receiver 4 0310 A B; } | route -s -f via,count,median' <<EOF
 A.B 1 2.10
 EOF
+check '-s does not hide a message that never left' -e '1 message was last seen on a transmission queue' \
+    '{ cat put.mq send.mq receive.mq; report 21 2 putter 1 0500 A C; } | route -s -f via,count' <<EOF
+A.B 1
+EOF
 check '-s without a link is no' -s 1 -e 'no route shows a link' 'route -s <put.mq'
 
 check '-g draws what was used' 'mqlog-route -g whole.tsv' <<'EOF'
