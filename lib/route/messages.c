@@ -251,17 +251,22 @@ static bool stops_at_eph(const struct chain *chain)
 static void read_message(struct message_reader *reader, const struct row *row,
                          const struct chain *chain)
 {
+    const char *no_body =
+        row->col[COL_BODY].len
+            ? NULL
+            : "the row has no body: use a stream that was not masked, and kept its bodies";
     struct pcf_walker walker;
 
     for (size_t cursor = 0; pcf_open_next(&walker, chain, &cursor);) {
         if (is_about_a_route(&walker.header))
             read_block(reader, row, chain, &walker, NULL);
         else if (walker.problem)
-            warning(&row->place, "a message was passed over: %s", walker.problem);
+            warning(&row->place, "a message was passed over: %s",
+                    no_body ? no_body : walker.problem);
     }
     if (!stops_at_eph(chain))
         return;
-    const char *problem = "an MQEPH is cut short or malformed";
+    const char *problem = no_body ? no_body : "an MQEPH is cut short or malformed";
 
     pcf_open(&walker, span_from(chain->payload, EPH_PCF_AT), chain->labels.ccsid);
     if (is_about_a_route(&walker.header))

@@ -457,6 +457,8 @@ Put
 Receive
 Put
 EOF
+check 'a masked report is not called malformed' -s 3 -e 'a stream that was not masked' \
+    'mqlog-mask whole.tsv | mqlog-route'
 check 'a row with error= is marked, and is not timed' -s 3 -e '1 row has error=' \
     'sed "3s/ccsid=/error=lost ccsid=/" whole.tsv >damaged.tsv
      mqlog-route -f note damaged.tsv | sed -n \$p; mqlog-route -s damaged.tsv' <<EOF
