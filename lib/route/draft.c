@@ -160,7 +160,7 @@ static bool is_spelling_of(struct span text, struct span name)
 
 static bool operation_number(struct buf *scratch, struct span text, int32_t *number)
 {
-    if (span_to_i32(text, number) || constant_value(FAMILY_OPERATION, text, number))
+    if (span_to_i32(text, number))
         return true;
     for (*number = 0; *number <= OPERATION_DISCARDED_PUBLISH; ++*number)
         if (is_spelling_of(text, spell(scratch, FAMILY_OPERATION, *number)))

@@ -209,8 +209,6 @@ static void add_to_route(struct pcf_block *block, const struct envelope *envelop
             (struct sighting){.witness = witness, .report_id = envelope->msgid, .index = i};
         activity.stored_at = report ? NOT_FOUND : i;
         activity.is_damaged = row_has(block->row, ATTR_ERROR);
-        if (report && activity.counters.recorded == NOT_COUNTED && block->activities.count == 1)
-            activity.counters = block->totals;
         route_add(route, activity);
     }
 }
