@@ -124,6 +124,10 @@ static void end_run(struct reader *reader)
 
 static bool looks_whole(const struct route_operation *last)
 {
+    /* Until a Put has said where its name led, a remote queue would pass for a local one. */
+    if (last && operation_is_put(last))
+        return last->remote_qmgr.len || last->topic.len ||
+               (last->queue.len && span_equal(last->queue, last->resolved_queue));
     return last && last->kind != OPERATION_RECEIVE &&
            (operation_object(last).len || last->feedback.len);
 }

@@ -232,6 +232,11 @@ check 'text cut inside an activity is damage' -s 3 -e 'an activity is incomplete
 4 missing report: no Send; from damaged input; input was cut or damaged: the route may have more hops
 EOF
 
+check 'so is text cut before a Put shows that its queue is remote' -s 3 -e 'the text ends inside it' \
+    'sed /ResolvedQName/q "$TEXT" | mqlog-route -f operation' <<EOF
+Put
+EOF
+
 # Prints the offsets at which a cut goes unreported, or changes a time.
 cut_everywhere() {
     size=$(($(sed '$d' "$TEXT" | wc -c)))
