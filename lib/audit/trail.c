@@ -161,25 +161,10 @@ static bool has_trail_files(struct audit_trail *trail)
     return found;
 }
 
-void trail_read(struct audit_trail *trail, struct ledger *ledger)
+void trail_load(struct audit_trail *trail, struct ledger *ledger, struct source *state)
 {
-    struct source source;
-    struct state_file file = {.in = &source};
+    struct state_file file = {.in = state};
 
-    trail->last_time = NO_MOMENT;
-    if (!exists(trail_path(trail, SPAN(STATE)))) {
-        /* A first run that ends just now puts its state in place before its other files. */
-        if (!has_trail_files(trail))
-            return;
-        if (!exists(trail_path(trail, SPAN(STATE))))
-            fault(NULL,
-                  "%s is missing, and the trail cannot go on without it: put it back, not "
-                  "compressed, or start a "
-                  "new trail in another folder",
-                  trail->path.ptr);
-    }
-    if (!source_open(&source, trail->path.ptr))
-        fault(NULL, "the trail cannot be used without its state");
     state_start(&file);
     version_line(&file);
     trail_lines(trail, &file);
@@ -189,6 +174,26 @@ void trail_read(struct audit_trail *trail, struct ledger *ledger)
         state_skip_to(&file, "sums");
     sums_line(trail, &file);
     state_finish(&file);
+}
+
+void trail_read(struct audit_trail *trail, struct ledger *ledger)
+{
+    struct source source;
+
+    trail->last_time = NO_MOMENT;
+    if (!exists(trail_path(trail, SPAN(STATE)))) {
+        /* A first run that ends just now puts its state in place before its other files. */
+        if (!has_trail_files(trail))
+            return;
+        if (!exists(trail_path(trail, SPAN(STATE))))
+            fault(NULL,
+                  "%s is missing, and the trail cannot go on without it: put it back, not "
+                  "compressed, or start a new trail in another folder",
+                  trail->path.ptr);
+    }
+    if (!source_open(&source, trail->path.ptr))
+        fault(NULL, "the trail cannot be used without its state");
+    trail_load(trail, ledger, &source);
     source_close(&source);
 }
 

@@ -42,6 +42,9 @@ struct audit_trail {
 /* Reads the state, if there is one. With a `ledger`, what is open is loaded into that. */
 void trail_read(struct audit_trail *trail, struct ledger *ledger);
 
+/* The same, from a state that is already open. */
+void trail_load(struct audit_trail *trail, struct ledger *ledger, struct source *state);
+
 /* Makes the folder if need be, and waits until no other run is at work in it. */
 void trail_lock(struct audit_trail *trail);
 
