@@ -340,6 +340,10 @@ void record_field(struct record *record, const struct dump_field *field, const s
 static struct span check_fields(struct record *record)
 {
     const bool moves_message = record_is_put(record) || record->op == OP_GET;
+    /* A purge that says NULL for both name and Qid is of some other kind of object. */
+    const bool needs_queue =
+        moves_message || (record->op == OP_PURGE &&
+                          !(record_has(record, LABEL_QID) && record_has(record, LABEL_QUEUE)));
     const bool needs_xid =
         record->op != OP_OTHER && record->op != OP_CHECKPOINT && record->op != OP_TXNTABLE;
 
@@ -351,7 +355,7 @@ static struct span check_fields(struct record *record)
         flaw_note(&record->flaw, "the record's XTranid is missing or not understood", record->line);
         return SPAN("xid");
     }
-    if (moves_message && record->queue.len == 0 && record->qid.len == 0) {
+    if (needs_queue && record->queue.len == 0 && record->qid.len == 0) {
         flaw_note(&record->flaw, "the record names no queue", record->line);
         return SPAN("queue");
     }

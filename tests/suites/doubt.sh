@@ -185,6 +185,18 @@ check 'where slots do not hold up, no join is trusted' -e 'MapIndex does not sho
 unknown
 -
 EOT
+check 'the doubt about joins goes along with selected rows' -e 'MapIndex does not show' '
+    stream_of "put - R 1 9; get - R 1; put - Q 1 1; get - Q 7; put - Q 1 2; get - Q 1" >ops.tsv &&
+    for text in "message 9" "message 2"; do
+        mqlog-where -r -g "$text" ops.tsv | mqlog-txn | mqlog-where -r | mqlog-where -f queue,fate,why
+    done' <<'EOT'
+R	CONSUMED	-
+Q	UNKNOWN	joins
+EOT
+check 'a purge that names no queue is damage' -s 3 -e 'names no queue' '
+    dump_of "put - Q 2 1 $LETTER; purge Q" | without_line 2 "^(QueueName|Qid)" | pipeline - | mqlog-dlq -f live' <<'EOT'
+unknown
+EOT
 check 'gets without a put are counted also when a search finds its message' -e '1 get is not listed' \
     'stream_of "get - Q 7; put - Q 1 1" | mqlog-where -g "message 1" -f fate' <<'EOT'
 ON_QUEUE
