@@ -390,5 +390,8 @@ void snapshot_load(struct ledger *ledger, struct state_file *file)
         load_stay(&snapshot);
     while (state_has(file, "txn"))
         load_transaction(&snapshot);
+    for (size_t i = 0; i < snapshot.stays.count; i++)
+        if (!snapshot.stays.items[i]->is_queued && !snapshot.stays.items[i]->holds)
+            state_is_damaged(file); /* nothing would ever end it */
     snapshot_close(&snapshot);
 }
