@@ -305,6 +305,7 @@ static bool may_hold_activities(const struct chain *preview)
 void messages_read_row(struct message_reader *reader, const struct row *row)
 {
     const struct span body = row->col[COL_BODY], format = row->col[COL_FORMAT];
+    struct span rest = body;
     struct labels labels = {0};
     struct chain chain;
 
@@ -314,7 +315,8 @@ void messages_read_row(struct message_reader *reader, const struct row *row)
     span_store(labels.format, sizeof labels.format, format.len ? format : format_by_content(body));
     if (!pcf_is_format(labels.format) && !format_is_header(labels.format))
         return;
-    chain_walk(&chain, unescape_into(&reader->body, escaped_prefix(body, PREVIEW_SIZE)), labels);
+    unescape_take(buf_clear(&reader->body), &rest, PREVIEW_SIZE);
+    chain_walk(&chain, buf_span(&reader->body), labels);
     if (!may_hold_activities(&chain))
         return;
     if (!span_to_i32(attrs_find(row->col[COL_ATTRS], SPAN("ccsid")), &labels.ccsid))

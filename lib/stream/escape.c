@@ -89,17 +89,3 @@ size_t unescaped_length(struct span text)
 {
     return text.len - smaller(text.len, 2 * kernels()->count(text, '%'));
 }
-
-struct span escaped_prefix(struct span text, size_t count)
-{
-    size_t len = 0;
-
-    /* Each % among the characters taken so far calls for two more. */
-    while (count > 0 && len < text.len) {
-        const struct span more = span_part(text, len, count);
-
-        count = 2 * kernels()->count(more, '%');
-        len += more.len;
-    }
-    return span_first(text, len);
-}

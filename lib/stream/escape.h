@@ -28,7 +28,4 @@ struct span unescape_into(struct buf *out, struct span text);
 /* How many bytes the text stands for. */
 size_t unescaped_length(struct span text);
 
-/* The start of the text that stands for its first `count` bytes. */
-struct span escaped_prefix(struct span text, size_t count);
-
 #endif
