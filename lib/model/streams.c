@@ -81,10 +81,10 @@ void streams_add(struct streams *streams, const struct row *row, struct span not
         backlog_push(&streams->kept, row, NULL);
     stream->kept_to = backlog_end(&streams->kept);
     stream->has_outcomes |= row->outcome != OUTCOME_NONE;
+    stream->has_broken_joins |= row_has(row, ATTR_JOINS);
     if (row->op == OP_TOTAL) {
         stream->has_total = true;
         stream->why = total_verdict(row, stream->rows);
-        stream->has_broken_joins = row_has(row, ATTR_JOINS);
         streams->current = NULL;
         return;
     }

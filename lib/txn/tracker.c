@@ -70,7 +70,6 @@ static void end_stream(struct tracker *tracker, const struct row *total)
 {
     tracker->ending = total_verdict(total, tracker->rows_in_stream);
     tracker->is_filtered |= tracker->ending == WHY_FILTERED;
-    tracker->model.has_broken_joins |= row_has(total, ATTR_JOINS);
     tracker->stream++;
     tracker->rows_in_stream = 0;
     tracker->stream_has_outcomes = false;
@@ -93,6 +92,7 @@ bool tracker_add(struct tracker *tracker, struct row *row)
 {
     struct row_facts facts;
 
+    tracker->model.has_broken_joins |= row_has(row, ATTR_JOINS);
     if (row->op == OP_TOTAL) {
         end_stream(tracker, row);
         return true;
