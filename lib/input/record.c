@@ -6,7 +6,7 @@
 
 void record_start(struct record *record, uint64_t line)
 {
-    record->is_header = record->has_lsn = record->is_secret = false;
+    record->is_header = record->has_lsn = record->is_secret = record->has_null_qid = false;
     record->line = line;
     if (record_has(record, LABEL_TYPE))
         record->follows_one_without_prev = !record_has(record, LABEL_PREV);
@@ -262,11 +262,14 @@ static bool read_queue(struct record *record, struct span value)
 
 static bool read_qid(struct record *record, struct span value)
 {
-    if (span_equal(value, SPAN("{NULL_QID}"))) /* only saves time */
+    record->has_null_qid = span_starts(value, SPAN("{NULL_QID}"));
+    if (record->has_null_qid)
         return true;
     buf_set(&record->qid, SPAN("qid:"));
-    if (!add_number_pair(&record->qid, value, SPAN("{Hash "), SPAN(", Counter: ")))
+    if (!add_number_pair(&record->qid, value, SPAN("{Hash "), SPAN(", Counter: "))) {
         buf_clear(&record->qid);
+        record->has_null_qid = span_has(value, "NULL");
+    }
     return true;
 }
 
@@ -342,8 +345,8 @@ static struct span check_fields(struct record *record)
     const bool moves_message = record_is_put(record) || record->op == OP_GET;
     /* A purge that says NULL for both name and Qid is of some other kind of object. */
     const bool needs_queue =
-        moves_message || (record->op == OP_PURGE &&
-                          !(record_has(record, LABEL_QID) && record_has(record, LABEL_QUEUE)));
+        moves_message ||
+        (record->op == OP_PURGE && !(record->has_null_qid && record_has(record, LABEL_QUEUE)));
     const bool needs_xid =
         record->op != OP_OTHER && record->op != OP_CHECKPOINT && record->op != OP_TXNTABLE;
 

@@ -197,6 +197,14 @@ check 'a purge that names no queue is damage' -s 3 -e 'names no queue' '
     dump_of "put - Q 2 1 $LETTER; purge Q" | without_line 2 "^(QueueName|Qid)" | pipeline - | mqlog-dlq -f live' <<'EOT'
 unknown
 EOT
+check 'so is one whose Qid is cut short, where it has no name' -s 3 -e 'names no queue' '
+    dump_of "style names=no; put - Q 2 1 $LETTER; purge Q" | edit 2 ", Counter.*" "" | pipeline - | mqlog-dlq -f live' <<'EOT'
+unknown
+EOT
+check 'but not the deletion of an object that says it is no queue' '
+    stream_of "put - Q 2 1 $LETTER; other AQM%20Delete%20Object" | mqlog-dlq -f live' <<'EOT'
+yes
+EOT
 check 'gets without a put are counted also when a search finds its message' -e '1 get is not listed' \
     'stream_of "get - Q 7; put - Q 1 1" | mqlog-where -g "message 1" -f fate' <<'EOT'
 ON_QUEUE
