@@ -193,12 +193,24 @@ void stays_get(struct model *model, struct step *step)
     step->stay = stay;
 }
 
+static int by_pos(const void *pos, const void *operation)
+{
+    return ORDER_OF(*(const uint64_t *)pos, ((const struct operation *)operation)->pos);
+}
+
+static bool was_put_by(const struct stay *stay, const struct transaction *txn)
+{
+    return txn->operations.count &&
+           bsearch(&stay->put_pos, txn->operations.items, txn->operations.count,
+                   sizeof(struct operation), by_pos);
+}
+
 /* The undo of a put frees its slot at once, though only the End record may show the rollback. */
 void stays_undo(struct model *model, const struct step *step)
 {
     struct stay *stay = slots_find(model, step->queue, step->facts->slot);
 
-    if (stay && stay->put == OUTCOME_NONE && stay->get_pos == 0)
+    if (stay && stay->get_pos == 0 && was_put_by(stay, step->txn))
         slots_remove(model, stay);
 }
 

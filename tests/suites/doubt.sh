@@ -301,3 +301,8 @@ check 'what may be the compaction copy of an older message does not show that on
     stream_of "put - Q 1 1; get - Q 1; wait 600; put - R 1 1 arrival=08:00:00" | mqlog-where -T -U -q Q -f next,doubt' <<'EOT'
 unknown namesake
 EOT
+check 'an undo record does not free the slot of a put by another transaction' '
+    dump_of "start 1; put 1 Q 1 1; undo 1 Q 1; start 2; put 2 Q 1 2; undo 1 Q 1; end 1; commit 2; get - Q 1" | fates' <<'EOT'
+01 Q PUT_ROLLEDBACK -
+02 Q CONSUMED -
+EOT
