@@ -84,6 +84,7 @@ struct transaction {
     bool has_start, has_work, is_prepared, has_undone;
     bool has_loose_link;    /* a record was taken to be its own, though PrevLSN did not say so */
     bool has_unseen_record; /* one of its own is missing or not understood */
+    bool has_damage;        /* the record that is not understood is a damaged one */
     uint64_t last_seen;     /* the log's unseen bytes when it was last known to be open */
     uint64_t listed_at;     /* the last checkpoint table that had it */
     uint32_t stream;

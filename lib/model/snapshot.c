@@ -131,6 +131,7 @@ static void transaction_fields(struct state_file *file, struct transaction *txn)
     FIELD(flag, "undone", txn->has_undone);
     FIELD(flag, "loose", txn->has_loose_link);
     FIELD(flag, "incomplete", txn->has_unseen_record);
+    FIELD(flag, "damaged", txn->has_damage);
     FIELD(u64, "unseen", txn->last_seen);
     FIELD(u64, "listed", txn->listed_at);
 }

@@ -43,6 +43,8 @@ static void settle(struct model *model, struct transaction *txn, enum outcome ou
     earlier_corrects_outcome(model, txn);
     if (txn->outcome != OUTCOME_UNKNOWN)
         txn->why = WHY_NONE;
+    else if (txn->why == WHY_NONE && txn->has_damage)
+        txn->why = WHY_DAMAGE;
     else if (txn->why == WHY_NONE)
         txn->why = txn->has_unseen_record && !model->holes ? WHY_TYPE : WHY_CHAIN;
     note_outcome(model, txn);

@@ -169,6 +169,7 @@ void unseen_weigh_record(struct model *model, struct step *step)
         return;
     if (step->txn) {
         step->txn->has_unseen_record = true;
+        step->txn->has_damage |= is_damaged;
         if (is_unknown && !has_slot &&
             step->txn->outcome == OUTCOME_NONE) /* it may have been the end */
             step->txn->why = why;

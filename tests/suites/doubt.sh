@@ -306,3 +306,7 @@ check 'an undo record does not free the slot of a put by another transaction' '
 01 Q PUT_ROLLEDBACK -
 02 Q CONSUMED -
 EOT
+check 'a transaction with a damaged record and no known end blames the damage, not a type' -s 3 -e 'MapIndex is missing' '
+    dump_of "start 1; put 1 Q 1 1; get 1 R 1; end 1" | without_line 3 ^MapIndex | pipeline | mqlog-where -f fate,why' <<'EOT'
+UNKNOWN damage
+EOT
