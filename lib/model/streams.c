@@ -14,8 +14,11 @@ static bool starts_another(const struct streams *streams, const struct row *row)
     const struct stream *stream = streams->current;
     const struct span qmgr = row_attr(row, ATTR_QMGR);
 
-    if (!stream || !row_is_log_record(row))
-        return !stream;
+    if (!stream)
+        return true;
+    /* Rows that were selected have no TOTAL to end them. */
+    if (!row_is_log_record(row))
+        return row->op == OP_HEADER && stream->has_outcomes && row->place.file != streams->file;
     return (stream->qmgr.len && qmgr.len && !span_equal(stream->qmgr, qmgr)) ||
            (row->place.file != streams->file && row->pos <= stream->last_pos);
 }

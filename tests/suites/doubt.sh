@@ -310,3 +310,9 @@ check 'a transaction with a damaged record and no known end blames the damage, n
     dump_of "start 1; put 1 Q 1 1; get 1 R 1; end 1" | without_line 3 ^MapIndex | pipeline | mqlog-where -f fate,why' <<'EOT'
 UNKNOWN damage
 EOT
+check 'saved letters and their whole stream give one answer in either order' '
+    stream_of "put - D 1 1 $LETTER; put - Q 1 2" >whole.tsv && mqlog-dlq whole.tsv >letters.tsv &&
+    mqlog-dlq -f live letters.tsv whole.tsv && mqlog-dlq -f live whole.tsv letters.tsv' <<'EOT'
+yes
+yes
+EOT
