@@ -310,6 +310,10 @@ check 'a transaction with a damaged record and no known end blames the damage, n
     dump_of "start 1; put 1 Q 1 1; get 1 R 1; end 1" | without_line 3 ^MapIndex | pipeline | mqlog-where -f fate,why' <<'EOT'
 UNKNOWN damage
 EOT
+check 'a get that has lost its Qid may be from a queue that has no name' -s 3 -e 'Qid is missing' '
+    dump_of "style names=no; put - Q 1 1; style names=yes; get - Q 1" | without_line 2 ^Qid | pipeline | mqlog-where -f fate,why' <<'EOT'
+UNKNOWN damage
+EOT
 check 'saved letters and their whole stream give one answer in either order' '
     stream_of "put - D 1 1 $LETTER; put - Q 1 2" >whole.tsv && mqlog-dlq whole.tsv >letters.tsv &&
     mqlog-dlq -f live letters.tsv whole.tsv && mqlog-dlq -f live whole.tsv letters.tsv' <<'EOT'
