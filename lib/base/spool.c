@@ -59,6 +59,13 @@ static char *move_to_file(struct spool *spool, struct spool_block *block)
     return memory;
 }
 
+static char *take_memory(struct spool *spool)
+{
+    spool->in_memory++;
+    return spool->spare_memory.count ? spool->spare_memory.items[--spool->spare_memory.count]
+                                     : memory_resize(NULL, BLOCK);
+}
+
 /* Over the limit it is the newest full block that leaves memory, since it is read last. */
 static void add_block(struct spool *spool)
 {
@@ -69,10 +76,7 @@ static void add_block(struct spool *spool)
         block->memory = move_to_file(spool, block - 1);
         return;
     }
-    block->memory = spool->spare_memory.count
-                        ? spool->spare_memory.items[--spool->spare_memory.count]
-                        : memory_resize(NULL, BLOCK);
-    spool->in_memory++;
+    block->memory = take_memory(spool);
 }
 
 void spool_add(struct spool *spool, struct span bytes)
@@ -147,6 +151,33 @@ void spool_read(struct spool *spool, uint64_t offset, void *into, size_t len)
     }
 }
 
+/* Brings a block back into memory, in place of the one that was last brought back. */
+static void recall(struct spool *spool, uint64_t offset)
+{
+    struct spool_block *block = block_at(spool, offset);
+    const bool has_one =
+        spool->has_recalled && spool->recalled / BLOCK >= spool->first_block + spool->released;
+
+    block->memory =
+        has_one ? move_to_file(spool, block_at(spool, spool->recalled)) : take_memory(spool);
+    if (!io_read_at(spool->fd, file_offset(block), block->memory, BLOCK))
+        file_fault("read");
+    *ARRAY_PUSH(spool->spare_extents) = block->extent;
+    spool->has_recalled = true;
+    spool->recalled = offset;
+}
+
+/* A run of writes to one block of the file is likely to go on, and is cheaper in memory. */
+static void count_file_write(struct spool *spool, uint64_t offset)
+{
+    enum { LONG_RUN = 16 };
+
+    spool->writes_in_run = spool->run_block == offset / BLOCK ? spool->writes_in_run + 1 : 1;
+    spool->run_block = offset / BLOCK;
+    if (spool->writes_in_run == LONG_RUN)
+        recall(spool, offset);
+}
+
 void spool_write(struct spool *spool, uint64_t offset, struct span bytes)
 {
     while (bytes.len) {
@@ -154,6 +185,8 @@ void spool_write(struct spool *spool, uint64_t offset, struct span bytes)
         const size_t at = (size_t)(offset % BLOCK);
         const struct span part = span_first(bytes, BLOCK - at);
 
+        if (!block->memory)
+            count_file_write(spool, offset);
         if (block->memory)
             span_copy(block->memory + at, part);
         else if (!io_write_at(spool->fd, file_offset(block) + at, part))

@@ -31,6 +31,11 @@ struct spool {
     struct buf cache; /* one block of the file */
     uint64_t cached_block;
     struct buf joined;
+
+    uint64_t run_block; /* the block of the file that was last changed */
+    size_t writes_in_run;
+    bool has_recalled;
+    uint64_t recalled; /* an offset in the one block that is back in memory to be changed */
 };
 
 void spool_add(struct spool *spool, struct span bytes);

@@ -197,12 +197,16 @@ static void spool_keeps_what_waits(void)
         const size_t at = front + random_below(&state, (uint32_t)(first.len - front));
         const struct span part = span_part(buf_span(&first), at, random_below(&state, 300000));
 
-        first.ptr[at] = (char)i;
-        spool_write(&spool, at, span_at(first.ptr + at, 1));
+        /* A long run of writes brings a block back from the file, and sends another there. */
+        for (size_t to = at, left = i % 2 ? 40 : 1; left && to < first.len; left--, to += 99) {
+            first.ptr[to] = (char)i;
+            spool_write(&spool, to, span_at(first.ptr + to, 1));
+        }
         EXPECT(span_equal(spool_view(&spool, at, part.len), part));
         if (i % 40 == 39)
             spool_release(&spool, front = at);
     }
+    EXPECT(spool.has_recalled && spool.in_memory <= 3);
     EXPECT(spool.has_file && spool.extents * 128 * KIB < first.len);
     spool_free(&spool);
 }
