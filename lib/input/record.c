@@ -362,11 +362,6 @@ static struct span check_fields(struct record *record)
         flaw_note(&record->flaw, "the record names no queue", record->line);
         return SPAN("queue");
     }
-    /* Its name may be that of a queue which is known only by its Qid. */
-    if (needs_queue && record->qid.len == 0 && record->has_met_nameless_queue) {
-        flaw_note(&record->flaw, "the record's Qid is missing or cut short", record->line);
-        return SPAN("queue");
-    }
     if (moves_message && record->op != OP_PUTPART && !record_has(record, LABEL_SLOT)) {
         flaw_note(&record->flaw, "the record's MapIndex is missing or cut short", record->line);
         return SPAN("slot");
@@ -441,7 +436,6 @@ void record_send(struct record *record, struct row_maker *maker, const char *fil
     struct moment_text time;
     struct number_text slot;
 
-    record->has_met_nameless_queue |= record->qid.len && name.len == 0;
     add_attrs(record, name, row);
     if (!record->is_header) {
         maker->last_pos = pos;

@@ -43,9 +43,8 @@ struct record {
     struct map types_met; /* by the field's text */
     struct buf queue, qid;
     bool has_null_qid; /* `qid` is empty because the record says so, and not from damage */
-    bool has_met_nameless_queue; /* some record so far gave only a Qid */
-    struct buf kept;             /* the log.* keys, ready for attrs */
-    struct buf zone;             /* the last time zone understood; `zone_ahead` is its offset */
+    struct buf kept;   /* the log.* keys, ready for attrs */
+    struct buf zone;   /* the last time zone understood; `zone_ahead` is its offset */
     int64_t zone_ahead;
     moment time;
     uint64_t prev, slot, size;

@@ -67,6 +67,7 @@ struct queue *queues_find(struct queues *queues, const struct row_facts *facts)
     }
     if (name)
         give_name(queue, name, facts->op);
+    queues->has_met_one_without_qid |= queue->unnamed.len == 0;
     return queue;
 }
 

@@ -43,6 +43,7 @@ struct queue {
 struct queues {
     struct list all;
     struct map by_qid, by_name;
+    bool has_met_one_without_qid;
     struct buf key;
 };
 

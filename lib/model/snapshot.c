@@ -295,6 +295,8 @@ static void load_queue(struct snapshot *snapshot)
 
         *entry = queue;
         queue->unnamed = map_key(entry);
+    } else {
+        queues->has_met_one_without_qid = true;
     }
     if (name.len)
         queue->name = map_obtain(&queues->by_name, name, sizeof *queue->name);

@@ -152,6 +152,35 @@ static void weigh_unreadable_put(struct step *step)
     }
 }
 
+static bool has_only_a_qid(const struct queue *queue)
+{
+    return !queue->name || queue->name->is_shared;
+}
+
+/*
+ * A record that has lost its Qid can leave a queue known only by its name, beside others known only
+ * by their Qids. Two of those may be one queue, so a record of either is unseen log for the other.
+ */
+static void weigh_split_queue(struct model *model, const struct step *step, uint64_t size)
+{
+    const struct row_facts *facts = step->facts;
+    struct queue *own = step->queue;
+
+    if (!model->queues.has_met_one_without_qid || map_count(&model->queues.by_qid) == 0 ||
+        !facts->is_measured || facts->live != LIVE_NOT_SAID || !own || own == &model->no_queue ||
+        (facts->op != OP_PUT && facts->op != OP_GET && facts->op != OP_PURGE))
+        return;
+    LIST_EACH (other, &model->queues.all, struct queue, link) {
+        if (own->unnamed.len == 0 && other->unnamed.len && has_only_a_qid(other)) {
+            unseen_add(&other->blind, size, facts->pos, WHY_DAMAGE);
+            unseen_add(&own->blind, size, facts->pos, WHY_DAMAGE);
+        } else if (own->unnamed.len && has_only_a_qid(own) && other->unnamed.len == 0 &&
+                   (other->stays.first || other->stray_gets)) {
+            unseen_add(&other->blind, size, facts->pos, WHY_DAMAGE);
+        }
+    }
+}
+
 /* A record that is not understood is unseen log too, but only for what it names. */
 void unseen_weigh_record(struct model *model, struct step *step)
 {
@@ -164,6 +193,7 @@ void unseen_weigh_record(struct model *model, struct step *step)
     const uint64_t size = facts->size ? facts->size : LSN_GAP;
 
     weigh_unreadable_put(step);
+    weigh_split_queue(model, step, size);
     /* Without sizes, the step to the next record accounts for a damaged one. */
     if (!is_unknown && !(is_damaged && facts->is_measured))
         return;

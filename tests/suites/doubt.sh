@@ -310,9 +310,26 @@ check 'a transaction with a damaged record and no known end blames the damage, n
     dump_of "start 1; put 1 Q 1 1; get 1 R 1; end 1" | without_line 3 ^MapIndex | pipeline | mqlog-where -f fate,why' <<'EOT'
 UNKNOWN damage
 EOT
-check 'a get that has lost its Qid may be from a queue that has no name' -s 3 -e 'Qid is missing' '
-    dump_of "style names=no; put - Q 1 1; style names=yes; get - Q 1" | without_line 2 ^Qid | pipeline | mqlog-where -f fate,why' <<'EOT'
+for verb in 'get - Q 1' 'purge Q'; do
+    check "$verb: a record that has lost its Qid may be of a queue that has no name" -e 'too damaged' '
+        dump_of "style names=no; put - Q 1 1; style names=yes; $verb" | without_line 2 ^Qid | pipeline |
+        mqlog-where -f fate,why' <<'EOT'
 UNKNOWN damage
+EOT
+    check "$verb: and so may a put before it" -e 'too damaged' '
+        dump_of "put - Q 1 1 $LETTER; style names=no; $verb" | without_line 1 ^Qid | pipeline >ops.tsv &&
+        mqlog-where -f fate,why ops.tsv && mqlog-dlq -f live ops.tsv && mqlog-depth -s -f queue,final ops.tsv | grep ^Q' <<'EOT'
+UNKNOWN damage
+unknown
+Q -
+EOT
+done
+check 'a lost Qid does no harm where another record gives it for that name' '
+    dump_of "style names=no; put - X 1 9; style names=yes; put - Q 1 1; put - Q 2 2; get - Q 1" |
+    without_line 4 ^Qid | pipeline | mqlog-where -f fate' <<'EOT'
+ON_QUEUE
+CONSUMED
+ON_QUEUE
 EOT
 check 'saved letters and their whole stream give one answer in either order' '
     stream_of "put - D 1 1 $LETTER; put - Q 1 2" >whole.tsv && mqlog-dlq whole.tsv >letters.tsv &&
