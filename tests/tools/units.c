@@ -211,6 +211,34 @@ static void spool_keeps_what_waits(void)
     spool_free(&spool);
 }
 
+static void spool_changes_blocks_in_its_file(void)
+{
+    enum { BLOCK = 128 * KIB, BLOCKS = 40, REACH = 3, SHORT_RUN = 15, LONG_RUN = 20 };
+    struct spool spool = {.memory_limit = 0};
+
+    buf_clear(&first);
+    while (first.len < (size_t)BLOCKS * BLOCK)
+        buf_add(&first, awkward_bytes(50000));
+    spool_add(&spool, buf_span(&first));
+    for (size_t front = 0; front + REACH < BLOCKS; front++) {
+        spool_release(&spool, front * BLOCK);
+        for (int round = 0; round < 100; round++) {
+            const size_t viewed = (front + random_below(&state, REACH)) * BLOCK;
+            const size_t changed = (front + random_below(&state, REACH)) * BLOCK;
+            const size_t run = random_below(&state, 2) ? SHORT_RUN : LONG_RUN;
+
+            EXPECT(span_equal(spool_view(&spool, viewed, LONG_RUN),
+                              span_at(first.ptr + viewed, LONG_RUN)));
+            for (size_t at = changed; at < changed + run; at++) {
+                first.ptr[at] = (char)random_below(&state, 128);
+                spool_write(&spool, at, span_at(first.ptr + at, 1));
+            }
+            EXPECT(spool.in_memory <= 2);
+        }
+    }
+    spool_free(&spool);
+}
+
 static void map_keeps_order(void)
 {
     struct map map = {0};
@@ -429,6 +457,7 @@ int main(int argc, char **argv)
         UNIT(times_round_trip),
         UNIT(numbers_round_trip),
         UNIT(spool_keeps_what_waits),
+        UNIT(spool_changes_blocks_in_its_file),
         UNIT(map_keeps_order),
         UNIT(needles_are_found_as_one_by_one),
         UNIT(parking_changes_no_stay),
