@@ -322,6 +322,13 @@ tenfold() {
         compare_runs "$workload: mqlog-txn" txn
         compare_runs "$workload: mqlog-where" once
     done
+    # For comparison: a machine that cannot cache large files is slower with them in any program.
+    rm -f once
+    for n in "$messages" $((messages * 10)); do
+        measure once sh -c "dd if=/dev/zero of=zeros bs=100k count=$((n / 100)) 2>/dev/null && cat zeros" >/dev/null
+        rm zeros
+    done
+    compare_runs 'dd and cat, 1 KiB a message' once
 }
 
 for part; do
