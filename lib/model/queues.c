@@ -2,11 +2,23 @@
 
 #include "base/memory.h"
 
-static struct queue *add_queue(struct queues *queues)
+/* `entry` is the Qid's place in `by_qid`. */
+static void give_qid(struct queues *queues, struct queue *queue, struct queue **entry)
+{
+    if (queue->unnamed.len == 0)
+        list_remove(&queues->without_qid, &queue->in_without_qid);
+    *entry = queue;
+    queue->unnamed = map_key(entry);
+}
+
+struct queue *queues_add(struct queues *queues, struct span unnamed)
 {
     struct queue *queue = memory_zeroed(1, sizeof *queue);
 
     list_append(&queues->all, &queue->link);
+    list_append(&queues->without_qid, &queue->in_without_qid);
+    if (unnamed.len)
+        give_qid(queues, queue, map_obtain(&queues->by_qid, unnamed, sizeof(struct queue *)));
     return queue;
 }
 
@@ -58,16 +70,13 @@ struct queue *queues_find(struct queues *queues, const struct row_facts *facts)
     else if (named && (both_agree || !entry || named->unnamed.len == 0))
         queue = named;
     else if (name || entry)
-        queue = add_queue(queues);
+        queue = queues_add(queues, NO_SPAN);
     else
         return NULL;
-    if (entry) {
-        *entry = queue;
-        queue->unnamed = map_key(entry);
-    }
+    if (entry)
+        give_qid(queues, queue, entry);
     if (name)
         give_name(queue, name, facts->op);
-    queues->has_met_one_without_qid |= queue->unnamed.len == 0;
     return queue;
 }
 
@@ -86,5 +95,5 @@ void queues_free(struct queues *queues)
     map_free(&queues->by_qid);
     map_free(&queues->by_name);
     buf_free(&queues->key);
-    queues->all = (struct list){0};
+    queues->all = queues->without_qid = (struct list){0};
 }

@@ -36,16 +36,18 @@ struct queue {
     uint64_t possible_copy;         /* the latest put that may be a compaction copy of such a one */
     bool is_deleted;                /* or only cleared: both are a PURGE row */
     void *view;                     /* for the model's user */
-    struct link link;
+    struct link link, in_without_qid;
 };
 
 /* All zeros is empty. */
 struct queues {
-    struct list all;
+    struct list all, without_qid;
     struct map by_qid, by_name;
-    bool has_met_one_without_qid;
     struct buf key;
 };
+
+/* Adds a queue that has no name yet. `unnamed` is as in struct queue. */
+struct queue *queues_add(struct queues *queues, struct span unnamed);
 
 /* Finds the row's queue, or adds it. NULL if the row has none. */
 struct queue *queues_find(struct queues *queues, const struct row_facts *facts);

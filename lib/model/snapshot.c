@@ -284,20 +284,10 @@ static void load_queue(struct snapshot *snapshot)
 {
     struct state_file *file = snapshot->file;
     struct queues *queues = &snapshot->model->queues;
-    struct queue *queue = memory_zeroed(1, sizeof *queue);
-    const struct span qid = state_text(file, "qid", NO_SPAN);
+    struct queue *queue = queues_add(queues, state_text(file, "qid", NO_SPAN));
     const struct span name = state_text(file, "name", NO_SPAN);
 
-    list_append(&queues->all, &queue->link);
     add_queue(snapshot, queue);
-    if (qid.len) {
-        struct queue **entry = map_obtain(&queues->by_qid, qid, sizeof(struct queue *));
-
-        *entry = queue;
-        queue->unnamed = map_key(entry);
-    } else {
-        queues->has_met_one_without_qid = true;
-    }
     if (name.len)
         queue->name = map_obtain(&queues->by_name, name, sizeof *queue->name);
     queue_fields(file, queue);

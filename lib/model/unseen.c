@@ -154,7 +154,7 @@ static void weigh_unreadable_put(struct step *step)
 
 static bool has_only_a_qid(const struct queue *queue)
 {
-    return !queue->name || queue->name->is_shared;
+    return queue->unnamed.len && (!queue->name || queue->name->is_shared);
 }
 
 /*
@@ -166,18 +166,21 @@ static void weigh_split_queue(struct model *model, const struct step *step, uint
     const struct row_facts *facts = step->facts;
     struct queue *own = step->queue;
 
-    if (!model->queues.has_met_one_without_qid || map_count(&model->queues.by_qid) == 0 ||
+    if (!model->queues.without_qid.first || map_count(&model->queues.by_qid) == 0 ||
         !facts->is_measured || facts->live != LIVE_NOT_SAID || !own || own == &model->no_queue ||
         (facts->op != OP_PUT && facts->op != OP_GET && facts->op != OP_PURGE))
         return;
-    LIST_EACH (other, &model->queues.all, struct queue, link) {
-        if (own->unnamed.len == 0 && other->unnamed.len && has_only_a_qid(other)) {
-            unseen_add(&other->blind, size, facts->pos, WHY_DAMAGE);
-            unseen_add(&own->blind, size, facts->pos, WHY_DAMAGE);
-        } else if (own->unnamed.len && has_only_a_qid(own) && other->unnamed.len == 0 &&
-                   (other->stays.first || other->stray_gets)) {
-            unseen_add(&other->blind, size, facts->pos, WHY_DAMAGE);
+    if (own->unnamed.len == 0) {
+        LIST_EACH (other, &model->queues.all, struct queue, link) {
+            if (has_only_a_qid(other)) {
+                unseen_add(&other->blind, size, facts->pos, WHY_DAMAGE);
+                unseen_add(&own->blind, size, facts->pos, WHY_DAMAGE);
+            }
         }
+    } else if (has_only_a_qid(own)) {
+        LIST_EACH (other, &model->queues.without_qid, struct queue, in_without_qid)
+            if (other->stays.first || other->stray_gets)
+                unseen_add(&other->blind, size, facts->pos, WHY_DAMAGE);
     }
 }
 
