@@ -147,6 +147,11 @@ check 'and a publication in it takes in no other message' 'after_publication | m
 $(id 1) -
 $(id 2) -
 EOF
+check 'no-break spaces, as in text from a web page, merge no messages' '
+    after_publication | sed "1s/ /$(printf "\302\240")/g" | mqlog-route -f route,delta' <<EOF
+$(id 1) -
+$(id 2) -
+EOF
 check 'such a run without ids is not merged in silence' -e 'may hold several messages' \
     'many "-i 0" | sed /MsgId/d | mqlog-route | count' <<EOF
 4
