@@ -1,6 +1,6 @@
 #include "audit/landmarks.h"
 
-#include "model/streams.h"
+#include "log/streams.h"
 
 void landmarks_add(struct landmarks *landmarks, const struct row_facts *facts)
 {

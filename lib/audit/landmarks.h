@@ -2,9 +2,9 @@
 #ifndef MQLOG_AUDIT_LANDMARKS_H
 #define MQLOG_AUDIT_LANDMARKS_H
 
+#include "audit/state_file.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "model/state_file.h"
 
 enum { LANDMARKS_OF_A_RUN = 4, LANDMARKS_KEPT = 32 * LANDMARKS_OF_A_RUN };
 

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "model/stay_table.h"
+#include "ledger/stay_table.h"
 #include "stream/digest.h"
 
 #define AUDIT_COLUMNS STAY_COLUMNS " " STAY_DETAIL_COLUMNS " " STAY_KEY_COLUMN

@@ -9,7 +9,7 @@
 #define MQLOG_AUDIT_NIGHT_H
 
 #include "audit/trail.h"
-#include "model/floor.h"
+#include "log/floor.h"
 #include "mq/business_key.h"
 
 /* What the trail knows of a row, and the mqlog-txn that saw only this dump did not. */

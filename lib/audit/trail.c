@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "audit/snapshot.h"
 #include "base/io.h"
 #include "base/system.h"
-#include "model/snapshot.h"
 
 enum { STATE_VERSION = 1 };
 

@@ -10,7 +10,7 @@
 
 #include "audit/landmarks.h"
 #include "base/outfile.h"
-#include "model/ledger.h"
+#include "ledger/ledger.h"
 
 /* A run's files, in the order in which they move into place. */
 enum run_file { RUN_STATE, RUN_OPEN, RUN_STREAM, RUN_STAYS, RUN_SUMS, RUN_FILE_COUNT };

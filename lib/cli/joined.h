@@ -7,7 +7,7 @@
 #define MQLOG_CLI_JOINED_H
 
 #include "cli/rows.h"
-#include "model/streams.h"
+#include "log/streams.h"
 
 /* Reads every row into `streams`, which keeps them all, and sorts them into logs. */
 void cli_gather_streams(struct row_reader *reader, struct streams *streams);

@@ -5,7 +5,7 @@
 #ifndef MQLOG_DEPTH_STATUS_H
 #define MQLOG_DEPTH_STATUS_H
 
-#include "model/streams.h"
+#include "log/streams.h"
 #include "stream/period.h"
 
 struct resident;

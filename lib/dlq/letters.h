@@ -5,7 +5,7 @@
 #ifndef MQLOG_DLQ_LETTERS_H
 #define MQLOG_DLQ_LETTERS_H
 
-#include "model/ledger.h"
+#include "ledger/ledger.h"
 
 /* Where a dead letter was going. Both are escaped, and may be empty. */
 struct destination {

@@ -1,8 +1,8 @@
 #include "mask/masker.h"
 
 #include "base/hex.h"
+#include "log/why.h"
 #include "mask/list.h"
-#include "model/why.h"
 #include "mq/chain.h"
 #include "mq/constants.h"
 #include "mq/content.h"

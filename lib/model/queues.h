@@ -3,7 +3,7 @@
 #define MQLOG_MODEL_QUEUES_H
 
 #include "base/map.h"
-#include "model/facts.h"
+#include "log/facts.h"
 
 /*
  * A running total of the log that was missing or not understood. The difference between two

@@ -5,8 +5,8 @@
 #ifndef MQLOG_TXN_TRACKER_H
 #define MQLOG_TXN_TRACKER_H
 
-#include "model/annotate.h"
-#include "model/streams.h"
+#include "ledger/annotate.h"
+#include "log/streams.h"
 #include "txn/waiting.h"
 
 /* Must stay where it is once opened. */

@@ -2,7 +2,7 @@
 #ifndef MQLOG_TXN_UNITS_H
 #define MQLOG_TXN_UNITS_H
 
-#include "model/streams.h"
+#include "log/streams.h"
 #include "stream/table.h"
 
 #define FIRST_UNITS_COLUMNS                                                                        \

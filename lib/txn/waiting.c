@@ -1,6 +1,6 @@
 #include "txn/waiting.h"
 
-#include "model/annotate.h"
+#include "ledger/annotate.h"
 
 #define NO_TRANSACTION UINT64_MAX
 

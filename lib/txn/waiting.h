@@ -5,9 +5,9 @@
 #ifndef MQLOG_TXN_WAITING_H
 #define MQLOG_TXN_WAITING_H
 
+#include "log/clock.h"
 #include "model/model.h"
 #include "stream/backlog.h"
-#include "txn/clock.h"
 
 /* A put that arrived this long before it was logged may be a compaction copy. */
 #define COMPACTION_AGE MINUTE

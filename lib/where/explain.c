@@ -4,7 +4,7 @@
 
 #include "base/lsn.h"
 #include "base/zone.h"
-#include "model/stay_table.h"
+#include "ledger/stay_table.h"
 #include "mq/advice.h"
 
 enum { LINE_WIDTH = 78 };

@@ -1,6 +1,6 @@
 #include "where/narrow.h"
 
-#include "model/stay_table.h"
+#include "ledger/stay_table.h"
 #include "stream/escape.h"
 
 static bool has_fate(const struct query *query, enum fate fate)

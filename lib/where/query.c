@@ -5,7 +5,7 @@
 #include "base/hex.h"
 #include "base/lsn.h"
 #include "base/zone.h"
-#include "model/stay_table.h"
+#include "ledger/stay_table.h"
 #include "where/explain.h"
 #include "where/narrow.h"
 #include "where/repeats.h"

@@ -1,6 +1,6 @@
 #include "where/repeats.h"
 
-#include "model/stay_table.h"
+#include "ledger/stay_table.h"
 #include "stream/digest.h"
 
 static uint64_t payload_digest(const struct row *row, struct unpacked_row *scratch)

@@ -2,7 +2,7 @@
 #ifndef MQLOG_WHERE_REPORT_H
 #define MQLOG_WHERE_REPORT_H
 
-#include "model/stay_table.h"
+#include "ledger/stay_table.h"
 #include "where/query.h"
 
 /* The columns of the table, for table_open. */

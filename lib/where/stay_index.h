@@ -5,7 +5,7 @@
 #ifndef MQLOG_WHERE_STAY_INDEX_H
 #define MQLOG_WHERE_STAY_INDEX_H
 
-#include "model/ledger.h"
+#include "ledger/ledger.h"
 
 struct holder {
     uint32_t high, low; /* the hash */

@@ -1,6 +1,6 @@
 #include "where/trail.h"
 
-#include "model/stay_table.h"
+#include "ledger/stay_table.h"
 
 const struct why_text stay_doubt_texts[IN_DOUBT_COUNT] = {
     [IN_DOUBT_DAMAGED] = {"damaged", "the message is damaged, or its put is not in the input",

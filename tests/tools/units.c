@@ -10,7 +10,7 @@
 #include "base/unicode.h"
 #include "cli/progress.h"
 #include "dlq/pattern.h"
-#include "model/ledger.h"
+#include "ledger/ledger.h"
 #include "stream/escape.h"
 #include "support/dumptext.h"
 #include "where/needles.h"

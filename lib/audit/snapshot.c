@@ -1,4 +1,4 @@
-#include "model/snapshot.h"
+#include "audit/snapshot.h"
 
 #include "model/parts.h"
 

@@ -5,11 +5,11 @@
  * Both calls follow ledger_watch. A member of the model's structures that outlives a row needs a
  * field here.
  */
-#ifndef MQLOG_MODEL_SNAPSHOT_H
-#define MQLOG_MODEL_SNAPSHOT_H
+#ifndef MQLOG_AUDIT_SNAPSHOT_H
+#define MQLOG_AUDIT_SNAPSHOT_H
 
-#include "model/ledger.h"
-#include "model/state_file.h"
+#include "audit/state_file.h"
+#include "ledger/ledger.h"
 
 /*
  * Comes before model_finish. Returns, for each entry of the ledger, whether it is one of those

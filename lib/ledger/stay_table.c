@@ -1,4 +1,4 @@
-#include "model/stay_table.h"
+#include "ledger/stay_table.h"
 
 void stay_note_sender(struct buf *note, const struct row *row)
 {

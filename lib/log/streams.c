@@ -1,5 +1,5 @@
-/* Gathers the streams of the input. model/logs.c sorts them into logs, and replays those. */
-#include "model/cursor.h"
+/* Gathers the streams of the input. log/logs.c sorts them into logs, and replays those. */
+#include "log/cursor.h"
 
 enum why total_verdict(const struct row *total, uint64_t rows)
 {

@@ -1,6 +1,6 @@
 /* Decides which streams are parts of one log, and runs each log through the model. */
-#include "model/cursor.h"
-#include "model/floor.h"
+#include "log/cursor.h"
+#include "log/floor.h"
 
 static int by_pos(const void *a, const void *b)
 {

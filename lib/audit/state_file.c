@@ -1,4 +1,4 @@
-#include "model/state_file.h"
+#include "audit/state_file.h"
 
 #define SUM_KIND "sha256"
 

@@ -4,11 +4,11 @@
  *
  * Give the rows to `streams`. Then call ledger_build, and read.
  */
-#ifndef MQLOG_MODEL_LEDGER_H
-#define MQLOG_MODEL_LEDGER_H
+#ifndef MQLOG_LEDGER_LEDGER_H
+#define MQLOG_LEDGER_LEDGER_H
 
-#include "model/annotate.h"
-#include "model/streams.h"
+#include "ledger/annotate.h"
+#include "log/streams.h"
 
 /* A put, a get or a purge, and the end of its transaction. */
 struct stay_event {
@@ -36,7 +36,7 @@ struct ledger_entry {
     struct stay_event put, get; /* the last get that did not roll back, or else the purge */
     uint64_t backouts;
     uint64_t backouts_at; /* where its `struct backouts` is spooled, plus one; 0 if it has none */
-    uint64_t digest;      /* as in model/facts.h */
+    uint64_t digest;      /* as in log/facts.h */
     uint32_t slot, length;
     enum fate fate;
     enum why why;
@@ -82,7 +82,7 @@ void ledger_build(struct ledger *ledger);
 /* In place of that, for a program that runs one log through its model by itself. */
 struct model_watcher ledger_watch(struct ledger *ledger, struct log *log);
 
-/* For model/snapshot.c. The entry becomes the stay's `view`. */
+/* For audit/snapshot.c. The entry becomes the stay's `view`. */
 struct open_entry *ledger_open_entry(struct ledger *ledger, struct stay *stay, struct span note);
 struct span ledger_open_note(struct ledger *ledger, const struct open_entry *open);
 

@@ -1,4 +1,4 @@
-#include "model/annotate.h"
+#include "ledger/annotate.h"
 
 void annotate_queue(struct row *row, const struct queue *queue)
 {

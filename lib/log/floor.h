@@ -3,10 +3,10 @@
  * it has no earlier put, or only a compaction copy with an old time. The log before knows better:
  * its last time is a floor, until the dump's own times have caught up with it.
  */
-#ifndef MQLOG_MODEL_FLOOR_H
-#define MQLOG_MODEL_FLOOR_H
+#ifndef MQLOG_LOG_FLOOR_H
+#define MQLOG_LOG_FLOOR_H
 
-#include "model/facts.h"
+#include "log/facts.h"
 
 struct time_floor {
     moment time; /* NO_MOMENT once it is no longer needed */

@@ -5,8 +5,8 @@
  *
  * Call streams_add for each row, streams_finish, and then log_replay for each of `logs`.
  */
-#ifndef MQLOG_MODEL_STREAMS_H
-#define MQLOG_MODEL_STREAMS_H
+#ifndef MQLOG_LOG_STREAMS_H
+#define MQLOG_LOG_STREAMS_H
 
 #include "model/model.h"
 #include "stream/backlog.h"

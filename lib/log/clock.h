@@ -6,8 +6,8 @@
  * Rows are known by a rising serial number. Call clock_offer or clock_want as each arrives, and
  * later clock_read, in the same order, for those that are not TRUST_CERTAIN.
  */
-#ifndef MQLOG_TXN_CLOCK_H
-#define MQLOG_TXN_CLOCK_H
+#ifndef MQLOG_LOG_CLOCK_H
+#define MQLOG_LOG_CLOCK_H
 
 #include "base/moment.h"
 #include "base/spool.h"

@@ -1,8 +1,8 @@
 /* What the model needs to know of a row, as typed values. The model never looks at a row. */
-#ifndef MQLOG_MODEL_FACTS_H
-#define MQLOG_MODEL_FACTS_H
+#ifndef MQLOG_LOG_FACTS_H
+#define MQLOG_LOG_FACTS_H
 
-#include "model/why.h"
+#include "log/why.h"
 #include "mq/descriptor.h"
 #include "stream/window.h"
 
@@ -55,7 +55,7 @@ struct row_facts {
     struct earlier_run earlier;
     struct place place;
 
-    /* For the program that passed the row to model/streams.h. */
+    /* For the program that passed the row to log/streams.h. */
     uint64_t kept; /* where the row itself is kept, plus one */
     struct span note;
 

@@ -1,6 +1,6 @@
 /* Writes on a row what the model has worked out for it. */
-#ifndef MQLOG_MODEL_ANNOTATE_H
-#define MQLOG_MODEL_ANNOTATE_H
+#ifndef MQLOG_LEDGER_ANNOTATE_H
+#define MQLOG_LEDGER_ANNOTATE_H
 
 #include "model/queues.h"
 

@@ -1,8 +1,8 @@
 /* Packs the facts of rows into a spool, and reads those of one stream back in log order. */
-#ifndef MQLOG_MODEL_CURSOR_H
-#define MQLOG_MODEL_CURSOR_H
+#ifndef MQLOG_LOG_CURSOR_H
+#define MQLOG_LOG_CURSOR_H
 
-#include "model/streams.h"
+#include "log/streams.h"
 
 void facts_pack(struct buf *out, const struct row_facts *facts);
 

@@ -6,13 +6,13 @@
  * value to write, and returns it, or else the value that it read. A field that is zero, empty or
  * not known is left out. A later release may therefore add fields, but never reorder them.
  */
-#ifndef MQLOG_MODEL_STATE_FILE_H
-#define MQLOG_MODEL_STATE_FILE_H
+#ifndef MQLOG_AUDIT_STATE_FILE_H
+#define MQLOG_AUDIT_STATE_FILE_H
 
 #include "base/sha256.h"
 #include "base/sink.h"
 #include "base/source.h"
-#include "model/facts.h"
+#include "log/facts.h"
 
 /* Set one of the first two members, zero the rest, and call state_start. */
 struct state_file {

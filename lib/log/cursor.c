@@ -1,4 +1,4 @@
-#include "model/cursor.h"
+#include "log/cursor.h"
 
 /*
  * Most of a row's facts are zero, so they are packed as this head, the 64-bit words that are not

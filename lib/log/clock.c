@@ -1,4 +1,4 @@
-#include "txn/clock.h"
+#include "log/clock.h"
 
 #include "base/compiler.h"
 

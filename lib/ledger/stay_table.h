@@ -1,8 +1,8 @@
 /* A stay as cells of a table. Each function writes the columns named just above it. */
-#ifndef MQLOG_MODEL_STAY_TABLE_H
-#define MQLOG_MODEL_STAY_TABLE_H
+#ifndef MQLOG_LEDGER_STAY_TABLE_H
+#define MQLOG_LEDGER_STAY_TABLE_H
 
-#include "model/ledger.h"
+#include "ledger/ledger.h"
 #include "stream/table.h"
 
 /*

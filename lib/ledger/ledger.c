@@ -1,4 +1,4 @@
-#include "model/ledger.h"
+#include "ledger/ledger.h"
 
 static const struct stay_event no_event = {.time = {NO_MOMENT, NO_MOMENT}};
 

@@ -1,4 +1,4 @@
-#include "model/facts.h"
+#include "log/facts.h"
 
 #include "base/memory.h"
 #include "stream/digest.h"

@@ -1,4 +1,4 @@
-#include "model/floor.h"
+#include "log/floor.h"
 
 /* As in a log's clock: a put may lag a little, and many that lag more show that it was set back. */
 #define USUAL_LAG SECOND

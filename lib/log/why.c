@@ -1,4 +1,4 @@
-#include "model/why.h"
+#include "log/why.h"
 
 #include <inttypes.h>
 

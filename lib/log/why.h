@@ -1,6 +1,6 @@
 /* Why an answer is UNKNOWN: a word for scripts, and the cause and the remedy for people. */
-#ifndef MQLOG_MODEL_WHY_H
-#define MQLOG_MODEL_WHY_H
+#ifndef MQLOG_LOG_WHY_H
+#define MQLOG_LOG_WHY_H
 
 #include "base/span.h"
 
