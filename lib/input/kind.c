@@ -2,7 +2,7 @@
 
 #include "base/hex.h"
 #include "input/retyped.h"
-#include "stream/row.h"
+#include "mq/descriptor.h"
 
 unsigned amq_number(struct span line)
 {
@@ -79,13 +79,21 @@ static bool is_listing_line(struct span saved)
     return found;
 }
 
+/* A paste may start at any line of a message. */
 static bool is_unload_line(struct span line)
 {
-    static const char codes[] = "VER RPT MST EXP FDB ENC CCS FMT PRI PER MSI COI BOC RTQ RTM USR";
-    const struct span kind = span_take_word(&line), code = span_take_word(&line);
+    const struct span kind = span_take_word(&line), word = span_take_word(&line);
 
-    return (span_is(kind, "N") && code.len == 0) ||
-           (span_is(kind, "A") && code.len == 3 && span_find(span_of(codes), code) != NOT_FOUND);
+    line = span_skip_blanks(line);
+    if (span_is(kind, "X"))
+        return word.len >= 8 && word.len % 2 == 0 && span_all(word, is_hex) &&
+               (line.len == 0 || line.ptr[0] == '<');
+    if (span_is(kind, "S"))
+        return span_starts(word, SPAN("\"")) && span_ends(line.len ? line : word, SPAN("\""));
+    for (size_t i = 0; span_is(kind, "A") && i < DESCRIPTOR_FIELDS; i++)
+        if (span_is(word, descriptor_fields[i].code))
+            return true;
+    return span_is(kind, "N") && word.len == 0;
 }
 
 static bool is_stream_row(struct span line)

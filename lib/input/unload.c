@@ -2,6 +2,8 @@
 
 #include "base/hex.h"
 #include "input/hexdump.h"
+#include "input/raw.h"
+#include "mq/chain.h"
 
 enum { USUAL_WIDTH = 25 };
 
@@ -10,6 +12,7 @@ struct unload {
     struct source *source;
     struct buf qmgr, queue; /* from the latest comments */
     bool in_message, has_data;
+    bool began_with_data; /* no N or A line came first, as in a pasted part of a file */
     struct plain_message message;
     struct buf body, message_qmgr, message_queue;
     uint32_t attributes; /* a bit for each field seen */
@@ -33,7 +36,7 @@ static bool lacks_its_start(uint32_t attributes)
 {
     const uint32_t lowest = attributes & (0 - attributes), past = attributes + lowest;
 
-    return lowest > 2 && attributes / lowest >= 7 &&
+    return lowest > 2 &&
            (past == (uint32_t)1 << VERSION_1_FIELDS || past == (uint32_t)1 << DESCRIPTOR_FIELDS);
 }
 
@@ -43,19 +46,34 @@ static void note_doubt(struct unload *unload, enum doubt doubt, const char *why)
     unload->message.doubts |= doubt;
 }
 
+/* With -d N, dmpmqmsg writes no descriptor. A paste may lack all of it, or its first lines. */
+static void check_descriptor(struct unload *unload)
+{
+    struct plain_message *message = &unload->message;
+
+    if (unload->attributes && !lacks_its_start(unload->attributes))
+        return;
+    if (unload->attributes || unload->began_with_data)
+        warning(&unload->source->place, "%s: the row has MQ's defaults, and doubt=descriptor",
+                unload->attributes ? "a message has lost the start of its descriptor"
+                                   : "a message has no N or A line");
+    if (descriptor_labels(&message->md).format[0] == '\0')
+        raw_guess_labels(&message->md, message->body);
+    message->doubts |= DOUBT_DESCRIPTOR;
+}
+
 static void end_message(struct unload *unload)
 {
     struct plain_message *message = &unload->message;
 
     if (!unload->in_message)
         return;
-    if (lacks_its_start(unload->attributes))
-        note_flaw(unload, "the message has lost the start of its descriptor");
     if (!unload->has_data)
         note_flaw(unload, "the message has no data line");
     message->qmgr = buf_span(&unload->message_qmgr);
     message->queue = buf_span(&unload->message_queue);
     message->body = buf_span(&unload->body);
+    check_descriptor(unload);
     row_maker_send_message(unload->maker, unload->source->place.file, message);
     unload->in_message = false;
     unload->messages++;
@@ -65,7 +83,7 @@ static void begin_message(struct unload *unload)
 {
     end_message(unload);
     unload->in_message = true;
-    unload->has_data = false;
+    unload->has_data = unload->began_with_data = false;
     unload->attributes = 0;
     unload->widths[0] = unload->widths[1] = 0;
     unload->has_text_lines = unload->is_squeezed = false;
@@ -227,11 +245,27 @@ static void read_text(struct unload *unload, struct span line)
                    "T lines");
 }
 
+/*
+ * Where only X lines were pasted, no N or A line parts the messages. A message then ends with its
+ * short last line, or before a line that starts with an MQDLH's eye-catcher, in ASCII or EBCDIC.
+ */
+static bool starts_pasted_message(const struct unload *unload, struct span line)
+{
+    struct span rest = span_skip_blanks(span_from(line, 1));
+
+    if (!unload->began_with_data || unload->has_text_lines || line.ptr[0] != 'X')
+        return false;
+    const struct span digits = hex_take(&rest);
+
+    return unload->widths[0] < unload->widths[1] || unload->widths[0] < digits.len / 2 ||
+           span_starts(digits, SPAN("444C4820")) || span_starts(digits, SPAN("C4D3C840"));
+}
+
 static void read_data(struct unload *unload, struct span line)
 {
-    if (!unload->in_message) {
+    if (!unload->in_message || starts_pasted_message(unload, line)) {
         begin_message(unload);
-        note_flaw(unload, "the message has no N or A line, so its start may be missing");
+        unload->began_with_data = true;
     }
     if (unload->stray_line)
         flaw_note(&unload->message.flaw, "a line inside the message is not understood",

@@ -31,10 +31,10 @@ MQSTR 3 410000000000000000000000000000000000000000000000 who %01%02 - 99
 - - - - - - -
 EOT
 check 'T lines warn that they are lossy' -e lossy 'unloaded body,doubt "N\nT one\nT"' <<'EOT'
-one%0A%0A lossy
+one%0A%0A lossy,descriptor
 EOT
 check 'a file that may be cut is pointed out' -e 'may be cut short' 'printf "N\nX 4142" | messages body,doubt' <<'EOT'
-AB unterminated
+AB unterminated,descriptor
 EOT
 
 while IFS='|' read -r line text; do
@@ -126,7 +126,6 @@ mqlog-records dead.mq >clean
 for prose in 'S Jones, operations' 'T Smith' 'A DLQ handler was running' 'I hope this helps'; do
     check "\"$prose\" below a file is not data" -e 'skipped text' '{ cat dead.mq && echo "$prose"; } | mqlog-records | cmp - clean'
 done
-check 'a file that starts inside a descriptor gives no default one' -s 3 -e 'start of its descriptor' 'sed 1,16d dead.mq | mqlog-records >/dev/null'
 check 'hex that contradicts its text is damage' -s 3 -e 'does not agree' 'unloaded length "N\nX 58524445  <ORDE>"' <<'EOT'
 4
 EOT
@@ -153,5 +152,5 @@ check 'nor are queues with mangled names' -s 2 -e 'is a directory' 'cp queues/AL
 check 'a header that points to messages is cut short' -s 2 -e 'cut short' 'dd bs=1712 count=1 <"queues/PAY!IN/q" 2>/dev/null | mqlog-records'
 check 'so is part of a header' -s 2 -e 'cut short' 'dd bs=1700 count=1 <queues/ALIAS 2>/dev/null | mqlog-records'
 check 'a message keeps every doubt' -e lossy -e 'cut short' 'printf "N\nT one" | messages doubt' <<'EOT'
-lossy,unterminated
+lossy,unterminated,descriptor
 EOT

@@ -98,7 +98,7 @@ EOT
 check 'a property that cannot be carried is reported' -e 'are left out' \
     'stream_of "put - A 1 1 props=usr.a<b:1" | mqlog-extract -u lost >/dev/null'
 check 'a file holds at most 5,000 messages' -e 'wrote 5001' '
-    awk "BEGIN { for (i = 0; i < 5001; i++) print \"N\nX\n\" }" | mqlog-records | mqlog-decode | mqlog-extract -u many >/dev/null &&
+    awk "BEGIN { for (i = 0; i < 5001; i++) print \"A FMT MQSTR\nX\n\" }" | mqlog-records | mqlog-decode | mqlog-extract -u many >/dev/null &&
     grep -c "^A VER" many/*.mq' <<'EOT'
 many/unknown-2.mq:1
 many/unknown.mq:5000
@@ -199,7 +199,7 @@ EOT
 done
 shell='sh'
 check 'a queue that fills may hold part of a large file' -e 'wrote 201' '
-    awk "BEGIN { print \"* Queue = A\"; for (i = 0; i < 201; i++) print \"N\nX\n\" }" | mqlog-records | mqlog-decode |
+    awk "BEGIN { print \"* Queue = A\"; for (i = 0; i < 201; i++) print \"A FMT MQSTR\nX\n\" }" | mqlog-records | mqlog-decode |
     mqlog-extract -u large >/dev/null && fresh large && two_runs "echo MQPUT returned 2053; exit 5"' <<'EOT'
 1 1 1
 EOT
@@ -270,8 +270,8 @@ A.mq -
 A.mq -
 EOT
 check 'the last message of a file that ends inside a line is held back' -s 1 -e 'may have been cut or changed' \
-    'printf "* Queue = A\nN\nX 4142" | mqlog-records | mqlog-decode | mqlog-extract -u cut >/dev/null'
-for next in '' 'mqm@host:~$\n' '* DMPMQMSG\nN\nX 41\n\n'; do
+    'printf "* Queue = A\nA FMT MQSTR\nX 4142" | mqlog-records | mqlog-decode | mqlog-extract -u cut >/dev/null'
+for next in '' 'mqm@host:~$\n' '* DMPMQMSG\nA FMT MQSTR\nX 41\n\n'; do
     check "so is one that is cut between lines, before \"$next\"" -e 'may have been cut' '
         { sed 40q "$FIXTURES/messages/dead.mq" && printf %b "$next"; } | mqlog-records | mqlog-decode | verdicts | sed 1q' <<'EOT'
 - doubt
