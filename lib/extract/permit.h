@@ -6,7 +6,7 @@
 #define MQLOG_EXTRACT_PERMIT_H
 
 #include "base/sha256.h"
-#include "extract/groups.h"
+#include "mq/groups.h"
 
 enum hold {
     HOLD_NONE,

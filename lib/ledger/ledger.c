@@ -143,6 +143,7 @@ static void on_operation_end(void *context, const struct operation *operation, e
     }
     event->outcome = outcome;
     event->txn_gets_and_puts = txn && txn->gets && txn->puts;
+    event->txn_got_one = txn && txn->gets == 1;
     if (txn && now && now->pos == txn->last_pos) {
         event->end_pos = now->pos;
         event->end_time = now->time;

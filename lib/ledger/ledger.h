@@ -18,7 +18,7 @@ struct stay_event {
     struct window end_time;
     enum outcome outcome;
     uint8_t assumed;
-    bool in_syncpoint, txn_gets_and_puts;
+    bool in_syncpoint, txn_gets_and_puts, txn_got_one;
 };
 
 enum { BACKOUTS_KEPT = 3 };

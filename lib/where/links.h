@@ -6,7 +6,7 @@
 #ifndef MQLOG_WHERE_LINKS_H
 #define MQLOG_WHERE_LINKS_H
 
-#include "where/stay_index.h"
+#include "verdict/stay_index.h"
 
 /* The link that led to a stay. */
 enum via { VIA_NONE, VIA_MSGID, VIA_REPLY, VIA_REQUEST, VIA_XQH, VIA_TXN, VIA_COUNT };

@@ -5,7 +5,7 @@
 #ifndef MQLOG_WHERE_TRAIL_H
 #define MQLOG_WHERE_TRAIL_H
 
-#include "where/stay_index.h"
+#include "verdict/stay_index.h"
 
 /* The first that applies counts. */
 enum onward { ONWARD_NONE, ONWARD_MSGID, ONWARD_XQH, ONWARD_REPLY, ONWARD_TXN, ONWARD_COUNT };

@@ -2,8 +2,8 @@
  * Message groups, and logical messages that were put in segments. An application that waits for all
  * of one never gets a part of it, so each that is written is checked for being whole.
  */
-#ifndef MQLOG_EXTRACT_GROUPS_H
-#define MQLOG_EXTRACT_GROUPS_H
+#ifndef MQLOG_MQ_GROUPS_H
+#define MQLOG_MQ_GROUPS_H
 
 #include "base/map.h"
 #include "mq/unpacked_row.h"

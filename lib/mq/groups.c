@@ -1,4 +1,4 @@
-#include "extract/groups.h"
+#include "mq/groups.h"
 
 #include <inttypes.h>
 

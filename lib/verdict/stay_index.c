@@ -1,4 +1,4 @@
-#include "where/stay_index.h"
+#include "verdict/stay_index.h"
 
 uint64_t hash_of_id(const char id[ID_SIZE], enum held_as role)
 {

@@ -2,8 +2,8 @@
  * Finds stays by a 64-bit hash of something that they hold, in 12 bytes each. Add them all, call
  * stay_index_sort, and then find. All zeros is empty.
  */
-#ifndef MQLOG_WHERE_STAY_INDEX_H
-#define MQLOG_WHERE_STAY_INDEX_H
+#ifndef MQLOG_VERDICT_STAY_INDEX_H
+#define MQLOG_VERDICT_STAY_INDEX_H
 
 #include "ledger/ledger.h"
 
