@@ -8,14 +8,14 @@ static const struct program program = {
     "mqlog-audit", "gk:nvx",
     "mqlog-audit [-gx] [-k SPEC] DIR [FILE ...]\n"
     "       mqlog-audit -n | -v DIR\n"
-    "Adds the new records in the output of mqlog-txn to the audit trail in DIR.\n"
+    "Adds the new records of a dump or a stream to the audit trail in DIR.\n"
     "  -g       accept a gap in the log for good\n"
     "  -k SPEC  from now on, fill the key column: " KEY_SPEC_FORMS "\n"
     "  -x       from now on, keep no bodies or properties\n"
     "  -n       print the LSN at which the next dump should start\n"
     "  -v       check the trail's files against their SHA-256 sums\n"
-    "example: dmpmqlog -m DUMMY -s \"$(mqlog-audit -n trail)\" | mqlog-records -m QM1 |\n"
-    "         mqlog-decode | mqlog-txn | mqlog-audit trail"};
+    "example: dmpmqlog -m DUMMY -s \"$(mqlog-audit -n trail)\" | mqlog-audit trail QM1=-",
+    TAKES_FILTER};
 
 static struct audit_trail trail;
 static struct night night;
@@ -61,16 +61,20 @@ static void recall_options(const char *key_spec)
     buf_free(&recalled);
 }
 
+static void add_row(void *context, struct row *row)
+{
+    night_add_row(context, row);
+}
+
 /* The lock is taken only once the input has ended, so a slow dump holds up no one. */
 static void add_input(const char *key_spec)
 {
-    static struct row_reader reader = {.needs = STAGE_TXN, .defers_damage = true};
+    static struct row_reader reader = {.defers_damage = true};
 
     cli_output();
     trail_read(&trail, NULL);
     recall_options(key_spec);
-    for (struct row *row; (row = cli_next_row(&reader));)
-        night_add_row(&night, row);
+    cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &night});
     if (!night_is_whole(&night, &trail) || status_now() == STATUS_FAILED)
         cli_give_up();
 
@@ -107,7 +111,7 @@ int main(int argc, char **argv)
     trail.folder = cli_take_operand();
     if (!trail.folder || trail.folder[0] == '\0' || strcmp(trail.folder, "-") == 0)
         cli_usage_error("name the trail's folder");
-    if (mode && (cli_file_count() || key_spec || night.accepts_gaps || night.omits_bodies))
+    if (mode && (cli_take_operand() || key_spec || night.accepts_gaps || night.omits_bodies))
         cli_usage_error("-%c takes only the trail's folder", mode);
 
     if (mode == 'n')

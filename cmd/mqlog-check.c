@@ -13,7 +13,8 @@ static const struct program program = {
     "  -L FILE  read this layout file, not the one that MQLOG_LAYOUT names\n"
     "  -l       print the layout that the probe's messages have in this dump\n"
     "  -p       write the probe: an unload file to load on a test queue manager\n"
-    "example: dmpmqlog -m QM1 -b | mqlog-check"};
+    "example: dmpmqlog -m QM1 -b | mqlog-check",
+    0};
 
 /*
  * Damage is the report's business, and a warning is passed on only if its text is fixed. A failure

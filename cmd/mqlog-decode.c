@@ -1,18 +1,18 @@
 /* mqlog-decode: the bytes of each message to ids, descriptor, headers, properties and body. */
 #include "cli/rows.h"
-#include "decode/decoder.h"
 #include "input/layout_file.h"
 
 static const struct program program = {
     "mqlog-decode", "b:L:ln",
     "mqlog-decode [-n] [-b big-endian|little-endian] [-L LAYOUT] [FILE ...]\n"
     "       mqlog-decode -l\n"
-    "Decodes each message in the rows of mqlog-records, and joins those in pieces.\n"
+    "Decodes each message in a dump or in raw rows, and joins those in pieces.\n"
     "  -b ORDER   insist on this byte order; normally it is found\n"
     "  -l         print the layout of a stored message\n"
     "  -L LAYOUT  read this layout file, not the one that MQLOG_LAYOUT names\n"
     "  -n         leave out text and body\n"
-    "example: mqlog-records dump.txt | mqlog-decode | grep CUST-4711"};
+    "example: mqlog-decode dump.txt | grep CUST-4711",
+    TAKES_FILTER};
 
 static enum byte_order order_named(const char *name)
 {
@@ -25,38 +25,23 @@ static enum byte_order order_named(const char *name)
 
 int main(int argc, char **argv)
 {
-    static struct row_reader reader = {.needs = STAGE_RECORDS};
-    static struct vocabulary vocabulary; /* only for -l */
-    struct layout layout;
-    struct decoder decoder;
-    enum byte_order order = ORDER_UNKNOWN;
-    bool has_layout = false, prints_layout = false;
-    enum payload payload = PAYLOAD_TEXT_AND_BODY;
+    static struct row_reader reader;
+    struct stages *stages = &reader.stages;
     const char *argument;
 
     cli_start(&program, argc, argv);
-    layout_reset(&layout);
     for (int option; (option = cli_option(&argument)) != 0;) {
         if (option == 'b')
-            order = order_named(argument);
-        else if (option == 'l')
-            prints_layout = true;
+            stages->order = order_named(argument);
         else if (option == 'n')
-            payload = PAYLOAD_DIGEST;
-        else if (!layout_file_load(&layout, &vocabulary, argument))
-            cli_give_up();
-        has_layout |= option == 'L';
+            stages->leaves_out_bodies = true;
+        else if (option == 'L')
+            stages_load_layout(stages, argument);
     }
-    if (!has_layout && !layout_file_load(&layout, &vocabulary, NULL))
-        cli_give_up();
-    if (prints_layout) {
-        layout_file_print(&layout, &vocabulary, &cli_output()->pending);
-        return cli_finish();
-    }
-
-    decoder_open(&decoder, table_consumer(cli_table(COLUMN_NAMES)), &layout, order, payload);
-    for (struct row *row; (row = cli_next_row(&reader));)
-        decoder_add(&decoder, row);
-    decoder_finish(&decoder);
+    stages_load_layout(stages, NULL);
+    if (cli_was_given('l'))
+        layout_file_print(&stages->layout, &stages->maker.vocabulary, &cli_output()->pending);
+    else
+        cli_read_rows(&reader, table_consumer(cli_table(COLUMN_NAMES)));
     return cli_finish();
 }

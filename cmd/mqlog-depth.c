@@ -1,23 +1,20 @@
 /* mqlog-depth: what DISPLAY QSTATUS would have shown. */
-#include "base/zone.h"
 #include "cli/rows.h"
 #include "depth/series.h"
 #include "depth/svg.h"
 #include "stream/queue_set.h"
 
 static const struct program program = {
-    "mqlog-depth", "d:i:pq:sW:z:",
+    "mqlog-depth", "d:i:ps",
     "mqlog-depth [-i SECONDS | -s | -p] [-q QUEUE] [-d QUEUE=N] [-z ZONE]\n"
     "                   [-W FROM,TO] [FILE ...]\n"
-    "Rebuilds CURDEPTH, UNCOM and MSGAGE over time, from the output of mqlog-txn.\n"
-    "  -q QUEUE    only this queue, such as PAY.IN or 'PAY.*'\n"
+    "Rebuilds CURDEPTH, UNCOM and MSGAGE over time, from a dump or a stream.\n"
     "  -d QUEUE=N  the queue's depth when the dump starts\n"
     "  -i SECONDS  sample at round times, instead of at each change\n"
     "  -s          print a row per queue\n"
     "  -p          draw the series as SVG\n"
-    "  -W FROM,TO  only this window of time, such as 09:00,09:40\n"
-    "  -z ZONE     print times in this zone, such as Europe/Berlin or +02:00\n"
-    "example: mqlog-depth -p -q PAY.IN ops.tsv > depth.svg"};
+    "example: mqlog-depth -p -q PAY.IN dump.txt > depth.svg",
+    TAKES_REPORT};
 
 static void add_start(struct map *starts, const char *argument)
 {
@@ -32,9 +29,14 @@ static void add_start(struct map *starts, const char *argument)
     buf_free(&queue);
 }
 
+static void add_row(void *streams, struct row *row)
+{
+    streams_add(streams, row, NO_SPAN, false);
+}
+
 int main(int argc, char **argv)
 {
-    static struct row_reader reader = {.needs = STAGE_TXN, .defers_damage = true};
+    static struct row_reader reader = {.defers_damage = true, .is_for_report = true};
     static struct depth depth;
     static struct map starts;
     struct series series = {0};
@@ -45,16 +47,11 @@ int main(int argc, char **argv)
 
     cli_start(&program, argc, argv);
     depth_open(&depth);
+    cli_select_into(&depth.chosen, &depth.window);
     for (int option; (option = cli_option(&argument)) != 0;) {
-        if (option == 'q')
-            queue_set_add(&depth.chosen, span_of(argument));
-        else if (option == 'd')
+        if (option == 'd')
             add_start(&starts, argument);
-        else if (option == 'z' && !zone_set(argument))
-            cli_give_up();
-        else if (option == 'W' && !period_parse(&depth.window, span_of(argument)))
-            cli_usage_error("-W takes FROM,TO, such as 09:00,09:40 or 2024-03-01T09:00,2024-03-02");
-        else if (option != 'z' && option != 'W')
+        else
             cli_set_mode(&mode, option);
         if (option == 'i' && (!duration_parse(span_of(argument), &interval) ||
                               interval < MILLISECOND || interval > 366 * DAY))
@@ -71,8 +68,7 @@ int main(int argc, char **argv)
     if (mode != 's')
         depth.watcher = mode == 'p' ? chart_open(&chart, &depth)
                                     : series_open(&series, &depth, table, interval);
-    for (const struct row *row; (row = cli_next_row(&reader));)
-        streams_add(&depth.streams, row, NO_SPAN, false);
+    cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &depth.streams});
     if (!depth_replay(&depth))
         cli_give_up();
     cli_report_damage(&reader, depth.streams.mended);

@@ -6,11 +6,11 @@
 #include "dlq/letters.h"
 #include "dlq/tally.h"
 #include "mq/constants.h"
-#include "stream/queue_set.h"
 
 static const struct program program = {
-    "mqlog-dlq", "ad:q:R:r:sx",
-    "mqlog-dlq [-a] [-s | -x] [-d PATTERN] [-R REASON] [-q QUEUE] [-r RULES] [FILE ...]\n"
+    "mqlog-dlq", "ad:R:r:sx",
+    "mqlog-dlq [-a] [-s | -x] [-d PATTERN] [-R REASON] [-q QUEUE] [-r RULES]\n"
+    "                 [-W FROM,TO] [-z ZONE] [FILE ...]\n"
     "Passes on the rows of the dead letters that are still waiting.\n"
     "  -a          all of them, the consumed ones with live=no\n"
     "  -d PATTERN  only those meant for this queue; * and ? are wildcards\n"
@@ -19,7 +19,8 @@ static const struct program program = {
     "  -r RULES    say what this runmqdlq rules table would do\n"
     "  -s          print counts by destination and reason, or by rule\n"
     "  -x          remove the MQDLH, and set the queue to the destination\n"
-    "example: mqlog-dlq -x -R MQRC_Q_FULL ops.tsv | mqlog-extract -m QM1 -u replay"};
+    "example: mqlog-dlq -x -R MQRC_Q_FULL ops.tsv | mqlog-extract -m QM1 -u replay",
+    TAKES_REPORT};
 
 static int32_t reason_named(const char *name)
 {
@@ -45,9 +46,14 @@ static const struct rules *load_rules(struct rules *rules, const char *path)
     return rules;
 }
 
+static void add_row(void *letters, struct row *row)
+{
+    letters_add(letters, row);
+}
+
 int main(int argc, char **argv)
 {
-    static struct row_reader reader = {.needs = STAGE_TXN, .defers_damage = true};
+    static struct row_reader reader = {.defers_damage = true, .is_for_report = true};
     static struct letters letters;
     static struct handler handler;
     static struct tally tally;
@@ -56,6 +62,7 @@ int main(int argc, char **argv)
     int mode = 0;
 
     cli_start(&program, argc, argv);
+    cli_select_into(&letters.backout_queues, &letters.window);
     for (int option; (option = cli_option(&argument)) != 0;) {
         if (option == 'a')
             letters.takes_all = true;
@@ -63,8 +70,6 @@ int main(int argc, char **argv)
             *ARRAY_PUSH(letters.patterns) = span_of(argument);
         else if (option == 'R')
             *ARRAY_PUSH(letters.reasons) = reason_named(argument);
-        else if (option == 'q')
-            queue_set_add(&letters.backout_queues, span_of(argument));
         else if (option == 'r')
             handler.rules = tally.rules = load_rules(&rules, argument);
         else
@@ -78,8 +83,7 @@ int main(int argc, char **argv)
     handler.unwraps = mode == 'x';
     handler.out = mode == 's' ? tally_open(&tally) : table_consumer(table);
     letters_open(&letters, handler_consumer(&handler));
-    for (struct row *row; (row = cli_next_row(&reader));)
-        letters_add(&letters, row);
+    cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &letters});
     letters_finish(&letters);
     cli_report_damage(&reader, letters.ledger.streams.mended);
     handler_finish(&handler);

@@ -11,7 +11,7 @@ static const struct program program = {
     "mqlog-extract -o DIR [-aFnpt] [FILE ...]\n"
     "       mqlog-extract -c [-apt] [FILE ...]\n"
     "       mqlog-extract -u DIR [-aF] [-m QMGR] [FILE ...]\n"
-    "Writes out the messages in a stream.\n"
+    "Writes out the messages in a dump, a message file or a stream.\n"
     "  -o DIR   a file for each body, and summary.txt\n"
     "  -c       the bodies, to standard output\n"
     "  -u DIR   unload files for dmpmqmsg, manifest.tsv and reload.sh\n"
@@ -21,7 +21,8 @@ static const struct program program = {
     "  -n       only summary.txt\n"
     "  -p       leave out the MQ headers\n"
     "  -t       also convert to UTF-8\n"
-    "example: grep CUST-4711 ops.tsv | mqlog-extract -o found"};
+    "example: grep CUST-4711 ops.tsv | mqlog-extract -o found",
+    TAKES_FILTER};
 
 static struct row_reader reader;
 
@@ -44,7 +45,6 @@ static void write_body(void *payloads, struct row *row)
 static bool write_bodies(struct payloads *payloads)
 {
     out = cli_output();
-    reader.needs = STAGE_DECODED;
     payloads->is_for_terminal = isatty(out->fd) == 1;
     cli_read_joined(&reader, (struct row_consumer){.take = write_body, .context = payloads});
     payloads_finish(payloads);
@@ -59,7 +59,7 @@ static void save_body(void *payloads, struct row *row)
 static bool save_bodies(struct payloads *payloads)
 {
     table = cli_table(COLUMN_NAMES);
-    reader.needs = STAGE_TXN;
+    reader.needs_outcomes = true;
     payloads_open_folder(payloads);
     cli_read_joined(&reader, (struct row_consumer){.take = save_body, .context = payloads});
     if (reader.rows == 0 && status_now() == STATUS_FAILED)
@@ -77,7 +77,7 @@ static void save_message(void *replay, struct row *row)
 static bool save_for_replay(struct replay *replay)
 {
     table = cli_table(COLUMN_NAMES);
-    reader.needs = STAGE_TXN;
+    reader.needs_outcomes = true;
     replay_open(replay);
     cli_read_joined(&reader, (struct row_consumer){.take = save_message, .context = replay});
     if (status_now() == STATUS_FAILED)

@@ -8,7 +8,8 @@ static const struct program program = {
     "Drops payloads and properties, and gives ids, users and applications pseudonyms.\n"
     "  -k KEYFILE  make the pseudonyms with this secret, so that they are the same each time\n"
     "  -q          give queues and queue managers pseudonyms too\n"
-    "example: mqlog-mask -q ops.tsv > for-vendor.tsv"};
+    "example: mqlog-mask -q ops.tsv > for-vendor.tsv",
+    TAKES_FILTER};
 
 static bool load_key(struct hmac *key, const char *path)
 {
@@ -24,7 +25,7 @@ static bool load_key(struct hmac *key, const char *path)
 
 int main(int argc, char **argv)
 {
-    static struct row_reader reader = {.needs = STAGE_DECODED};
+    static struct row_reader reader;
     static struct masker masker;
     const char *argument, *key_file = NULL;
 

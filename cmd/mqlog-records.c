@@ -1,8 +1,8 @@
 /* mqlog-records: dumps, unload files, listings, queue files and raw messages to rows. */
 #include "cli/cli.h"
+#include "cli/last_row.h"
 #include "input/layout_file.h"
 #include "input/readers.h"
-#include "stream/backlog.h"
 
 static const struct program program = {
     "mqlog-records", "c:L:m:qrx",
@@ -14,35 +14,8 @@ static const struct program program = {
     "  -q       show no progress\n"
     "  -r       take each file as the bytes of one message, perhaps after an MQMD\n"
     "  -x       the same, written in hex\n"
-    "example: dmpmqlog -m QM1 -b | mqlog-records | mqlog-decode | mqlog-txn > ops.tsv"};
-
-/* A row with last= waits, since a failure on the next file means that the stream is not whole. */
-static struct row_consumer output;
-static struct backlog held;
-
-static void release_held(void)
-{
-    struct row row = {0};
-
-    if (backlog_is_empty(&held))
-        return;
-    backlog_pop(&held, &row);
-    if (status_now() == STATUS_FAILED)
-        row_drop(&row, ATTR_LAST);
-    row_emit(&output, &row);
-    row_free(&row);
-}
-
-static void write_row(void *unused, struct row *row)
-{
-    (void)unused;
-    if (!backlog_is_empty(&held))
-        release_held();
-    if (row_has(row, ATTR_LAST))
-        backlog_push(&held, row, NULL);
-    else
-        row_emit(&output, row);
-}
+    "example: dmpmqlog -m QM1 -b | mqlog-records | mqlog-decode | mqlog-txn > ops.tsv",
+    TAKES_FILTER};
 
 static void read_catalogue(struct catalogue *catalogue, const char *path)
 {
@@ -60,8 +33,9 @@ static void read_catalogue(struct catalogue *catalogue, const char *path)
 int main(int argc, char **argv)
 {
     struct layout layout;
-    struct row_maker maker = {.out.take = write_row, .layout = &layout};
+    struct row_maker maker = {.layout = &layout};
     struct source source;
+    struct span qmgr = NO_SPAN;
     const char *argument;
     int mode = 0;
     bool has_layout = false, quiet = false;
@@ -72,7 +46,7 @@ int main(int argc, char **argv)
         if (option == 'c')
             read_catalogue(&maker.catalogue, argument);
         else if (option == 'm')
-            maker.qmgr = span_of(argument);
+            qmgr = span_of(argument);
         else if (option == 'q')
             quiet = true;
         else if (option == 'r' || option == 'x')
@@ -83,15 +57,14 @@ int main(int argc, char **argv)
     }
     if (!has_layout && !layout_file_load(&layout, &maker.vocabulary, NULL))
         cli_give_up();
-    output = table_consumer(cli_table(COLUMN_NAMES));
-    backlog_open(&held, 0, 4 * MIB);
-    cli_on_pause(release_held);
+    maker.out = last_row_guard(table_consumer(cli_table(COLUMN_NAMES)));
     if (!quiet)
         cli_show_progress();
     if (mode == 'r')
         cli_take_bytes();
 
     while (cli_next_source(&source)) {
+        maker.qmgr = cli_source_qmgr().len ? cli_source_qmgr() : qmgr;
         if (mode == 'r')
             raw_read(&maker, &source);
         else if (mode == 'x')

@@ -14,7 +14,8 @@ static const struct program program = {
     "  -m AGE   a CF backup older than this is STALE: 1800, 30m, 2h (default 1h)\n"
     "  -t TIME  now, on the log's clock: 2024-03-01T10:00:00, or end (default: local time)\n"
     "  -z ZONE  how far the job log's clock is ahead of UTC: +1, -5, +5:30\n"
-    "example: mqlog-recovery -H -t end -l logmap.txt joblog.txt"};
+    "example: mqlog-recovery -H -t end -l logmap.txt joblog.txt",
+    TAKES_TABLE};
 
 static moment local_now(void)
 {
@@ -76,8 +77,10 @@ int main(int argc, char **argv)
     struct question question = read_options(&evidence.inventory);
     struct table *table = cli_table(FINDING_COLUMNS);
 
+    cli_hold_report();
     for (struct source source; cli_next_source(&source); source_close(&source))
         evidence_read(&evidence, &source);
+    cli_release_report();
     if (question.now_source == NOW_MACHINE)
         question.now = local_now();
     evidence_judge(&evidence, &question);

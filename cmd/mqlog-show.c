@@ -9,11 +9,12 @@ static const struct program program = {
     "Prints each message: where and when, descriptor, headers, properties and payload.\n"
     "  -j  print every row as a line of JSON instead\n"
     "  -x  print each payload in hex, also if it is text or PCF\n"
-    "example: mqlog-dlq ops.tsv | mqlog-show"};
+    "example: mqlog-dlq ops.tsv | mqlog-show",
+    TAKES_MESSAGES};
 
 int main(int argc, char **argv)
 {
-    static struct row_reader reader = {.needs = STAGE_DECODED};
+    static struct row_reader reader;
     static struct sheet sheet;
     static struct json json;
     const char *argument;

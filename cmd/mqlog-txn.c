@@ -1,24 +1,36 @@
 /* mqlog-txn: the transaction, outcome and time of every row, and the message of every get. */
-#include "base/zone.h"
 #include "cli/joined.h"
 #include "txn/tracker.h"
 #include "txn/units.h"
 
 static const struct program program = {
-    "mqlog-txn", "asz:",
-    "mqlog-txn [-s [-a] [-z ZONE]] [FILE ...]\n"
-    "Says of each decoded row whether it committed, and of each get which message it took.\n"
+    "mqlog-txn", "as",
+    "mqlog-txn [-s [-a] [-q QUEUE] [-W FROM,TO] [-z ZONE]] [FILE ...]\n"
+    "Says of each row of a dump whether it committed, and of each get which message it took.\n"
     "  -s  print a table of the transactions instead\n"
     "  -a  with -s, also list each put and get outside syncpoint\n"
+    "  -q  with -s, only those with a put or get on this queue, such as 'PAY.*'\n"
+    "  -W  with -s, only those that were open in this window, such as 09:00,09:40\n"
     "  -z  with -s, add start_time and end_time in this zone, such as Europe/Berlin\n"
-    "example: mqlog-records dump.txt | mqlog-decode | mqlog-txn > ops.tsv"};
+    "example: dmpmqlog -m QM1 -b | mqlog-txn > ops.tsv",
+    TAKES_REPORT};
 
-static struct row_reader reader = {.needs = STAGE_DECODED};
+static struct row_reader reader;
+static struct units units;
 
-static void track_one_input(struct tracker *tracker)
+static int finish(struct tracker *tracker)
 {
-    for (struct row *row; (row = cli_next_row(&reader)) && tracker_add(tracker, row);)
-        continue;
+    if (reader.is_for_report && status_now() == STATUS_FAILED)
+        cli_give_up();
+    tracker_finish(tracker, status_now() != STATUS_FAILED);
+    units_finish(&units);
+    return cli_finish();
+}
+
+static void add_row(void *tracker, struct row *row)
+{
+    if (!tracker_add(tracker, row))
+        exit(finish(tracker));
 }
 
 /* Several files may be streams of one log that overlap, or are named out of order. */
@@ -38,20 +50,20 @@ static void track_files(struct tracker *tracker)
 int main(int argc, char **argv)
 {
     struct tracker tracker;
-    struct units units = {0};
     const char *argument;
-    bool lists_units = false, has_zone = false;
 
     cli_start(&program, argc, argv);
-    for (int option; (option = cli_option(&argument)) != 0;) {
-        *(option == 's' ? &lists_units : option == 'z' ? &has_zone : &units.lists_all) = true;
-        if (option == 'z' && !zone_set(argument))
-            cli_give_up();
-    }
+    cli_select_into(&units.queues, &units.window);
+    for (int option; (option = cli_option(&argument)) != 0;)
+        units.lists_all |= option == 'a';
+    const bool lists_units = cli_was_given('s'), has_zone = cli_was_given('z');
+
     if (has_zone && !lists_units)
         cli_usage_error("-z needs -s, since the stream is always in UTC");
-    if (units.lists_all && !lists_units)
-        cli_usage_error("-a needs -s");
+    for (const char *option = "aqW"; *option; option++)
+        if (cli_was_given(*option) && !lists_units)
+            cli_usage_error("-%c needs -s", *option);
+    reader.is_for_report = lists_units;
     units.table = cli_table(has_zone      ? TIMED_UNITS_COLUMNS
                             : lists_units ? UNITS_COLUMNS
                                           : COLUMN_NAMES);
@@ -60,8 +72,6 @@ int main(int argc, char **argv)
     if (cli_file_count() > 1)
         track_files(&tracker);
     else
-        track_one_input(&tracker);
-    tracker_finish(&tracker, status_now() != STATUS_FAILED);
-    units_finish(&units);
-    return cli_finish();
+        cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &tracker});
+    return finish(&tracker);
 }

@@ -1,16 +1,15 @@
 /* mqlog-where: what happened to each message. */
-#include "base/zone.h"
 #include "cli/rows.h"
 #include "where/explain.h"
 #include "where/query.h"
 #include "where/report.h"
 
 static const struct program program = {
-    "mqlog-where", "1D:eF:G:g:I:i:K:k:P:q:rTtUX:z:",
+    "mqlog-where", "1D:eF:G:g:I:i:K:k:P:rTtUX:",
     "mqlog-where [-1 | -t] [-e | -r] [-TU] [-i ID] [-I LIST] [-g TEXT] [-k SPEC]\n"
     "                   [-K LIST] [-X LIST] [-D key|body] [-q QUEUE] [-F FATE]\n"
-    "                   [-P FROM,TO] [-G FROM,TO] [-z ZONE] [FILE ...]\n"
-    "Lists each stay of a message on a queue, from the output of mqlog-txn.\n"
+    "                   [-P FROM,TO] [-G FROM,TO] [-W FROM,TO] [-z ZONE] [FILE ...]\n"
+    "Lists each stay of a message on a queue, from dumps, message files or streams.\n"
     "  -i ID       select by MsgId, CorrelId or GroupId\n"
     "  -I LIST     select by a list of ids; a LIST is FILE or FILE:COLUMN\n"
     "  -g TEXT     select by content\n"
@@ -19,7 +18,6 @@ static const struct program program = {
     "  -K LIST     select by a list of keys\n"
     "  -1          do not follow the story to related messages\n"
     "  -t          also follow it through units of work\n"
-    "  -q QUEUE    only stays on this queue, such as PAY.IN or 'PAY.*'\n"
     "  -F FATE     only this fate, such as CONSUMED or ON_QUEUE\n"
     "  -P FROM,TO  only those put in this window, such as 09:00,09:40\n"
     "  -G FROM,TO  only those got in this window\n"
@@ -27,10 +25,10 @@ static const struct program program = {
     "  -X LIST     exclude by a list of keys\n"
     "  -T          only stays where the trail ends\n"
     "  -U          print instead those that -X or -T leaves in doubt\n"
-    "  -z ZONE     the zone of all times, such as Europe/Berlin or +02:00; else UTC\n"
     "  -e          explain in sentences\n"
     "  -r          print the story's stream rows\n"
-    "example: mqlog-where -e -g CUST-4711 ops.tsv"};
+    "example: mqlog-where -e -g CUST-4711 dump.txt",
+    TAKES_REPORT};
 
 static void allow_once(int option, bool is_given)
 {
@@ -57,8 +55,6 @@ static bool add_to_query(struct query *query, int option, const char *argument)
         return key_lists_add(&query->keys.wanted, argument);
     case 'X':
         return key_lists_add(&query->keys.excluded, argument);
-    case 'z':
-        return zone_set(argument);
     case 'D':
         allow_once(option, query->repeats_by != REPEATS_NOT_ASKED);
         if (!span_is(value, "key") && !span_is(value, "body"))
@@ -70,14 +66,8 @@ static bool add_to_query(struct query *query, int option, const char *argument)
     case 'g':
         search_add(&query->search, value);
         return true;
-    case 'q':
-        queue_set_add(&query->queues, value);
-        return true;
     default:
-        allow_once(option, (option == 'P' ? query->put : query->get).is_given);
-        if (!period_parse(option == 'P' ? &query->put : &query->get, value))
-            cli_usage_error("-%c takes FROM,TO, such as 09:00,09:40 or 2024-03-01T09:00,2024-03-02",
-                            option);
+        cli_set_period(option == 'P' ? &query->put : &query->get, option, argument);
         return true;
     }
 }
@@ -89,6 +79,7 @@ static int read_options(struct query *query)
     const char *argument;
     int mode = 0, following = 0;
 
+    cli_select_into(&query->queues, &query->window);
     for (int option; (option = cli_option(&argument)) != 0;) {
         if (option == 'e' || option == 'r')
             cli_set_mode(&mode, option);
@@ -114,9 +105,14 @@ static int read_options(struct query *query)
     return mode;
 }
 
+static void add_row(void *query, struct row *row)
+{
+    query_add_row(query, row);
+}
+
 int main(int argc, char **argv)
 {
-    static struct row_reader reader = {.needs = STAGE_TXN, .defers_damage = true};
+    static struct row_reader reader = {.defers_damage = true, .is_for_report = true};
     static struct query query;
 
     cli_start(&program, argc, argv);
@@ -127,10 +123,7 @@ int main(int argc, char **argv)
 
     if (mode == 0)
         stays_prepare(&query, table);
-    for (const struct row *row; (row = cli_next_row(&reader));)
-        query_add_row(&query, row);
-    if (reader.rows == 0 && status_now() == STATUS_FAILED)
-        cli_give_up();
+    cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &query});
     const size_t chosen = query_choose(&query);
 
     cli_report_damage(&reader, query.ledger.streams.mended);

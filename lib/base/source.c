@@ -39,6 +39,7 @@ bool source_open(struct source *source, const char *path)
 
 void source_close(struct source *source)
 {
+    gunzip_abandon(&source->gunzip);
     if (source->fd > STDIN_FILENO)
         close(source->fd);
     source->fd = -1;
@@ -64,6 +65,26 @@ static void read_block(struct source *source, struct buf *into)
     }
     source->bytes_read += into->len - before;
     source->ended = into->len == before;
+    if (source->ended && source->gunzip.gzip)
+        source->is_cut =
+            !gunzip_finish(&source->gunzip, &(struct place){.file = source->place.file});
+}
+
+static void read_first_bytes(struct source *source)
+{
+    while (source->text.len < ENOUGH_TO_TELL && !source->ended)
+        read_block(source, &source->text);
+}
+
+static void unzip_if_packed(struct source *source)
+{
+    if (source->fd < 0 || (source->is_binary && !source->unzips) ||
+        !span_starts(buf_span(&source->text), GZIP_MAGIC))
+        return;
+    source->fd = gunzip_start(&source->gunzip, source->fd, buf_span(&source->text), &source->place);
+    source->ended = false;
+    buf_clear(&source->text);
+    read_first_bytes(source);
 }
 
 static enum byte_order utf16_order(struct span start)
@@ -100,8 +121,8 @@ static void convert_wide(struct source *source)
 static void start(struct source *source)
 {
     source->started = true;
-    while (source->text.len < ENOUGH_TO_TELL && !source->ended)
-        read_block(source, &source->text);
+    read_first_bytes(source);
+    unzip_if_packed(source);
     if (source->is_binary)
         return;
     source->utf16 = utf16_order(buf_span(&source->text));
@@ -173,6 +194,10 @@ size_t source_await_line(struct source *source)
         }
         if (more != NOT_FOUND)
             return len;
+    }
+    if (source->is_cut) { /* the start of a line could pass for a whole one */
+        source->text.len = source->at;
+        return NOT_FOUND;
     }
     source->unterminated = source->unterminated || len > 0;
     return len ? len : NOT_FOUND;

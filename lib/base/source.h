@@ -1,7 +1,7 @@
 /*
  * Input, in blocks and lines, however the text was saved: LF, CRLF or CR line ends, a byte-order
- * mark, UTF-16, no final newline. Readers see UTF-8 lines without their ends. A read that fails,
- * or a line over the limit, is a fault.
+ * mark, UTF-16, no final newline, gzip. Readers see UTF-8 lines without their ends. A read that
+ * fails, or a line over the limit, is a fault.
  *
  * A span that comes from a source is good until the next call on it.
  */
@@ -10,18 +10,22 @@
 
 #include "base/buf.h"
 #include "base/bytes.h"
+#include "base/gunzip.h"
 #include "base/notice.h"
 
 struct source {
     struct place place; /* of the line last given */
     size_t line_limit;
     bool is_binary;    /* set it before the first read, and no byte is changed */
+    bool unzips;       /* with `is_binary`: a gzip file is still unpacked, as text always is */
+    bool is_cut;       /* gzip has failed, and that has been reported */
     bool unterminated; /* the line last given ended with the input */
     uint64_t bytes_read;
     void (*before_read)(const struct source *source);
 
     int fd;             /* -1 when reading from memory */
     struct span memory; /* what is left of it */
+    struct gunzip gunzip;
     struct buf text;
     size_t at, line_start;
     bool started, ended;

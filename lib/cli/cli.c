@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -9,21 +10,30 @@
 
 #include "base/io.h"
 #include "base/outfile.h"
+#include "base/zone.h"
 #include "cli/progress.h"
+#include "cli/usage.h"
 #include "input/text.h"
 #include "mq/content.h"
+#include "stream/queue_set.h"
 
 static struct {
     const struct program *program;
     int argc;
     char **argv;
     bool options_ended;
-    char **files; /* gathered at the front of argv */
-    size_t file_count, files_opened;
+    bool was_given[UCHAR_MAX + 1];
+    char **operands; /* gathered at the front of argv */
+    size_t operand_count;
+    struct file_list files;
+    size_t files_opened;
+    struct map *queues;
+    struct period *window;
     struct table_style style;
     struct sink output;
+    struct spool held_report;
     struct table table;
-    bool shows_progress, takes_bytes;
+    bool wants_progress, shows_progress, takes_bytes;
     void (*release)(void);
 } cli = {.output = {.fd = STDOUT_FILENO, .name = "standard output"}};
 
@@ -49,7 +59,7 @@ void cli_give_up(void)
     status_raise(STATUS_FAILED);
     release_rows();
 
-    struct span whole = buf_span(&cli.output.pending);
+    struct span whole = cli.output.spool ? NO_SPAN : buf_span(&cli.output.pending);
 
     outfile_discard_all();
     while (cli.table.sink && whole.len && whole.ptr[whole.len - 1] != '\n')
@@ -98,7 +108,7 @@ void cli_start(const struct program *program, int argc, char **argv)
     cli.program = program;
     cli.argc = argc;
     cli.argv = argv;
-    cli.files = argv + (argc > 0);
+    cli.operands = argv + (argc > 0);
     diagnostics_start(program->name);
     notice_listen(on_notice);
     catch_signals();
@@ -131,11 +141,7 @@ static _Noreturn void print_and_exit(int option)
     if (option == 'V')
         buf_printf(&cli.output.pending, "%s %s\n", cli.program->name, MQLOG_VERSION);
     else
-        buf_printf(&cli.output.pending,
-                   "usage: %s\n"
-                   "Every program takes -H (print column names), -f a,b,c (only these columns),\n"
-                   "-h and -V. See %s(1) and mqlog(7).\n",
-                   cli.program->usage, cli.program->name);
+        usage_add(&cli.output.pending, cli.program);
     exit(cli_finish());
 }
 
@@ -149,7 +155,7 @@ static bool skip_to_option(void)
         char *word = cli.argv[optind];
 
         if (cli.options_ended || word[0] != '-' || word[1] == '\0')
-            cli.files[cli.file_count++] = word;
+            cli.operands[cli.operand_count++] = word;
         else if (word[1] != '-')
             return true;
         else if (word[2] == '\0')
@@ -164,37 +170,85 @@ static bool skip_to_option(void)
     return false;
 }
 
+void cli_select_into(struct map *queues, struct period *window)
+{
+    cli.queues = queues;
+    cli.window = window;
+}
+
+bool cli_was_given(int option)
+{
+    return cli.was_given[(uint8_t)option];
+}
+
+void cli_set_period(struct period *period, int option, const char *argument)
+{
+    if (period->is_given)
+        cli_usage_error("-%c can be given only once", option);
+    if (!period_parse(period, span_of(argument)))
+        cli_usage_error("-%c takes FROM,TO, such as 09:00,09:40 or 2024-03-01T09:00,2024-03-02",
+                        option);
+}
+
+static void take_shared_option(int option, const char *argument)
+{
+    switch (option) {
+    case 'H':
+        cli.style.header = true;
+        break;
+    case 'f':
+        cli.style.fields = argument;
+        break;
+    case 'j':
+        cli.style.json = true;
+        break;
+    case 'q':
+        if (argument[0] == '\0')
+            cli_usage_error("the value of -q is empty");
+        queue_set_add(cli.queues, span_of(argument));
+        break;
+    case 'W':
+        cli_set_period(cli.window, option, argument);
+        break;
+    case 'z':
+        if (argument[0] == '\0')
+            cli_usage_error("the value of -z is empty");
+        if (!zone_set(argument))
+            cli_give_up();
+        break;
+    case 'h':
+    case 'V':
+        print_and_exit(option);
+    default:
+        cli_usage_error("unknown option -%c", optopt);
+    }
+}
+
 int cli_option(const char **argument)
 {
     char letters[128];
 
-    snprintf(letters, sizeof letters, ":%sHf:hV", cli.program->options);
+    usage_letters(letters, sizeof letters, cli.program);
     while (skip_to_option()) {
         const int option = getopt(cli.argc, cli.argv, letters);
         const char *own = strchr(cli.program->options, option);
 
         if (option == ':')
             cli_usage_error("-%c needs a value", optopt);
+        cli.was_given[(uint8_t)option] = true;
         if (own) {
             *argument = own[1] == ':' ? optarg : "";
             return option;
         }
-        if (option == 'H')
-            cli.style.header = true;
-        else if (option == 'f')
-            cli.style.fields = optarg;
-        else if (option == 'h' || option == 'V')
-            print_and_exit(option);
-        else
-            cli_usage_error("unknown option -%c", optopt);
+        take_shared_option(option, optarg);
     }
     return 0;
 }
 
 struct sink *cli_output(void)
 {
-    if (!cli.table.sink && (cli.style.header || cli.style.fields))
-        cli_usage_error("-H and -f are for rows, and these options print none");
+    if (!cli.table.sink && (cli.style.header || cli.style.fields || cli.style.json))
+        cli_usage_error("-H, -f and -j are for rows, and these options print none");
     return &cli.output;
 }
 
@@ -205,17 +259,65 @@ struct table *cli_table(const char *columns)
     return &cli.table;
 }
 
-void cli_show_progress(void)
+void cli_hold_report(void)
 {
-    cli.shows_progress = progress_start(cli.files, cli.file_count);
+    cli.held_report.memory_limit = 4 * MIB;
+    if (cli.operand_count)
+        cli.output.spool = &cli.held_report;
 }
 
+void cli_release_report(void)
+{
+    struct spool *held = &cli.held_report;
+
+    if (status_now() == STATUS_FAILED)
+        cli_give_up();
+    diagnostics_transient(NULL);
+    sink_flush(&cli.output);
+    cli.output.spool = NULL;
+    for (uint64_t at = 0; at < held->end; at += SINK_BLOCK)
+        sink_write(&cli.output,
+                   spool_view(held, at,
+                              held->end - at < SINK_BLOCK ? (size_t)(held->end - at) : SINK_BLOCK));
+    spool_free(held);
+}
+
+/* The operands are made into files at the first need, when all options have been read. */
+static const struct file_list *input_files(void)
+{
+    if (cli.files.all.count)
+        return &cli.files;
+    for (size_t i = 0; i < cli.operand_count; i++)
+        (cli.program->takes & TAKES_MESSAGES ? files_add_operand : files_add)(&cli.files,
+                                                                              cli.operands[i]);
+    if (cli.operand_count == 0)
+        files_add(&cli.files, "-");
+    return &cli.files;
+}
+
+void cli_show_progress(void)
+{
+    if (!cli.wants_progress)
+        cli.shows_progress = progress_start(input_files());
+    cli.wants_progress = true;
+}
+
+/* How far the reading is in the file as it lies on disk. */
+static uint64_t bytes_done(const struct source *source)
+{
+    const off_t at = source->gunzip.gzip ? lseek(source->gunzip.packed, 0, SEEK_CUR) : -1;
+
+    return at < 0 ? source->bytes_read : (uint64_t)at;
+}
+
+/* A wait for gzip is no pause: only its status tells whether the last row is really the last. */
 static void before_read(const struct source *source)
 {
     if (cli.shows_progress)
-        progress_update(cli.files_opened, source->bytes_read);
+        progress_update(cli.files_opened, bytes_done(source));
     if ((cli.output.pending.len || cli.release) && io_would_wait(source->fd)) {
-        release_rows();
+        if (!source->gunzip.gzip)
+            release_rows();
         sink_flush(&cli.output);
     }
 }
@@ -229,15 +331,20 @@ static bool is_named_pipe(const char *path)
 
 const char *cli_take_operand(void)
 {
-    if (cli.file_count == 0)
+    if (cli.operand_count == 0)
         return NULL;
-    cli.file_count--;
-    return *cli.files++;
+    cli.operand_count--;
+    return *cli.operands++;
 }
 
 size_t cli_file_count(void)
 {
-    return cli.file_count;
+    return input_files()->all.count;
+}
+
+struct span cli_source_qmgr(void)
+{
+    return cli.files.all.items[cli.files_opened - 1].qmgr;
 }
 
 void cli_take_bytes(void)
@@ -247,10 +354,9 @@ void cli_take_bytes(void)
 
 bool cli_next_source(struct source *source)
 {
-    while (cli.files_opened < cli.file_count || cli.files_opened == 0) {
-        const char *path = cli.file_count ? cli.files[cli.files_opened] : "-";
+    while (cli.files_opened < cli_file_count()) {
+        const char *path = cli.files.all.items[cli.files_opened++].path;
 
-        cli.files_opened++;
         if (cli.release && is_named_pipe(path))
             release_rows();
         sink_flush(&cli.output); /* opening a named pipe can wait */
@@ -290,6 +396,7 @@ int cli_finish(void)
     sink_close(&cli.output);
     warn_of_absent_fields();
     table_free(&cli.table);
+    files_free(&cli.files);
     diagnostics_finish();
     return (int)status_now();
 }

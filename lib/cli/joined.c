@@ -2,11 +2,15 @@
 
 #include "txn/tracker.h"
 
+static void keep_row(void *streams, struct row *row)
+{
+    streams_add(streams, row, NO_SPAN, true);
+}
+
 void cli_gather_streams(struct row_reader *reader, struct streams *streams)
 {
     reader->defers_damage = true;
-    for (const struct row *row; (row = cli_next_row(reader));)
-        streams_add(streams, row, NO_SPAN, true);
+    cli_read_rows(reader, (struct row_consumer){.take = keep_row, .context = streams});
     streams_finish(streams);
 }
 
@@ -25,8 +29,7 @@ void cli_read_joined(struct row_reader *reader, struct row_consumer out)
     struct tracker tracker;
 
     if (cli_file_count() <= 1) {
-        for (struct row *row; (row = cli_next_row(reader));)
-            row_emit(&out, row);
+        cli_read_rows(reader, out);
         return;
     }
     cli_gather_streams(reader, &streams);

@@ -32,12 +32,12 @@ static bool add_size(const char *path)
     return true;
 }
 
-bool progress_start(char *const *files, size_t count)
+bool progress_start(const struct file_list *files)
 {
-    bool known = count > 0 || add_size("-");
+    bool known = true;
 
-    for (size_t i = 0; known && i < count; i++)
-        known = add_size(files[i]);
+    for (size_t i = 0; known && i < files->all.count; i++)
+        known = add_size(files->all.items[i].path);
     if (!known)
         run.total = 0;
     run.started = now();

@@ -3,9 +3,10 @@
 #define MQLOG_CLI_PROGRESS_H
 
 #include "base/moment.h"
+#include "cli/files.h"
 
 /* False where standard error is no terminal. */
-bool progress_start(char *const *files, size_t count);
+bool progress_start(const struct file_list *files);
 
 /* `file` numbers the file being read, and `bytes` is how much of it has been. */
 void progress_update(size_t file, uint64_t bytes);

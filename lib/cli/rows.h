@@ -1,39 +1,44 @@
 /*
- * Reads the record stream for a program. Input that is no stream, or has not been through the
- * stage that the program needs, ends it with the command that mends that.
+ * The one way in for every program after mqlog-records. The files may hold whatever mqlog-records
+ * recognises, raw rows, or rows of a later stage, in any mix. The consumer gets them decoded, with
+ * every column escaped. Rows that came with outcomes still have them.
  */
 #ifndef MQLOG_CLI_ROWS_H
 #define MQLOG_CLI_ROWS_H
 
 #include "cli/cli.h"
-#include "input/text.h"
+#include "cli/stages.h"
 
-enum stage { STAGE_RECORDS, STAGE_DECODED, STAGE_TXN };
-
-/* Set the first two members, and zero the rest. */
-struct row_reader {
-    enum stage needs;
-    bool defers_damage; /* the program will call cli_report_damage */
-
-    struct row row;
-    struct source source;
-    bool is_open;
-    uint64_t rows, rows_in_file, damaged;
-    struct stray_line stray;
+/* For a program that also reads the text of dspmqrte. */
+struct route_text_reader {
+    bool (*recognises)(struct span line);
+    void (*read)(void *context, struct source *source);
+    void *context;
 };
 
-/* The next row of the files named, good until the next call. NULL at the end. */
-struct row *cli_next_row(struct row_reader *reader);
+/* Set what you need of the first five members, and zero the rest. */
+struct row_reader {
+    bool defers_damage;  /* the program will call cli_report_damage */
+    bool is_for_report;  /* if some input cannot be read, the program ends, and prints no rows */
+    bool needs_outcomes; /* for cli/joined.h: decoded rows too must go through the txn stage */
+    struct route_text_reader route_text;
+    struct stages stages; /* for the options of mqlog-decode */
 
-/*
- * For a program that opens its files itself: hands over an open source, and any line that it
- * skipped. cli_row_in_source gives the rows, and closes it at the end.
- */
-void cli_adopt_source(struct row_reader *reader, const struct source *source,
-                      const struct stray_line *stray);
-struct row *cli_row_in_source(struct row_reader *reader);
+    bool has_decoded_it; /* the row at hand comes from a dump, a message file or a raw row */
+    uint64_t rows;       /* sent so far */
 
-/* Reports the rows with error=, less those that another stream had whole. */
+    struct row_consumer out;
+    struct row row;
+    struct buf words;
+    const char *file;
+    bool has_input;
+    uint64_t damaged_read, damaged_sent; /* rows with error= */
+};
+
+/* Sends the rows of all the files named. Each file's rows have a `place.file` of their own. */
+void cli_read_rows(struct row_reader *reader, struct row_consumer out);
+
+/* Reports the rows that came with error=, less those that another stream had whole. */
 void cli_report_damage(struct row_reader *reader, uint64_t mended);
 
 #endif

@@ -160,10 +160,30 @@ static bool decode_now(struct decoder *decoder, struct row *row)
     return true;
 }
 
+/* Pieces are joined only within one run of a log: rising LSNs of one queue manager. */
+static void notice_new_run(struct decoder *decoder, const struct row *row)
+{
+    const struct span qmgr = row_attr(row, ATTR_QMGR);
+    const bool is_other_qmgr =
+        qmgr.len && decoder->qmgr.len && !span_equal(qmgr, buf_span(&decoder->qmgr));
+
+    if (is_other_qmgr || (decoder->last_pos && row->pos <= decoder->last_pos)) {
+        const struct message_decoder options = decoder->message;
+
+        decoder_finish(decoder);
+        decoder_open(decoder, decoder->out, options.layout, options.order, options.payload);
+    }
+    if (decoder->qmgr.len == 0 && qmgr.len)
+        buf_set(&decoder->qmgr, qmgr);
+    decoder->last_pos = row->pos;
+}
+
 void decoder_add(struct decoder *decoder, struct row *row)
 {
     note none = NULL;
 
+    if (row_is_log_record(row))
+        notice_new_run(decoder, row);
     pieces_pass(&decoder->pieces, row);
     drain(decoder);
     if (row_has(row, ATTR_RAW) && !decode_now(decoder, row)) {
@@ -184,4 +204,5 @@ void decoder_finish(struct decoder *decoder)
     message_decoder_free(&decoder->message);
     backlog_free(&decoder->waiting);
     row_free(&decoder->row);
+    buf_free(&decoder->qmgr);
 }

@@ -25,6 +25,8 @@ struct decoder {
     uint64_t joined;              /* log bytes of the pieces dropped since the last row sent */
     struct dropped_piece dropped; /* the last of them, whose end is not known yet */
     struct lsn_steps steps;
+    uint64_t last_pos; /* of the last log record */
+    struct buf qmgr;   /* the last one named by a log record, escaped */
     bool told_of_no_data;
 };
 

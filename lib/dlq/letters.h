@@ -6,6 +6,7 @@
 #define MQLOG_DLQ_LETTERS_H
 
 #include "ledger/ledger.h"
+#include "stream/period.h"
 
 /* Where a dead letter was going. Both are escaped, and may be empty. */
 struct destination {
@@ -22,6 +23,7 @@ struct letters {
     bool takes_all;
     bool counts_repeats;       /* in `times_dead` */
     struct map backout_queues; /* a queue set, whose messages count even without an MQDLH */
+    struct period window;
     ARRAY(struct span) patterns;
     ARRAY(int32_t) reasons;
 

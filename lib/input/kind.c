@@ -96,7 +96,7 @@ static bool is_unload_line(struct span line)
     return span_is(kind, "N") && word.len == 0;
 }
 
-static bool is_stream_row(struct span line)
+bool is_stream_row(struct span line)
 {
     return row_count_columns(line) == COLUMN_COUNT &&
            (is_digit(line.ptr[0]) || span_starts(line, SPAN("pos\t")));

@@ -31,6 +31,9 @@ const char *advice_for_binary(struct span start);
 /* The text kind that one line gives away, if any. */
 enum input_kind kind_of_line(struct span line);
 
+/* Whether a line that is not empty is a row of the stream, or its column names. */
+bool is_stream_row(struct span line);
+
 /* Whether a file of some kind other than `own` starts with this line. */
 bool opens_other_kind(struct span line, enum input_kind own);
 

@@ -16,45 +16,54 @@ static bool is_binary(struct span bytes)
            !span_has(bytes, ":  00 00");
 }
 
-void any_input_read(struct row_maker *maker, struct source *source)
+bool input_refuse_binary(struct source *source)
 {
     const struct place file = {.file = source->place.file};
     const struct span start = span_first(source_peek(source, KIND_START_SIZE), 4 * KIB);
-    enum input_kind kind = kind_of_start(start);
 
-    if (raw_is_recognised(start)) {
+    if (raw_is_recognised(start))
         failure(&file, "this seems to be the bytes of one message: read it with mqlog-records -r");
-        return;
-    }
-    if (kind == INPUT_UNKNOWN && is_binary(start)) {
-        failure(&file,
-                "this is binary, and no queue file. If it is a log extent, dump it first: "
-                "dmpmqlog -m QMGR | mqlog-records; see mqlog(7). If it is one message, give -r");
-        return;
-    }
-    do {
-        struct stray_line stray = {0};
+    else if (kind_of_start(start) == INPUT_UNKNOWN && is_binary(start))
+        failure(&file, "this is binary, and no queue file. If it is a log extent, dump it first: "
+                       "dmpmqlog -m QMGR | mqlog-records; see mqlog(7). If it is one message, give "
+                       "-r to mqlog-records");
+    else
+        return false;
+    return true;
+}
 
-        kind = text_find_kind(source, NULL, &stray);
-        maker->told_of_skipping = stray.place.line && readers[kind];
-        if (stray.place.line)
-            warn_of_colour(&stray.place, span_of(stray.text));
-        if (maker->told_of_skipping)
-            warning(&stray.place, "skipped text before the first record or message, such as a "
-                                  "prompt or the rest of a record that was cut");
-        if (readers[kind])
-            readers[kind](maker, source);
-        else if (kind != INPUT_UNKNOWN)
-            text_refuse_kind(source, kind, "");
-        else if (stray.place.line)
-            failure(&stray.place,
-                    "this is no dmpmqlog dump, unload file, amqsbcg listing or queue file; the "
-                    "first line that is not understood is \"%s\". If it is one message, give -r, "
-                    "or -x if that is in hex",
-                    stray.text);
-        else
-            failure(&file,
-                    "the input is empty: see what the command that made it printed on "
-                    "standard error, and run it again, as in: dmpmqlog -m QMGR -b > dump.txt");
-    } while (readers[kind] && kind != INPUT_QUEUE_FILE && source_buffered(source).len);
+bool input_read_kind(struct row_maker *maker, struct source *source, enum input_kind kind,
+                     const struct stray_line *stray)
+{
+    maker->told_of_skipping = stray->place.line && readers[kind];
+    if (stray->place.line)
+        warn_of_colour(&stray->place, span_of(stray->text));
+    if (maker->told_of_skipping)
+        warning(&stray->place, "skipped text before the first record or message, such as a "
+                               "prompt or the rest of a record that was cut");
+    if (readers[kind])
+        readers[kind](maker, source);
+    else if (kind != INPUT_UNKNOWN)
+        text_refuse_kind(source, kind, "");
+    else if (stray->place.line)
+        failure(&stray->place,
+                "this is no dmpmqlog dump, unload file, amqsbcg listing or queue file; the "
+                "first line that is not understood is \"%s\". If it is one message, give -r, "
+                "or -x if that is in hex",
+                stray->text);
+    else if (!source->is_cut)
+        failure(&(struct place){.file = source->place.file},
+                "the input is empty: see what the command that made it printed on "
+                "standard error, and run it again, as in: dmpmqlog -m QMGR -b > dump.txt");
+    return readers[kind] && kind != INPUT_QUEUE_FILE;
+}
+
+void any_input_read(struct row_maker *maker, struct source *source)
+{
+    for (bool goes_on = !input_refuse_binary(source); goes_on;) {
+        struct stray_line stray = {0};
+        const enum input_kind kind = text_find_kind(source, NULL, &stray);
+
+        goes_on = input_read_kind(maker, source, kind, &stray) && source_buffered(source).len;
+    }
 }

@@ -7,6 +7,15 @@
 /* Tells the kind of input by its content, and calls the reader for it. */
 void any_input_read(struct row_maker *maker, struct source *source);
 
+/*
+ * Its two steps, for a caller that finds the kind itself. The first reports a failure, and returns
+ * true, for a binary file that no reader takes. In the second, `stray` is what was skipped to find
+ * the kind, and false means that nothing more can be read.
+ */
+bool input_refuse_binary(struct source *source);
+bool input_read_kind(struct row_maker *maker, struct source *source, enum input_kind kind,
+                     const struct stray_line *stray);
+
 /* dmpmqlog text: one row for each log record, and one for each file header. */
 void dump_read(struct row_maker *maker, struct source *source);
 

@@ -90,8 +90,9 @@ bool text_line(struct source *source, enum input_kind own, struct span *line)
     if (!source_line(source, line))
         return false;
     /* The usual lines of a dump need no look at the table. */
-    if (line->len == 0 || is_digit(line->ptr[0]) ||
-        (own == INPUT_DUMP && span_starts(*line, SPAN("LOG "))) || !opens_other_kind(*line, own))
+    if (line->len == 0 || (own == INPUT_DUMP && span_starts(*line, SPAN("LOG "))))
+        return true;
+    if (is_digit(line->ptr[0]) ? !is_stream_row(*line) : !opens_other_kind(*line, own))
         return true;
     source_unread(source);
     return false;

@@ -22,17 +22,24 @@ static bool starts_a_formula(char c)
     return starts[(uint8_t)c];
 }
 
+/* Escapes the cell's first character, if a spreadsheet would act on it. */
+static void take_first_character(struct buf *out, struct span *cell)
+{
+    if (starts_a_formula(cell->ptr[0])) {
+        buf_add_char(out, '%');
+        hex_add(out, span_first(*cell, 1), HEX_UPPER);
+        *cell = span_from(*cell, 1);
+    }
+}
+
 void line_add_cell(struct sink *sink, struct span cell, bool unescaped, bool may_be_number)
 {
     if (cell.len == 0) {
         buf_add(&sink->pending, SPAN("-\t"));
         return;
     }
-    if (starts_a_formula(cell.ptr[0]) && !(may_be_number && is_negative_number(cell))) {
-        buf_add_char(&sink->pending, '%');
-        hex_add(&sink->pending, span_first(cell, 1), HEX_UPPER);
-        cell = span_from(cell, 1);
-    }
+    if (!may_be_number || !is_negative_number(cell))
+        take_first_character(&sink->pending, &cell);
     if (unescaped)
         escape_write(sink, cell);
     else if (cell.len < SINK_BLOCK)
@@ -40,6 +47,32 @@ void line_add_cell(struct sink *sink, struct span cell, bool unescaped, bool may
     else
         sink_write(sink, cell);
     buf_add_char(&sink->pending, '\t');
+}
+
+void line_escape_columns(struct row *row, size_t count, struct buf *cells)
+{
+    size_t ends[COLUMN_COUNT];
+    unsigned changed = 0;
+
+    buf_clear(cells);
+    for (size_t i = 0; i < count; i++) {
+        struct span cell = row->col[i];
+        const bool is_bytes = row->unescaped >> i & 1;
+
+        if (cell.len == 0 || (!is_bytes && !starts_a_formula(cell.ptr[0])))
+            continue;
+        take_first_character(cells, &cell);
+        (is_bytes ? escape_add : buf_add)(cells, cell);
+        ends[i] = cells->len;
+        changed |= 1U << i;
+    }
+    for (size_t i = 0, at = 0; changed >> i; i++) {
+        if (changed >> i & 1) {
+            row->col[i] = span_at(cells->ptr + at, ends[i] - at);
+            at = ends[i];
+        }
+    }
+    row->unescaped &= ~0U << count;
 }
 
 void line_end(struct sink *sink)

@@ -11,6 +11,12 @@ void line_add_cell(struct sink *sink, struct span cell, bool unescaped, bool may
 /* Turns the last tab into the end of the line. */
 void line_end(struct sink *sink);
 
+/*
+ * Makes the first `count` columns what they would be if the row were written and parsed again.
+ * Those that change then point into `cells`.
+ */
+void line_escape_columns(struct row *row, size_t count, struct buf *cells);
+
 /* All the columns of a row, as one line. */
 void line_write_row(struct sink *sink, const struct row *row);
 

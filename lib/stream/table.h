@@ -15,6 +15,7 @@
 struct table_style {
     bool header;        /* -H */
     const char *fields; /* -f; NULL for all */
+    bool json;          /* -j */
 };
 
 struct table_field {

@@ -3,6 +3,7 @@
 #define MQLOG_TXN_UNITS_H
 
 #include "log/streams.h"
+#include "stream/period.h"
 #include "stream/table.h"
 
 #define FIRST_UNITS_COLUMNS                                                                        \
@@ -11,10 +12,12 @@
 #define UNITS_COLUMNS FIRST_UNITS_COLUMNS " | start_time end_time written why"
 #define TIMED_UNITS_COLUMNS FIRST_UNITS_COLUMNS " start_time end_time | written why"
 
-/* Set the first two members, and zero the rest. */
+/* Set the first four members, and zero the rest. */
 struct units {
     struct table *table;
-    bool lists_all; /* a put or get outside syncpoint is listed as a unit of its own */
+    bool lists_all;    /* a put or get outside syncpoint is listed as a unit of its own */
+    struct map queues; /* a queue set */
+    struct period window;
 
     struct streams streams;
     struct log *log;

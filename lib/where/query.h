@@ -28,7 +28,7 @@ struct query {
     bool follows_nothing, follows_transactions;
     struct map queues; /* a queue set */
     unsigned fates;    /* a bit for each; 0 for all */
-    struct period put, get;
+    struct period put, get, window;
     enum repeats_by repeats_by;
     bool wants_trail_ends;
     bool wants_doubtful; /* instead of those kept */

@@ -198,7 +198,9 @@ check 'and so is one with no-break spaces' '
     printf "a\302\240key for the tests only\n" >saved && mqlog-mask -k saved ops.tsv | cmp - masked.tsv'
 check 'a short key is refused' -s 2 -e 'make one with' 'echo secret >short && mqlog-mask -k short ops.tsv'
 check 'so is a missing one' -s 2 -e absent 'mqlog-mask -k absent ops.tsv'
-check 'raw rows are refused' -s 2 -e 'mqlog-decode' 'mqlog-records dead.mq | mqlog-mask'
+check 'raw rows are decoded, and then masked' 'mqlog-records dead.mq | mqlog-mask -f raw,body | sort -u' <<'EOT'
+- -
+EOT
 check 'lengths stay' 'stream_of "put - Q 1 1 size=77 props=usr.a:b" | grep PUT | mqlog-mask -f length,propslength,text,body' <<'EOT'
 77 60 - -
 EOT

@@ -158,7 +158,7 @@ EOT
 
 check 'a running queue manager' -s 2 -e 'is running' -e endmqm \
     'printf "AMQ7701I: starting.\nAMQ7005E: Le gestionnaire est actif.\n" | mqlog-records'
-check 'a compressed file' -s 2 -e 'gzip -dc FILE | mqlog-records' 'printf "\037\213\010\0abcdefg" | mqlog-records'
+check 'a compressed file' -s 2 -e 'zcat FILE | mqlog-records' 'printf "\037\235\010\0abcdefg" | mqlog-records'
 check 'a binary log extent' -s 2 -e 'log extent' -e 'dmpmqlog -m' 'printf "\001\0\0\0\0\0\0\0HLRH\0\0" | mqlog-records'
 check 'an empty file' -s 2 -e 'is empty' -e dmpmqlog 'mqlog-records'
 check 'text of no known kind' -s 2 -e 'standard input:2:' -e '"Dear team%1B[2J"' 'printf "\nDear team\033[2J\nbye\n" | mqlog-records'

@@ -401,12 +401,8 @@ check 'a job log that names no structure' -s 2 -e 'nothing to judge' \
 check 'a listing as input' -s 2 -e 'give it with -l' 'mqlog-recovery logmap-qa01.txt' </dev/null
 check 'EBCDIC' -s 2 -e 'this is EBCDIC' 'printf "\303\342\330\305\n" | mqlog-recovery' </dev/null
 check '-l that lists nothing' -s 2 -e 'no extent or log data set is listed' \
-    'show status -l qmstatus-depot.txt cards.txt' <<'EOF'
-UNKNOWN
-EOF
-check '-l that is not there' -s 2 -e 'absent: cannot open' 'show status -l absent cards.txt' <<'EOF'
-UNKNOWN
-EOF
+    'show status -l qmstatus-depot.txt cards.txt' </dev/null
+check '-l that is not there' -s 2 -e 'absent: cannot open' 'show status -l absent cards.txt' </dev/null
 check 'a bad -t' -s 2 -e "-t: 'noon'" 'mqlog-recovery -t noon' </dev/null
 check 'a bad -m' -s 2 -e "-m: 'long'" 'mqlog-recovery -m long' </dev/null
 check 'a bad -z' -s 2 -e "-z: 'CET'" 'mqlog-recovery -z CET' </dev/null

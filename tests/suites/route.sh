@@ -230,7 +230,7 @@ EOF
 check 'a line without its label is reported' -e ':15: a line inside an activity has no label' \
     'sed "15s/: / /" "$TEXT" | mqlog-route' <text.tsv
 check 'rows after text are not dropped in silence' -s 2 -e 'a file of its own' \
-    'mqlog-records "$REPORTS" | mqlog-decode | cat "$TEXT" - | mqlog-route' <text.tsv
+    'mqlog-records "$REPORTS" | mqlog-decode | cat "$TEXT" - | mqlog-route'
 
 check 'text cut inside an activity is damage' -s 3 -e 'an activity is incomplete' \
     'sed "/14300770/q" "$TEXT" | mqlog-route -f hop,note >out; s=$?; sed -n \$p out; exit $s' <<EOF
@@ -526,14 +526,12 @@ check 'other messages are no' -s 1 -e 'no activities were found' \
 check 'a trace-route message without activities says where they are' -s 1 \
     -e 'SYSTEM.ADMIN.ACTIVITY.QUEUE' 'message MQADMIN 1 1 0 "pcf 10 75; group 8003; int 1235 0" | route'
 check 'empty input is no' -s 1 -e 'the input is empty' 'mqlog-route'
-check 'an unload file is refused' -s 2 -e 'pipe it through mqlog-records first' \
-    'mqlog-route "$REPORTS"'
-check 'rows that are not decoded are refused' -s 2 -e 'mqlog-decode first' \
-    'mqlog-records "$REPORTS" | mqlog-route'
+pipeline "$REPORTS" | mqlog-route >reports.out
+check 'an unload file is read as it is' 'mqlog-route "$REPORTS"' <reports.out
+check 'and so are its raw rows' 'mqlog-records "$REPORTS" | mqlog-route' <reports.out
 check 'a stream with cut columns is refused' -s 2 -e 'not 18' 'cut -f 1-5 whole.tsv | mqlog-route'
 check 'other text is refused with its first line' -s 2 -e '"Dear all,"' \
     'echo "Dear all," | mqlog-route'
-check 'a wrong file does not hide the others' -s 2 -e 'mqlog-records' \
-    'mqlog-route "$REPORTS" whole.tsv' <whole.out
+check 'a file that cannot be read leaves no rows' -s 2 -e 'absent' 'mqlog-route absent whole.tsv'
 check '-s and -g exclude each other' -s 2 -e 'cannot be used together' 'mqlog-route -s -g'
 check '-g takes no -H' -s 2 -e 'these options print none' 'mqlog-route -g -H'

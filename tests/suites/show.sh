@@ -148,7 +148,7 @@ MQMD: the input lacks some or all of it, so defaults are left out
 EOT
 check 'a body that was cut is reported' -s 3 -e 'cut or changed' 'stream_of "put - Q 1 1" | sed "s/message 1/mess/" | mqlog-show >/dev/null'
 check 'rows without a message give status 1' -s 1 -e 'no row holds a message' 'grep GET ops.tsv | mqlog-show'
-check 'raw rows are refused' -s 2 -e mqlog-decode 'mqlog-records dead.mq | mqlog-show'
+check 'raw rows are decoded' 'pipeline dead.mq | mqlog-show >want && mqlog-records dead.mq | mqlog-show | cmp - want'
 check 'two streams of one log are shown as one' '
     dump_of "start 1; put 1 Q 1 1" | pipeline - >first.tsv; stream_of "start 1; put 1 Q 1 1; commit 1" >both.tsv
     mqlog-show first.tsv both.tsv | grep Outcome' <<'EOT'

@@ -14,18 +14,11 @@ check 'a stream saved as UTF-16 reads the same' 'mqlog-decode -n ops.tsv >plain 
 check 'a line of column names is skipped wherever it is' 'mqlog-decode -H ops.tsv | sort -n | mqlog-decode | cmp - ops.tsv'
 
 for filter in decode txn where depth dlq 'extract -c' 'extract -o x' 'extract -u y' route; do
-    check "$filter sends a dump to mqlog-records" -s 2 -e 'pipe it through mqlog-records' 'mqlog-$filter payments.txt'
     check "$filter names a compressed file" -s 2 -e "xz -dc FILE | mqlog-${filter%% *}" 'printf "\3757zXZ\0\0\0" | mqlog-$filter'
-    [ "$filter" = route ] ||
-        check "$filter says that columns were cut" -s 2 -e '5 columns, not 18' 'cut -f1-5 ops.tsv | mqlog-$filter'
-    [ "$filter" = decode ] ||
-        check "$filter sends raw rows to mqlog-decode" -s 2 -e 'through mqlog-decode' 'mqlog-$filter raw.tsv'
-done
-for filter in where depth dlq 'extract -o x' 'extract -u y'; do
-    check "$filter sends rows without an outcome to mqlog-txn" -s 2 -e 'through mqlog-txn' 'mqlog-$filter decoded.tsv >/dev/null'
+    check "$filter says that columns were cut" -s 2 -e '5 columns, not 18' 'cut -f1-5 ops.tsv | mqlog-$filter'
 done
 check 'a refused run leaves no file' 'find x y -type f'
-check 'one column is no stream' -s 2 -e 'not a stream of 18 columns' 'cut -f4 ops.tsv | mqlog-txn'
+check 'one column is no stream' -s 2 -e 'or stream of 18 columns' 'cut -f4 ops.tsv | mqlog-txn'
 check 'a broken row is named, and the rest goes on, but is not vouched for' -s 2 -e 'broken.tsv:3:' \
     'sed "3s/PUT./PUT/" decoded.tsv >broken.tsv; mqlog-txn -f op,partial broken.tsv >out 2>&2; status=$?; tail -n 1 out; exit $status' <<'EOT'
 TOTAL yes

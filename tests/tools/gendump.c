@@ -20,7 +20,8 @@ static const struct program program = {
     "  -l  Latin-1 characters in the text beside the hex\n"
     "  -o  an old, big-endian queue manager, whose records have no time\n"
     "  -p  LSNs that step over 18 bytes at each page boundary\n"
-    "  -r  CRLF line ends"};
+    "  -r  CRLF line ends",
+    0};
 
 /* Chances are in percent. */
 static const struct workload {

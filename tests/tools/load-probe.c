@@ -14,7 +14,8 @@ static const struct program program = {"load-probe", "a:bks:x:",
                                        "  -a  write the layout that was used\n"
                                        "  -b  a big-endian queue manager\n"
                                        "  -k  keep an RFH2 in the body\n"
-                                       "  -x  do not store this field"};
+                                       "  -x  do not store this field",
+                                       0};
 
 /* `code` is that of the unload file, and `kind` is n for a number, t for text and x for hex. */
 static struct field {

@@ -315,7 +315,7 @@ static void run_step(struct span line)
 
 int main(int argc, char **argv)
 {
-    static const struct program program = {"script-dump", "", "script-dump [SCRIPT]"};
+    static const struct program program = {"script-dump", "", "script-dump [SCRIPT]", 0};
     struct source source;
     const char *argument;
 
