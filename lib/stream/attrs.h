@@ -24,7 +24,8 @@
     X(ACTION, "action") X(TARGET, "target") X(TARGETQM, "targetqm") X(FALLBACK, "fallback") \
     X(DESTQM, "destqm") X(LRECSIZE, "lrecsize") X(SLACK, "slack") X(LAST, "last") \
     X(UNKNOWN, "unknown") X(DIGEST, "digest") X(WHY, "why") X(JOINS, "joins") X(LOGGED, "logged") \
-    X(MASKED, "masked") X(VERDICT, "verdict") X(ACCEPTED, "accepted") X(UNCHOSEN, "unchosen")
+    X(MASKED, "masked") X(VERDICT, "verdict") X(ACCEPTED, "accepted") X(UNCHOSEN, "unchosen") \
+    X(FORQ, "forq") X(FORQM, "forqm") X(NOROUTE, "noroute")
 /* clang-format on */
 
 #define AS_ENUMERATOR(name, text) ATTR_##name,

@@ -23,7 +23,7 @@ EOT
 [ -n "${EMULATOR:-}" ] || PATH=$PWD/stage/opt/mq/bin:$PATH
 
 mkdir quiet
-for command in crtmqm endmqm runmqsc strmqm; do
+for command in crtmqm endmqm strmqm; do
     printf '#!/bin/sh\ncat >/dev/null\n' >quiet/$command
     chmod +x quiet/$command
 done
