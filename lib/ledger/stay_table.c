@@ -6,9 +6,9 @@ void stay_note_sender(struct buf *note, const struct row *row)
     attrs_add_escaped(note, ATTR_USER, row_attr(row, ATTR_USER));
 }
 
-void stay_note_key(struct buf *note, struct span key)
+void stay_note_key(struct buf *note, struct span key_set)
 {
-    attrs_add_bytes(note, ATTR_KEY, key);
+    attrs_add_escaped(note, ATTR_KEY, key_set);
 }
 
 static const struct stay_event *get_of(const struct ledger_entry *stay)

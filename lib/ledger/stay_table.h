@@ -7,10 +7,10 @@
 
 /*
  * A stay's note is key=value words, as in `attrs`. These add to the note of a message's row what
- * the cells below need. The key is plain bytes, as key_find gives it.
+ * the cells below need. The key set is as key_find gives it.
  */
 void stay_note_sender(struct buf *note, const struct row *row);
-void stay_note_key(struct buf *note, struct span key);
+void stay_note_key(struct buf *note, struct span key_set);
 
 /* The escaped value; empty if the note lacks it. */
 static inline struct span stay_noted(const struct ledger_entry *stay, enum attr attr)

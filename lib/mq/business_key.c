@@ -1,94 +1,26 @@
 #include "mq/business_key.h"
 
-#include "base/hex.h"
-#include "base/unicode.h"
+#include "base/map.h"
 #include "mq/codepage.h"
 #include "stream/escape.h"
 
-static bool open_path(struct key_finder *finder, enum key_syntax syntax, struct span path)
-{
-    finder->syntax = syntax;
-    if (!span_take(&path, SPAN("$.")) && !span_take(&path, SPAN(".")))
-        span_take(&path, SPAN("/"));
-    buf_add_char(&finder->name, '.');
-    for (size_t i = 0; i < path.len; i++)
-        buf_add_char(&finder->name,
-                     (char)(syntax == KEY_IN_XML && path.ptr[i] == '/' ? '.' : path.ptr[i]));
-    return path.len > 0;
-}
-
-static bool open_property(struct key_finder *finder, struct span name)
-{
-    const size_t dot = span_index(name, '.');
-
-    finder->syntax = KEY_IN_PROPERTY;
-    buf_add(&finder->name, SPAN("prop."));
-    escape_add_word(&finder->name, name);
-    return dot > 0 && dot != NOT_FOUND && dot + 1 < name.len;
-}
-
-static bool open_field(struct key_finder *finder, struct span numbers)
-{
-    uint64_t offset, length;
-
-    if (!span_to_u64(span_take_until(&numbers, ','), &offset) || !span_to_u64(numbers, &length) ||
-        offset > MESSAGE_LIMIT || length == 0 || length > KEY_SIZE_LIMIT)
-        return false;
-    finder->syntax = KEY_AT;
-    finder->offset = (size_t)offset;
-    finder->length = (size_t)length;
-    return true;
-}
-
-static bool open_regex(struct key_finder *finder, const char *pattern)
-{
-    const int error = regcomp(&finder->regex, pattern, REG_EXTENDED | REG_NEWLINE);
-    char problem[128];
-
-    if (error) {
-        regerror(error, &finder->regex, problem, sizeof problem);
-        failure(NULL, "-k: the regular expression is not valid: %s", problem);
-        return false;
-    }
-    finder->syntax = KEY_BY_REGEX;
-    if (finder->regex.re_nsub != 1)
-        failure(NULL, "-k: the regular expression must have one group, around the key, as in "
-                      "re:REF=([A-Z0-9-]+)");
-    return finder->regex.re_nsub == 1;
-}
-
 bool key_finder_open(struct key_finder *finder, const char *spec)
 {
-    struct span rest = span_of(spec);
-    bool sound = false;
-
-    if (span_take(&rest, SPAN("re:")))
-        return open_regex(finder, rest.ptr);
-    if (span_take(&rest, SPAN("json:")))
-        sound = open_path(finder, KEY_IN_JSON, rest);
-    else if (span_take(&rest, SPAN("xml:")))
-        sound = open_path(finder, KEY_IN_XML, rest);
-    else if (span_take(&rest, SPAN("prop:")))
-        sound = open_property(finder, rest);
-    else if (span_take(&rest, SPAN("at:")))
-        sound = open_field(finder, rest);
-    if (!sound)
-        failure(NULL, "-k: '%.80s' does not say where the key is: give " KEY_SPEC_FORMS, spec);
-    return sound;
+    return key_spec_parse(ARRAY_PUSH(finder->specs), spec, false);
 }
 
 void key_finder_free(struct key_finder *finder)
 {
-    if (finder->syntax == KEY_BY_REGEX)
-        regfree(&finder->regex);
-    buf_free(&finder->name);
-    buf_free(&finder->key);
+    for (size_t i = 0; i < finder->specs.count; i++)
+        key_spec_free(&finder->specs.items[i]);
+    free(finder->specs.items);
+    buf_free(&finder->matches);
+    buf_free(&finder->keys);
     buf_free(&finder->text);
-    buf_free(&finder->path);
     buf_free(&finder->value);
-    free(finder->parents.items);
     unpacked_row_free(&finder->message);
-    property_reader_free(&finder->xml);
+    json_reader_free(&finder->json);
+    xml_reader_free(&finder->xml);
 }
 
 static bool is_padding(char c)
@@ -107,181 +39,148 @@ struct span key_trim(struct span key)
     return key;
 }
 
-static void offer(struct key_finder *finder, struct span value)
+void key_escape_add(struct buf *out, struct span key)
+{
+    for (size_t at; (at = span_index(key, ',')) != NOT_FOUND; key = span_from(key, at + 1)) {
+        escape_add_word(out, span_first(key, at));
+        buf_add(out, SPAN("%2C"));
+    }
+    escape_add_word(out, key);
+}
+
+static void forget_matches_of_spec(struct key_finder *finder)
+{
+    finder->matches.len = finder->spec_start;
+    finder->key_depth = finder->blank_depth = SIZE_MAX;
+}
+
+static size_t depth_of(struct span path)
+{
+    enum { ENOUGH_OF_A_PATH = 1024 };
+    size_t depth = 0;
+
+    for (size_t i = 0; i < smaller(path.len, ENOUGH_OF_A_PATH); i++)
+        depth += path.ptr[i] == '\0';
+    return depth;
+}
+
+static void add_match(struct key_finder *finder, struct span value, size_t depth)
 {
     value = key_trim(value);
-    if (finder->result == KEY_ABSENT && value.len) {
-        buf_set(&finder->key, value);
-        finder->result = KEY_FOUND;
-    } else if (value.len && !span_equal(value, buf_span(&finder->key))) {
-        finder->result = KEY_AMBIGUOUS;
-    }
-}
-
-/* Takes the value that stands at `finder->path`, if that is a path asked for. */
-static void offer_at_path(struct key_finder *finder, struct span value)
-{
-    const bool is_whole = finder->path.len == finder->name.len;
-
-    if (!span_ends(buf_span(&finder->path), buf_span(&finder->name)) ||
-        (finder->has_whole_path && !is_whole))
+    if (value.len == 0 || value.len > KEY_SIZE_LIMIT) {
+        finder->blank_depth = smaller(finder->blank_depth, depth);
         return;
-    if (is_whole && !finder->has_whole_path)
-        finder->result = KEY_ABSENT;
-    finder->has_whole_path = is_whole;
-    offer(finder, value);
-}
-
-/* Takes a run of \uXXXX, which is UTF-16. False if there is none. */
-static bool take_json_units(struct span *json, struct buf *out)
-{
-    struct buf units = {0};
-
-    for (char unit[2]; span_starts(*json, SPAN("\\u")) && json->len >= 6 &&
-                       hex_read(unit, span_part(*json, 2, 4));
-         *json = span_from(*json, 6))
-        buf_add(&units, span_at(unit, 2));
-    struct span rest = buf_span(&units);
-    const bool found = rest.len > 0;
-
-    if (found)
-        utf16_take(&rest, ORDER_BIG, out);
-    if (rest.len)
-        utf8_add(out, UNICODE_REPLACEMENT);
-    buf_free(&units);
-    return found;
-}
-
-/* Takes a string from just after its opening quote. False if it does not end. */
-static bool take_json_string(struct span *json, struct buf *out)
-{
-    static const char letters[] = "bfnrt", meanings[] = "\b\f\n\r\t";
-
-    for (;;) {
-        size_t len = 0;
-
-        while (len < json->len && json->ptr[len] != '"' && json->ptr[len] != '\\')
-            len++;
-        buf_add(out, span_first(*json, len));
-        *json = span_from(*json, len);
-        if (span_take(json, SPAN("\"")))
-            return true;
-        if (json->len < 2)
-            return false;
-        if (take_json_units(json, out))
-            continue;
-        const size_t known = span_index(span_of(letters), json->ptr[1]);
-
-        buf_add_char(out, *(known == NOT_FOUND ? &json->ptr[1] : &meanings[known]));
-        *json = span_from(*json, 2);
     }
+    finder->key_depth = smaller(finder->key_depth, depth);
+    buf_separate(&finder->matches, ",");
+    key_escape_add(&finder->matches, value);
 }
 
-static bool is_in_json_literal(char c)
+/*
+ * Takes a value if its path, which has a NUL before each name, ends in the one asked for. A dot
+ * that the user gave is either a step or part of a name, but a match starts where a name does.
+ */
+static void add_at_path(struct key_finder *finder, const struct key_spec *spec, struct span path,
+                        struct span value)
 {
-    return is_alnum(c) || c == '-' || c == '+' || c == '.';
-}
+    const bool skips_prefixes =
+        spec->syntax == KEY_IN_XML && span_index(buf_span(&spec->name), ':') == NOT_FOUND;
+    size_t at = path.len;
 
-/* A string is a member's name if a colon follows it, and otherwise a value. */
-static void use_json_string(struct key_finder *finder, struct span *json)
-{
-    while (json->len && is_padding(json->ptr[0]))
-        *json = span_from(*json, 1);
-    if (span_take(json, SPAN(":"))) {
-        finder->path.len = finder->parents.items[finder->parents.count - 1];
-        buf_add_char(&finder->path, '.');
-        buf_add(&finder->path, buf_span(&finder->value));
-    } else {
-        offer_at_path(finder, buf_span(&finder->value));
+    /* The name is compared from its end, and last the NUL that must stand before it. */
+    for (size_t i = spec->name.len + 1; i-- > 0;) {
+        const char wanted = (char)(i ? spec->name.ptr[i - 1] : '\0');
+
+        if (at-- == 0)
+            return;
+        if (skips_prefixes && path.ptr[at] == ':')
+            while (path.ptr[at])
+                at--;
+        if (path.ptr[at] != wanted && (path.ptr[at] || wanted != '.'))
+            return;
     }
-}
-
-/* Arrays add nothing to a path, and text outside all brackets is passed over. */
-static void find_in_json(struct key_finder *finder, struct span json)
-{
-    buf_clear(&finder->path);
-    finder->parents.count = 0;
-    while (json.len) {
-        const char c = json.ptr[0];
-        size_t len = 1;
-
-        if (c == '{' || c == '[') {
-            *ARRAY_PUSH(finder->parents) = finder->path.len;
-        } else if (finder->parents.count && (c == '}' || c == ']')) {
-            finder->path.len = finder->parents.items[--finder->parents.count];
-        } else if (finder->parents.count && span_take(&json, SPAN("\""))) {
-            if (!take_json_string(&json, buf_clear(&finder->value)))
-                return;
-            use_json_string(finder, &json);
-            len = 0;
-        } else if (finder->parents.count && is_in_json_literal(c)) {
-            while (len < json.len && is_in_json_literal(json.ptr[len]))
-                len++;
-            /* A number that ends with the text may have been longer. */
-            if (len < json.len && !span_is(span_first(json, len), "null"))
-                offer_at_path(finder, span_first(json, len));
-        }
-        json = span_from(json, len);
+    if (at == 0 && !finder->has_whole_path) {
+        finder->has_whole_path = true;
+        forget_matches_of_spec(finder);
     }
+    if (at == 0 || !finder->has_whole_path)
+        add_match(finder, value, depth_of(path));
 }
 
-/* Namespace prefixes count only if the user gave one. */
-static void visit_element(void *context, const struct property *element)
+/* Each of these two returns whether it read the document to its end. */
+static bool find_in_json(struct key_finder *finder, const struct key_spec *spec, struct span text)
 {
-    struct key_finder *finder = context;
-    const bool wants_prefixes = span_index(buf_span(&finder->name), ':') != NOT_FOUND;
+    struct json_reader *json = &finder->json;
 
-    buf_clear(&finder->path);
-    for (struct span rest = element->name; rest.len;) {
-        struct span name = span_take_until(&rest, '.');
-
-        if (!wants_prefixes && span_index(name, ':') != NOT_FOUND)
-            span_take_until(&name, ':');
-        buf_add_char(&finder->path, '.');
-        buf_add(&finder->path, name);
-    }
-    offer_at_path(finder, element->value);
+    json_start(json, text);
+    for (enum json_kind kind; (kind = json_next(json)) != JSON_END;)
+        if (kind != JSON_ARRAY)
+            add_at_path(finder, spec, buf_span(&json->path),
+                        kind == JSON_STRING || kind == JSON_NUMBER ? buf_span(&json->value)
+                                                                   : NO_SPAN);
+    return !json->is_flawed;
 }
 
-/* The document is read as the content of a property folder. */
-static void find_in_xml(struct key_finder *finder, struct span xml)
+static bool find_in_xml(struct key_finder *finder, const struct key_spec *spec, struct span text)
 {
-    buf_set(&finder->value, SPAN("<payload>"));
-    buf_add(&finder->value, span_from(xml, span_index(xml, '<')));
-    finder->xml.visit = visit_element;
-    finder->xml.context = finder;
-    properties_read_xml(&finder->xml, buf_span(&finder->value));
+    struct xml_reader *xml = &finder->xml;
+
+    for (xml_start(xml, text); xml_next_leaf(xml);)
+        add_at_path(finder, spec, buf_span(&xml->path),
+                    xml->has_unknown_entity ? NO_SPAN : buf_span(&xml->text));
+    return !xml->is_flawed;
 }
 
-static void find_by_regex(struct key_finder *finder, struct span text)
+static struct span matched(struct span text, regmatch_t match)
+{
+    return match.rm_so < 0
+               ? NO_SPAN
+               : span_part(text, (size_t)match.rm_so, (size_t)(match.rm_eo - match.rm_so));
+}
+
+/* Where there is REG_STARTEND, regexec need not measure the rest of a batch for every match. */
+#ifndef REG_STARTEND
+#define REG_STARTEND 0
+#endif
+
+static void find_by_regex(struct key_finder *finder, const struct key_spec *spec, struct span text)
 {
     struct buf *copy = &finder->value;
-    regmatch_t match[2];
 
     buf_set(copy, text);
     for (size_t i = 0; i < copy->len; i++)
         if (copy->ptr[i] == '\0')
             copy->ptr[i] = ' ';
-    if (regexec(&finder->regex, buf_string(copy), 2, match, 0) == 0 && match[1].rm_so >= 0)
-        offer(finder, span_part(buf_span(copy), (size_t)match[1].rm_so,
-                                (size_t)(match[1].rm_eo - match[1].rm_so)));
+    text = span_at(buf_string(copy), text.len);
+    for (struct span rest = text; rest.len;) {
+        const bool starts_line = rest.ptr == text.ptr || rest.ptr[-1] == '\n';
+        regmatch_t match[2] = {{.rm_so = 0, .rm_eo = (regoff_t)rest.len}};
+
+        if (regexec(spec->regex, rest.ptr, 2, match, REG_STARTEND | (starts_line ? 0 : REG_NOTBOL)))
+            return;
+        if (key_trim(matched(rest, match[0])).len)
+            add_match(finder, matched(rest, match[1]), 0);
+        rest = span_from(rest, match[0].rm_eo ? (size_t)match[0].rm_eo : 1);
+    }
 }
 
 /* A property that is there twice has ".2" after its name. */
-static void find_in_properties(struct key_finder *finder, struct span attrs)
+static void find_in_properties(struct key_finder *finder, const struct key_spec *spec,
+                               struct span attrs)
 {
     for (struct span name, value; attrs_next(&attrs, &name, &value);)
-        if (span_take(&name, buf_span(&finder->name)) &&
+        if (span_take(&name, buf_span(&spec->name)) &&
             (name.len == 0 || (span_take(&name, SPAN(".")) && span_all(name, is_digit))))
-            offer(finder, unescape_into(&finder->value, value));
+            add_match(finder, unescape_into(&finder->value, value), 0);
 }
 
 /* The payload as UTF-8, or for KEY_AT that field of it. False if the body is not whole. */
-static bool read_payload(struct key_finder *finder, const struct row *row, struct span *text)
+static bool read_payload(struct key_finder *finder, const struct key_spec *spec,
+                         const struct row *row, struct span *text)
 {
     const struct chain *chain = &finder->message.chain;
 
-    if (finder->syntax != KEY_AT && !row_has(row, ATTR_HEADERS) && row->col[COL_TEXT].len == 0) {
+    if (spec->syntax != KEY_AT && !row_has(row, ATTR_HEADERS) && row->col[COL_TEXT].len == 0) {
         *text = unescape_into(&finder->text, row->col[COL_BODY]);
         if (text->len == span_u64_or(row->col[COL_LENGTH], UINT64_MAX))
             return true;
@@ -289,10 +188,10 @@ static bool read_payload(struct key_finder *finder, const struct row *row, struc
     if (unpack_row(&finder->message, row) != UNPACK_WHOLE || chain->problem)
         return false;
     *text = chain->payload;
-    if (finder->syntax == KEY_AT)
-        *text = text->len < finder->offset + finder->length
+    if (spec->syntax == KEY_AT)
+        *text = text->len < spec->offset + spec->length
                     ? NO_SPAN
-                    : span_part(*text, finder->offset, finder->length);
+                    : span_part(*text, spec->offset, spec->length);
     const enum conversion result =
         codepage_convert(buf_clear(&finder->text), *text, chain->labels.ccsid,
                          encoding_order(chain->labels.encoding));
@@ -302,43 +201,77 @@ static bool read_payload(struct key_finder *finder, const struct row *row, struc
     return true;
 }
 
-static void find_in_payload(struct key_finder *finder, const struct row *row)
+static bool is_readable(const struct key_spec *spec, const struct row *row)
 {
-    struct span text;
-
-    if (!read_payload(finder, row, &text)) {
-        finder->result = KEY_UNREADABLE;
-    } else if (finder->syntax == KEY_IN_JSON) {
-        find_in_json(finder, text);
-    } else if (finder->syntax == KEY_IN_XML) {
-        find_in_xml(finder, text);
-    } else if (finder->syntax == KEY_BY_REGEX) {
-        find_by_regex(finder, text);
-    } else {
-        offer(finder, text);
-    }
-}
-
-struct span key_find(struct key_finder *finder, const struct row *row)
-{
-    finder->result = KEY_ABSENT;
-    finder->has_whole_path = false;
-    if (finder->syntax == KEY_NOT_ASKED)
-        return NO_SPAN;
     /* mqlog-decode -n keeps the properties. */
-    const bool needs_only_properties = finder->syntax == KEY_IN_PROPERTY &&
-                                       !row_has(row, ATTR_MASKED) && !row_has(row, ATTR_NODATA);
+    const bool needs_only_properties =
+        spec->syntax == KEY_IN_PROPERTY && !row_has(row, ATTR_MASKED) && !row_has(row, ATTR_NODATA);
     const char *cause = needs_only_properties ? NULL : missing_body_cause(row);
 
     if (cause)
         warning(&row->place, "the stream has no bodies to find keys in: %s", cause);
-    if (cause || row_has(row, ATTR_ERROR) || row_has(row, ATTR_NODATA))
-        finder->result = KEY_UNREADABLE;
-    else if (finder->syntax == KEY_IN_PROPERTY)
-        find_in_properties(finder, row->col[COL_ATTRS]);
+    return !cause && !row_has(row, ATTR_ERROR) && !row_has(row, ATTR_NODATA);
+}
+
+static enum key_result find_by_spec(struct key_finder *finder, const struct key_spec *spec,
+                                    const struct row *row)
+{
+    struct span text = NO_SPAN;
+    bool is_read_whole = true;
+
+    finder->spec_start = finder->matches.len;
+    finder->has_whole_path = false;
+    forget_matches_of_spec(finder);
+    if (!is_readable(spec, row) ||
+        (spec->syntax != KEY_IN_PROPERTY && !read_payload(finder, spec, row, &text)))
+        return KEY_UNREADABLE;
+    if (spec->syntax == KEY_IN_PROPERTY)
+        find_in_properties(finder, spec, row->col[COL_ATTRS]);
+    else if (spec->syntax == KEY_IN_JSON)
+        is_read_whole = find_in_json(finder, spec, text);
+    else if (spec->syntax == KEY_IN_XML)
+        is_read_whole = find_in_xml(finder, spec, text);
+    else if (spec->syntax == KEY_BY_REGEX)
+        find_by_regex(finder, spec, text);
     else
-        find_in_payload(finder, row);
-    if (finder->result == KEY_FOUND && finder->key.len > KEY_SIZE_LIMIT)
-        finder->result = KEY_UNREADABLE;
-    return finder->result == KEY_FOUND ? buf_span(&finder->key) : NO_SPAN;
+        add_match(finder, text, 0);
+    if (finder->matches.len == finder->spec_start)
+        return KEY_ABSENT;
+    /* A null beside or above the keys is an item without one. Below them it is only a detail. */
+    return is_read_whole && finder->key_depth < finder->blank_depth ? KEY_FOUND : KEY_INCOMPLETE;
+}
+
+static struct span without_repeats(struct buf *keys, struct span matches)
+{
+    struct map seen = {0};
+
+    if (span_index(matches, ',') == NOT_FOUND)
+        return matches;
+    buf_clear(keys);
+    for (struct span key; key_set_next(&matches, &key);) {
+        if (!map_find(&seen, key)) {
+            map_add(&seen, key, 0);
+            buf_separate(keys, ",");
+            buf_add(keys, key);
+        }
+    }
+    map_free(&seen);
+    return buf_span(keys);
+}
+
+struct span key_find(struct key_finder *finder, const struct row *row)
+{
+    bool may_have_more = false;
+
+    buf_clear(&finder->matches);
+    for (size_t i = 0; i < finder->specs.count; i++) {
+        const enum key_result result = find_by_spec(finder, &finder->specs.items[i], row);
+
+        may_have_more |= result == KEY_INCOMPLETE || result == KEY_UNREADABLE;
+    }
+    if (finder->matches.len)
+        finder->result = may_have_more ? KEY_INCOMPLETE : KEY_FOUND;
+    else
+        finder->result = may_have_more ? KEY_UNREADABLE : KEY_ABSENT;
+    return without_repeats(&finder->keys, buf_span(&finder->matches));
 }

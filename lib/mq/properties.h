@@ -2,6 +2,7 @@
 #ifndef MQLOG_MQ_PROPERTIES_H
 #define MQLOG_MQ_PROPERTIES_H
 
+#include "base/xml_reader.h"
 #include "mq/chain.h"
 
 enum property_type { PROPERTY_TEXT, PROPERTY_BYTES, PROPERTY_INTEGER };
@@ -17,15 +18,13 @@ struct property {
 struct property_reader {
     void (*visit)(void *context, const struct property *property);
     void *context;
-    struct buf converted, path, text;
+    struct buf converted;
+    struct xml_reader xml;
 };
 
 /* Each visits what it understands, and returns false if that was not all. */
 bool properties_read_stored(struct property_reader *reader, struct span block);
 bool properties_read_rfh2(struct property_reader *reader, const struct header *rfh2);
-
-/* One folder of an MQRFH2, as UTF-8. */
-bool properties_read_xml(struct property_reader *reader, struct span xml);
 
 void property_reader_free(struct property_reader *reader);
 

@@ -18,7 +18,7 @@ struct query_keys {
 
 static inline bool keys_are_asked(const struct query_keys *keys)
 {
-    return keys->finder.syntax != KEY_NOT_ASKED;
+    return key_finder_is_open(&keys->finder);
 }
 
 /* `argument` is FILE or FILE:COLUMN. False after a failure has been reported. */

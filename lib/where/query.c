@@ -6,6 +6,7 @@
 #include "base/lsn.h"
 #include "base/zone.h"
 #include "ledger/stay_table.h"
+#include "stream/escape.h"
 #include "where/explain.h"
 #include "where/narrow.h"
 #include "where/repeats.h"
@@ -166,14 +167,26 @@ static bool note_message(struct query *query, const struct row *row)
 {
     struct query_keys *keys = &query->keys;
     struct buf *note = &query->note;
-    const struct span key = key_find(&keys->finder, row);
-    const bool matches = (keys->wanted.all.count == 0 || key_lists_have(&keys->wanted, key)) &&
-                         (!search_is_asked(&query->search) || search_matches(&query->search, row));
+    const struct span key_set = key_find(&keys->finder, row);
+    bool is_wanted = keys->wanted.all.count == 0, lists_some = false;
+    bool lists_all = keys->finder.result == KEY_FOUND;
+
+    for (struct span rest = key_set, escaped; key_set_next(&rest, &escaped);) {
+        const struct span key = unescape_into(&keys->unescaped, escaped);
+        const bool is_listed = key_lists_have(&keys->excluded, key);
+
+        is_wanted |= key_lists_have(&keys->wanted, key);
+        lists_some |= is_listed;
+        lists_all &= is_listed;
+    }
+    const bool is_ambiguous = lists_some && !lists_all;
+    const bool matches =
+        is_wanted && (!search_is_asked(&query->search) || search_matches(&query->search, row));
 
     note_flag(note, NOTE_SELECTED, matches && selects_by_content(query));
-    note_flag(note, NOTE_EXCLUDED, key_lists_have(&keys->excluded, key));
-    note_flag(note, NOTE_AMBIGUOUS, keys->finder.result == KEY_AMBIGUOUS);
-    stay_note_key(note, key);
+    note_flag(note, NOTE_EXCLUDED, lists_all);
+    note_flag(note, NOTE_AMBIGUOUS, is_ambiguous);
+    stay_note_key(note, is_ambiguous ? NO_SPAN : key_set);
     if (query->keeps_senders || query->keeps_details)
         stay_note_sender(note, row);
     if (query->keeps_details)

@@ -14,14 +14,14 @@ keys_of() {
     done | script-dump | pipeline - | mqlog-where -k "$spec" -f key
 }
 
-check 'json: finds a member at any depth, and the top one first' -e '4 messages have no key' -e 'in 1 of those' '
+check 'json: finds a member at any depth, and the top one first' -e '3 messages have no key' '
     keys_of json:ref "body={\"a\":[{\"ref\"%20:%20\"P\\u00e9\\/1\"}]}" "body={\"x\":{\"ref\":\"B\"},\"ref\":12}" \
         "body={\"note\":\"\\\"ref\\\":\\\"C\\\"\",\"xref\":\"D\",\"v\":\"ref\"}" "body=[{\"ref\":\"E\"},{\"ref\":\"F\"}]" \
         "body={\"ref\":null}" "body={\"ref\":\"PAY-7" "body={\"ref\":\"%20a%20b%20\"}"' <<'EOT'
 Pé/1
 12
 -
--
+E,F
 -
 -
 a b
