@@ -173,7 +173,7 @@ static void amend_time(struct joint *joint, struct row_facts *facts, struct amen
 /* Gives the record to the model. Returns whether that finds log missing before it. */
 static bool add_to_model(struct joint *joint, const struct row_facts *facts)
 {
-    struct model *model = &joint->log->model;
+    struct model *model = &joint->night->model;
     const uint64_t holes = model->holes;
 
     model_add(model, facts);
@@ -194,7 +194,7 @@ static void add_record(void *context, struct row_facts *facts)
 {
     struct joint *joint = context;
     struct night *night = joint->night;
-    const uint64_t before = joint->log->model.last.pos;
+    const uint64_t before = joint->night->model.last.pos;
 
     if (facts->op == OP_INFLIGHT || facts->pos <= joint->end || joint->is_refused)
         return;
@@ -224,7 +224,8 @@ static void check_ends(struct joint *joint)
 {
     const struct audit_trail *trail = joint->trail;
     const struct log *log = joint->log;
-    const bool can_be_measured = log->model.last.is_measured && !log->model.last.is_unreadable;
+    const bool can_be_measured =
+        joint->night->model.last.is_measured && !joint->night->model.last.is_unreadable;
 
     if (log->last_pos < trail->first_pos)
         refuse_other_log(joint, log->last_pos, "it ends before the trail begins");
@@ -281,19 +282,19 @@ bool night_join(struct night *night, struct audit_trail *trail)
     struct log *log = streams->logs.items[0];
     struct joint joint = {.night = night, .trail = trail, .log = log};
 
-    log->model.watcher = ledger_watch(&night->ledger, log);
+    ledger_watch(&night->ledger, log, &night->model);
     trail_read(trail, &night->ledger);
     trail_recover(trail);
     joint.is_refused = !shares_qmgr(&joint);
     joint.start = log->streams.items[0]->start;
-    joint.end = log->model.last.pos;
+    joint.end = night->model.last.pos;
     joint.floor.time = trail->last_time;
 
     log_read(streams, log, (struct facts_consumer){survey, &joint});
     if (trail->runs)
         check_ends(&joint);
     joint.to_add = count_to_add(&joint);
-    log_tell_names(log, &log->model);
+    model_learn_names(&night->model, log);
     log_read(streams, log, (struct facts_consumer){add_record, &joint});
     if (!joint.is_refused)
         note_ends(&joint);

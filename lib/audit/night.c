@@ -82,16 +82,16 @@ static void write_stream(struct night *night, struct outfile *file)
         ledger_load_row(&night->ledger, &found, &row);
         if (amended < night->amendments.count && amendments[amended].pos == row.pos)
             amend(&row, &amendments[amended++], &time);
-        if (row.pos == log->model.last.pos && !row_has(&row, ATTR_LAST))
+        if (row.pos == night->model.last.pos && !row_has(&row, ATTR_LAST))
             row_set_attr(&row, ATTR_LAST, SPAN("yes"));
         if (log->qmgr.len && !row_has(&row, ATTR_QMGR))
             row_set_attr(&row, ATTR_QMGR, log->qmgr);
         table_put_row(&table, &row);
     }
-    row_start(&row, OP_TOTAL, log->model.last.pos + 1, &pos);
+    row_start(&row, OP_TOTAL, night->model.last.pos + 1, &pos);
     row_set_attr(&row, ATTR_QMGR, log->qmgr);
     row_set_number(&row, ATTR_ROWS, night->added);
-    if (model_joins_fail(&log->model, NULL))
+    if (model_joins_fail(&night->model, NULL))
         row_set_attr(&row, ATTR_JOINS, SPAN("broken"));
     table_put_row(&table, &row);
     table_free(&table);
@@ -129,7 +129,7 @@ void night_write(struct night *night, struct audit_trail *trail)
     trail_begin_run(trail);
     bool *is_open = trail_save(trail, &night->ledger, &state);
 
-    model_finish(&night->ledger.log->model, WHY_NONE);
+    model_finish(&night->model, WHY_NONE);
     write_stream(night, &trail->files[RUN_STREAM]);
     write_stays(&night->ledger, is_open, trail);
     free(is_open);
@@ -142,7 +142,8 @@ void night_write(struct night *night, struct audit_trail *trail)
 void night_free(struct night *night)
 {
     if (night->ledger.log && night->added == 0)
-        model_finish(&night->ledger.log->model, WHY_NONE); /* which frees the stays loaded */
+        model_finish(&night->model, WHY_NONE); /* which frees the stays loaded */
+    model_free(&night->model);
     ledger_free(&night->ledger);
     key_finder_free(&night->keys);
     buf_free(&night->note);

@@ -25,6 +25,7 @@ struct night {
     struct key_finder keys;
 
     struct ledger ledger;
+    struct model model;
     struct buf note, words;
     uint64_t added, damaged;
     ARRAY(struct amendment) amendments; /* in log order */

@@ -164,7 +164,7 @@ static int by_put(const void *a, const void *b)
 
 static struct snapshot snapshot_open(struct ledger *ledger, struct state_file *file)
 {
-    struct snapshot snapshot = {.file = file, .ledger = ledger, .model = &ledger->log->model};
+    struct snapshot snapshot = {.file = file, .ledger = ledger, .model = ledger->model};
 
     model_line(file, snapshot.model);
     add_queue(&snapshot, &snapshot.model->no_queue);

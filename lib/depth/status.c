@@ -290,7 +290,7 @@ static void on_step(void *context, const struct step *step)
     if (!queue || (!moves && queue->queue && queue->queue != step->queue))
         return;
     if (queue->queue != step->queue && (facts->op != OP_MSG || !queue->queue)) {
-        queue->model = &depth->log->model;
+        queue->model = depth->model;
         queue->queue = step->queue;
     }
     if (step->slot_doubt) {
@@ -320,9 +320,9 @@ static void on_operation_end(void *context, const struct operation *operation, e
 
     if (!queue || depth->phase == WINDOW_PASSED)
         return;
-    if (outcome == OUTCOME_UNKNOWN && (depth->log->model.now || !depth->log->model.is_filtered))
+    if (outcome == OUTCOME_UNKNOWN)
         set_doubt(queue, txn ? txn->why : WHY_DAMAGE, false);
-    if (!depth->log->model.now) /* the figures stay as the last record left them */
+    if (!depth->model->now) /* the figures stay as the last record left them */
         return;
     if (txn) {
         touch(depth, queue);
@@ -347,7 +347,7 @@ static void on_stay_leaving(void *context, struct stay *stay)
     struct depth *depth = context;
     struct resident *resident = stay->view;
 
-    if (!resident || !depth->log->model.now || depth->phase == WINDOW_PASSED)
+    if (!resident || !depth->model->now || depth->phase == WINDOW_PASSED)
         return;
     struct queue_status *queue = resident->queue;
 
@@ -395,14 +395,16 @@ bool depth_replay(struct depth *depth)
                                           .context = depth};
 
     streams_finish(&depth->streams);
+    depth->models = memory_zeroed(depth->streams.logs.count, sizeof *depth->models);
     if (!streams_are_one_log(&depth->streams) || !settle_window(depth))
         return false;
     for (size_t i = 0; i < depth->streams.logs.count; i++) {
-        depth->log = depth->streams.logs.items[i];
+        depth->model = &depth->models[i];
+        depth->model->watcher = watcher;
         MAP_EACH (queue, &depth->queues, struct queue_status)
             if (!queue->queue && depth->phase != WINDOW_PASSED)
-                queue->model = &depth->log->model;
-        log_replay(&depth->streams, depth->log, watcher);
+                queue->model = depth->model;
+        model_replay(depth->model, &depth->streams, depth->streams.logs.items[i]);
     }
     return true;
 }
@@ -419,7 +421,7 @@ void depth_finish(struct depth *depth)
                     SPAN_ARG(queue->name));
     }
     for (size_t i = 0; i < depth->streams.logs.count && depth->phase != WINDOW_PASSED; i++)
-        if (depth->streams.logs.items[i]->why && !depth->streams.logs.items[i]->model.is_filtered)
+        if (depth->streams.logs.items[i]->why)
             depth->why = depth->streams.logs.items[i]->why;
     streams_warn(&depth->streams,
                  depth->why ? "the depths at the end are not known" : "depths may be wrong");
@@ -440,5 +442,8 @@ void depth_free(struct depth *depth)
     map_free(&depth->chosen);
     map_free(&depth->queues);
     free(depth->touched.items);
+    for (size_t i = 0; depth->models && i < depth->streams.logs.count; i++)
+        model_free(&depth->models[i]);
+    free(depth->models);
     streams_free(&depth->streams);
 }

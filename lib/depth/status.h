@@ -5,7 +5,7 @@
 #ifndef MQLOG_DEPTH_STATUS_H
 #define MQLOG_DEPTH_STATUS_H
 
-#include "log/streams.h"
+#include "model/model.h"
 #include "stream/period.h"
 
 struct resident;
@@ -51,7 +51,7 @@ struct depth {
 
     struct map queues; /* in the order met */
     struct streams streams;
-    struct log *log;
+    struct model *models, *model; /* one for each log, and the one at work */
     ARRAY(struct queue_status *) touched;
     bool saw_unnamed_queue;
     uint64_t estimates;

@@ -22,6 +22,7 @@ struct open_entry *ledger_open_entry(struct ledger *ledger, struct stay *stay, s
     struct ledger_entry *entry = &open->entry;
 
     entry->log = ledger->log;
+    entry->model = ledger->model;
     entry->queue = stay->queue;
     entry->qmgr = ledger->log->qmgr;
     entry->put = entry->get = open->purge = no_event;
@@ -68,6 +69,7 @@ static void note_row(struct ledger *ledger, const struct step *step, const struc
     row.kept = step->facts->kept;
     row.index = open ? open->number : NOT_FOUND;
     row.log = ledger->log;
+    row.model = ledger->model;
     row.queue = step->queue;
     row.txn = txn_of(step);
     row.serial = step->txn ? step->txn->serial : UINT64_MAX;
@@ -125,7 +127,7 @@ static void on_operation_end(void *context, const struct operation *operation, e
                              const struct transaction *txn)
 {
     const struct ledger *ledger = context;
-    const struct row_facts *now = ledger->log->model.now;
+    const struct row_facts *now = ledger->model->now;
     struct open_entry *open = operation->stay ? operation->stay->view : NULL;
 
     if (!open)
@@ -203,7 +205,8 @@ static bool may_change_later(const struct ledger *ledger, const struct ledger_en
         const struct log *later = ledger->streams.logs.items[i];
 
         if (log_may_go_on_in(entry->log, later) &&
-            (is_pending || queues_have_one_like(&later->model.queues, entry->queue)))
+            (is_pending ||
+             queues_have_one_like(&ledger_model(ledger, later)->queues, entry->queue)))
             return true;
     }
     return false;
@@ -214,7 +217,7 @@ static void review_fate(const struct ledger *ledger, struct ledger_entry *entry)
 {
     if (entry->is_from_file || entry->fate == FATE_PUT_ROLLEDBACK)
         return;
-    if (entry->fate != FATE_PUT_PENDING && model_joins_fail(&entry->log->model, entry->queue)) {
+    if (entry->fate != FATE_PUT_PENDING && model_joins_fail(entry->model, entry->queue)) {
         entry->fate = FATE_UNKNOWN;
         entry->why = WHY_JOINS;
         entry->is_gone = false;
@@ -322,23 +325,25 @@ static void order_by_arrival(struct ledger *ledger)
     rewrite_in_order(ledger);
 }
 
-struct model_watcher ledger_watch(struct ledger *ledger, struct log *log)
+void ledger_watch(struct ledger *ledger, struct log *log, struct model *model)
 {
+    ledger->model = model;
     ledger->log = log;
     ledger->entries.memory_limit = 4 * MIB;
     ledger->rows.memory_limit = ledger->backouts.memory_limit = ledger->strays.memory_limit =
         2 * MIB;
-    return (struct model_watcher){.step = on_step,
-                                  .operation_ends = on_operation_end,
-                                  .stay_leaves = on_stay_leaving,
-                                  .stay_ends = on_stay_end,
-                                  .view_size = sizeof(struct open_entry),
-                                  .context = ledger};
+    model->watcher = (struct model_watcher){.step = on_step,
+                                            .operation_ends = on_operation_end,
+                                            .stay_leaves = on_stay_leaving,
+                                            .stay_ends = on_stay_end,
+                                            .view_size = sizeof(struct open_entry),
+                                            .context = ledger};
 }
 
 void ledger_build(struct ledger *ledger)
 {
     streams_finish(&ledger->streams);
+    ledger->models = memory_zeroed(ledger->streams.logs.count, sizeof *ledger->models);
     for (size_t i = 0; i < ledger->streams.logs.count; i++) {
         struct log *log = ledger->streams.logs.items[i];
 
@@ -346,7 +351,8 @@ void ledger_build(struct ledger *ledger)
             warning(NULL, "the dump was made without message data, so ids, content and dead "
                           "letters cannot be seen: dump again without -d");
         ledger->needs_sorting |= ledger_count(ledger) > 0;
-        log_replay(&ledger->streams, log, ledger_watch(ledger, log));
+        ledger_watch(ledger, log, ledger_model(ledger, log));
+        model_replay(ledger->model, &ledger->streams, log);
     }
     spool_free(&ledger->streams.facts);
     if (ledger->needs_sorting)
@@ -374,7 +380,7 @@ void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, stru
         return;
     const enum outcome outcome = found->serial == UINT64_MAX
                                      ? found->outcome
-                                     : model_outcome(&found->log->model, found->serial, &why);
+                                     : model_outcome(found->model, found->serial, &why);
 
     annotate_queue(row, found->queue);
     row->col[COL_TXN] = txn_format(&ledger->texts.txn, found->txn);
@@ -400,7 +406,7 @@ bool ledger_next_stray(struct ledger *ledger, struct stray_get *get)
 bool ledger_has_unnamed_queue(const struct ledger *ledger)
 {
     for (size_t i = 0; i < ledger->streams.logs.count; i++)
-        LIST_EACH (queue, &ledger->streams.logs.items[i]->model.queues.all, struct queue, link)
+        LIST_EACH (queue, &ledger->models[i].queues.all, struct queue, link)
             if (!queue->name)
                 return true;
     return false;
@@ -408,6 +414,9 @@ bool ledger_has_unnamed_queue(const struct ledger *ledger)
 
 void ledger_free(struct ledger *ledger)
 {
+    for (size_t i = 0; ledger->models && i < ledger->streams.logs.count; i++)
+        model_free(&ledger->models[i]);
+    free(ledger->models);
     streams_free(&ledger->streams);
     free(ledger->offsets.items);
     free(ledger->index_of);

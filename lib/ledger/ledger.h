@@ -8,7 +8,7 @@
 #define MQLOG_LEDGER_LEDGER_H
 
 #include "ledger/annotate.h"
-#include "log/streams.h"
+#include "model/model.h"
 
 /* A put, a get or a purge, and the end of its transaction. */
 struct stay_event {
@@ -29,6 +29,7 @@ struct backouts {
 
 struct ledger_entry {
     const struct log *log;
+    const struct model *model; /* of that log */
     const struct queue *queue;
     struct span qmgr; /* escaped */
     struct message_ids ids;
@@ -67,7 +68,9 @@ struct ledger {
     struct streams streams;
     ARRAY(uint64_t) offsets; /* of the entries */
 
-    struct log *log; /* the one being replayed */
+    struct model *models; /* one for each log */
+    struct log *log;      /* the one being replayed, and its model */
+    struct model *model;
     struct spool entries, backouts, rows, strays;
     uint64_t next_row, next_stray;
     uint32_t *index_of; /* by order of making, if that is not the order of arrival */
@@ -80,11 +83,16 @@ struct ledger {
 void ledger_build(struct ledger *ledger);
 
 /* In place of that, for a program that runs one log through its model by itself. */
-struct model_watcher ledger_watch(struct ledger *ledger, struct log *log);
+void ledger_watch(struct ledger *ledger, struct log *log, struct model *model);
 
 /* For audit/snapshot.c. The entry becomes the stay's `view`. */
 struct open_entry *ledger_open_entry(struct ledger *ledger, struct stay *stay, struct span note);
 struct span ledger_open_note(struct ledger *ledger, const struct open_entry *open);
+
+static inline struct model *ledger_model(const struct ledger *ledger, const struct log *log)
+{
+    return &ledger->models[log->number];
+}
 
 static inline size_t ledger_count(const struct ledger *ledger)
 {
@@ -103,6 +111,7 @@ struct ledger_row {
     uint64_t kept;
     size_t index; /* of its stay; NOT_FOUND if it has none */
     struct log *log;
+    struct model *model;
     const struct queue *queue;
     uint64_t txn, serial; /* `serial` is that of the transaction, or UINT64_MAX */
     enum outcome outcome;

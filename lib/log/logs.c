@@ -1,4 +1,5 @@
 /* Decides which streams are parts of one log, and runs each log through the model. */
+#include "base/lsn.h"
 #include "log/cursor.h"
 #include "log/floor.h"
 
@@ -113,12 +114,12 @@ static void add_to_log(struct log *log, struct stream *stream)
         log->last_time = stream->last_time;
 
     /* Where rows have their sizes, the model finds for itself which of them are missing. */
-    log->model.is_filtered |= stream->records && !stream->is_measured && !has_all_rows(stream);
-    log->model.has_broken_joins |= stream->has_broken_joins;
+    log->is_filtered |= stream->records && !stream->is_measured && !has_all_rows(stream);
+    log->has_broken_joins |= stream->has_broken_joins;
     if (stream->is_disordered || log->why == WHY_ORDER)
         log->why = WHY_ORDER;
     else if (stream->records)
-        log->why = log->model.is_filtered ? WHY_FILTERED : log->ends_with->why;
+        log->why = log->is_filtered ? WHY_FILTERED : log->ends_with->why;
 }
 
 static int by_start(const void *a, const void *b)
@@ -216,19 +217,6 @@ void streams_finish(struct streams *streams)
     ARRAY_SORT(streams->logs, by_number);
     for (size_t i = 0; i < streams->logs.count; i++)
         streams->logs.items[i]->number = i;
-}
-
-void log_tell_names(const struct log *log, struct model *model)
-{
-    for (size_t i = 0; i < log->streams.count; i++) {
-        MAP_EACH (pair, &log->streams.items[i]->names, void) {
-            const bool is_purge = span_index(map_key(pair), '\t') != NOT_FOUND;
-            struct row_facts facts = {.op = is_purge ? OP_PURGE : OP_OTHER, .queue = map_key(pair)};
-
-            facts.qid = span_take_until(&facts.queue, is_purge ? '\t' : ' ');
-            queues_find(&model->queues, &facts);
-        }
-    }
 }
 
 /* The cursors of the streams that reach the record at hand. */
@@ -397,25 +385,4 @@ void log_read(struct streams *streams, const struct log *log, struct facts_consu
     }
     free(merger.cursors.items);
     pass_on_all(streams, log->ends_with, CURSOR_UNFINISHED, &out);
-}
-
-static void add_to_model(void *model, struct row_facts *facts)
-{
-    model_add(model, facts);
-}
-
-void log_replay(struct streams *streams, struct log *log, struct model_watcher watcher)
-{
-    log->model.watcher = watcher;
-    log_tell_names(log, &log->model);
-    log_read(streams, log, (struct facts_consumer){add_to_model, &log->model});
-    if (log->why == WHY_CUT && log->model.blind.why == WHY_FILTERED)
-        log->why = WHY_FILTERED;
-    model_finish(&log->model, log->why);
-    MAP_EACH (name, &log->model.queues.by_name, struct queue_name)
-        if (name->is_shared)
-            warning(NULL,
-                    "several queues are called %.*s, which may only mean that their names are not "
-                    "known: they are kept apart, and mqlog-records -c names them",
-                    SPAN_ARG(map_key(name)));
 }

@@ -174,7 +174,6 @@ void streams_free(struct streams *streams)
         free(streams->all.items[i]);
     }
     for (size_t i = 0; i < streams->logs.count; i++) {
-        model_free(&streams->logs.items[i]->model);
         free(streams->logs.items[i]->streams.items);
         free(streams->logs.items[i]);
     }

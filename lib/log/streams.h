@@ -3,12 +3,13 @@
  * name from its first record on, it is known whether rows are missing, and streams of one log can
  * be put together in any order. The facts of the rows wait in TMPDIR.
  *
- * Call streams_add for each row, streams_finish, and then log_replay for each of `logs`.
+ * Call streams_add for each row, streams_finish, and then log_read for each of `logs`.
  */
 #ifndef MQLOG_LOG_STREAMS_H
 #define MQLOG_LOG_STREAMS_H
 
-#include "model/model.h"
+#include "base/map.h"
+#include "log/facts.h"
 #include "stream/backlog.h"
 
 struct spooled_record {
@@ -41,7 +42,7 @@ struct log {
     moment first_time, last_time;
     const struct stream *ends_with;
     enum why why; /* why it may not reach the end of the dump */
-    struct model model;
+    bool is_filtered, has_broken_joins;
 };
 
 /* Set the first member, and zero the rest. */
@@ -81,12 +82,6 @@ struct facts_consumer {
 
 /* Gives the log's MSG rows, then each of its records once and in order, then its INFLIGHT rows. */
 void log_read(struct streams *streams, const struct log *log, struct facts_consumer out);
-
-/* Lets a model know the queues' names before it has the records that give them. */
-void log_tell_names(const struct log *log, struct model *model);
-
-/* Runs the log through its model, to the end. */
-void log_replay(struct streams *streams, struct log *log, struct model_watcher watcher);
 
 /* `kept` is from the row's facts. The row is good until the next call. */
 void streams_row(struct streams *streams, uint64_t kept, struct row *row);

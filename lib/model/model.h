@@ -10,6 +10,7 @@
 
 #include "base/lsn.h"
 #include "base/spool.h"
+#include "log/streams.h"
 #include "model/queues.h"
 
 enum fate {
@@ -182,6 +183,12 @@ void model_add(struct model *model, const struct row_facts *facts);
  */
 void model_finish(struct model *model, enum why why);
 void model_free(struct model *model);
+
+/* Lets the model know the queues' names before it has the records that give them. */
+void model_learn_names(struct model *model, const struct log *log);
+
+/* In place of model_add and model_finish: runs all of a log that has been gathered. */
+void model_replay(struct model *model, struct streams *streams, struct log *log);
 
 /* Whether the last record shows that the dump ended with it. Rows of release 1.0.0 cannot say. */
 static inline bool model_saw_the_end(const struct model *model)

@@ -121,12 +121,12 @@ void tracker_add_log(struct tracker *tracker, struct streams *streams, const str
 
     tracker->streams = streams;
     tracker->row = &row;
-    tracker->model.has_broken_joins |= log->model.has_broken_joins;
     if (log->first_pos) {
         buf_set(&tracker->qmgr, log->qmgr);
         tracker->ending = log->ends_with->has_outcomes ? log->why : WHY_NONE;
     }
-    log_tell_names(log, &tracker->model);
+    model_learn_names(&tracker->model, log);
+    tracker->model.is_filtered = false;
     streams_row(streams, log->streams.items[0]->kept_from + 1, &row);
     if (row.op == OP_HEADER) /* one is enough */
         track(tracker, &row, &(struct row_facts){.op = OP_HEADER});

@@ -153,7 +153,7 @@ static void on_step(void *context, const struct step *step)
     if (units->first_time == NO_MOMENT)
         units->first_time = time;
     if (facts->op == OP_TXNTABLE) {
-        LIST_EACH (txn, &units->log->model.open, struct transaction, link)
+        LIST_EACH (txn, &units->model.open, struct transaction, link)
             if (!txn->view && !txn->has_records)
                 open_unit(txn,
                           txn->first_pos < units->log->first_pos ? units->first_time : units->now);
@@ -186,9 +186,10 @@ void units_finish(struct units *units)
     for (size_t i = 0; i < units->streams.logs.count; i++) {
         units->log = units->streams.logs.items[i];
         units->first_time = units->now = NO_MOMENT;
-        log_replay(&units->streams, units->log,
-                   (struct model_watcher){
-                       .step = on_step, .transaction_ends = on_transaction_end, .context = units});
+        units->model = (struct model){
+            .watcher = {.step = on_step, .transaction_ends = on_transaction_end, .context = units}};
+        model_replay(&units->model, &units->streams, units->log);
+        model_free(&units->model);
     }
     streams_free(&units->streams);
     buf_free(&units->note);

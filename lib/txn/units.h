@@ -2,7 +2,7 @@
 #ifndef MQLOG_TXN_UNITS_H
 #define MQLOG_TXN_UNITS_H
 
-#include "log/streams.h"
+#include "model/model.h"
 #include "stream/period.h"
 #include "stream/table.h"
 
@@ -21,6 +21,7 @@ struct units {
 
     struct streams streams;
     struct log *log;
+    struct model model;
     moment first_time, now;
     struct buf note;
 };

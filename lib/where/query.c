@@ -324,7 +324,7 @@ static bool has_chosen_queue(const struct query *query)
     const struct streams *streams = &query->ledger.streams;
 
     for (size_t i = 0; i < streams->logs.count; i++)
-        LIST_EACH (queue, &streams->logs.items[i]->model.queues.all, struct queue, link)
+        LIST_EACH (queue, &query->ledger.models[i].queues.all, struct queue, link)
             if (queue_set_has(&query->queues, queue_label(queue)))
                 return true;
     return false;

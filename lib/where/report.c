@@ -98,7 +98,7 @@ void story_rows_print(struct query *query, struct table *table)
             ledger_read(ledger, found.index, &stay);
             row_set_attr(&row, ATTR_KEY, stay_noted(&stay, ATTR_KEY));
         }
-        if (found.queue && model_joins_fail(&found.log->model, found.queue))
+        if (found.queue && model_joins_fail(found.model, found.queue))
             row_set_attr(&row, ATTR_JOINS, SPAN("broken")); /* the signs of it are left behind */
         table_put_row(table, &row);
         if (transaction && (row.op == OP_COMMIT || row.op == OP_ROLLBACK))

@@ -76,12 +76,11 @@ static void index_stay(struct trails *trails, size_t index, const struct ledger_
     stay_index_add(&trails->index, hash_of_txn(stay, &stay->put, AS_PUT_TXN), index);
 }
 
-static uint64_t last_unseen_put(const struct log *log)
+static uint64_t last_unseen_put(const struct log *log, const struct model *model)
 {
-    const struct model *model = &log->model;
     uint64_t pos = model->blind.total.puts ? model->blind.last_pos : 0;
 
-    if (log->why != WHY_NONE || model->is_filtered || log->ends_with->lacks_data)
+    if (log->why != WHY_NONE || log->ends_with->lacks_data)
         return UINT64_MAX;
     LIST_EACH (queue, &model->queues.all, struct queue, link)
         if (queue->blind.total.puts && queue->blind.last_pos > pos)
@@ -96,7 +95,8 @@ void trails_open(struct trails *trails, struct ledger *ledger)
     trails->ledger = ledger;
     trails->unseen_until = memory_zeroed(ledger->streams.logs.count + 1, sizeof(uint64_t));
     for (size_t i = 0; i < ledger->streams.logs.count; i++)
-        trails->unseen_until[i] = last_unseen_put(ledger->streams.logs.items[i]);
+        trails->unseen_until[i] =
+            last_unseen_put(ledger->streams.logs.items[i], &ledger->models[i]);
     stay_index_expect(&trails->index, ledger_count(ledger) * 3);
     for (size_t i = 0; i < ledger_count(ledger); i++) {
         ledger_read(ledger, i, &stay);

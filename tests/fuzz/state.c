@@ -26,13 +26,14 @@ static struct buf load_and_save(struct span state)
     struct audit_trail trail = {0};
     struct ledger ledger = {0};
     struct log log = {0};
+    struct model model = {0};
     struct spool written = {.memory_limit = 16 * MIB};
     struct ledger_entry entry;
     struct state_file file;
     struct source source;
     struct buf saved = {0};
 
-    log.model.watcher = ledger_watch(&ledger, &log);
+    ledger_watch(&ledger, &log, &model);
     source_open_memory(&source, "state", state);
     trail_load(&trail, &ledger, &source);
     source_close(&source);
@@ -44,12 +45,12 @@ static struct buf load_and_save(struct span state)
     buf_add_string(&saved, "sums\n");
     add_sum(&saved);
 
-    model_finish(&log.model, WHY_NONE);
+    model_finish(&model, WHY_NONE);
     for (size_t i = 0; i < ledger_count(&ledger); i++)
         ledger_read(&ledger, i, &entry);
     buf_free(&file.line);
     spool_free(&written);
-    model_free(&log.model);
+    model_free(&model);
     ledger_free(&ledger);
     trail_free(&trail);
     return saved;

@@ -402,22 +402,23 @@ static struct row_facts random_record(uint64_t *seed, uint64_t pos)
 /* Describes every stay in `out`, and returns how many were parked at the end. */
 static size_t list_random_stays(struct buf *out, bool parks)
 {
-    struct log log = {.model.parking.is_eager = parks};
+    struct log log = {0};
+    struct model model = {.parking.is_eager = parks};
     struct ledger ledger = {0};
     struct ledger_entry entry;
     uint64_t seed = state;
 
-    log.model.watcher = ledger_watch(&ledger, &log);
+    ledger_watch(&ledger, &log, &model);
     for (uint64_t pos = 10000; pos < 5000000; pos += 1000) {
         const struct row_facts facts = random_record(&seed, pos);
 
-        model_add(&log.model, &facts);
+        model_add(&model, &facts);
     }
-    const size_t parked = log.model.parking.parked_count;
+    const size_t parked = model.parking.parked_count;
 
-    model_finish(&log.model, WHY_NONE);
-    log.model.displaced = log.model.stray_gets = 0; /* which would make every fate UNKNOWN */
-    LIST_EACH (queue, &log.model.queues.all, struct queue, link)
+    model_finish(&model, WHY_NONE);
+    model.displaced = model.stray_gets = 0; /* which would make every fate UNKNOWN */
+    LIST_EACH (queue, &model.queues.all, struct queue, link)
         queue->displaced = 0;
     buf_clear(out);
     for (size_t i = 0; i < ledger_count(&ledger); i++) {
@@ -429,7 +430,7 @@ static size_t list_random_stays(struct buf *out, bool parks)
         buf_add(out, KEY_OF(shown));
         buf_add(out, KEY_OF(entry.ids));
     }
-    model_free(&log.model);
+    model_free(&model);
     ledger_free(&ledger);
     return parked;
 }
