@@ -10,13 +10,13 @@
 static const struct program program = {
     .name = "mqlog-route",
     .options = "gs",
-    .usage = "mqlog-route [-g | -s] [file ...]\n"
+    .usage = "mqlog-route [-g | -s] [-q QUEUE] [-W FROM,TO] [-z ZONE] [FILE ...]\n"
              "Shows the hops and delays of traced messages, from a dump, a message file, a\n"
              "stream or the text of dspmqrte.\n"
              "  -g  write the topology that was used, as Graphviz text\n"
              "  -s  print a row for each link over all routes, slowest first\n"
              "example: dspmqrte -m QM1 -q PAY.IN -v all | mqlog-route -H",
-    .takes = TAKES_FILTER,
+    .takes = TAKES_REPORT,
 };
 
 static void add_row(void *messages, struct row *row)
@@ -29,11 +29,11 @@ static void read_text(void *routes, struct source *source)
     dspmqrte_read(routes, source);
 }
 
-static void report_nothing_found(uint64_t requests)
+static void report_nothing_found(bool has_routes, uint64_t requests)
 {
-    if (status_now() == STATUS_FAILED)
-        return;
-    if (requests)
+    if (has_routes)
+        inform(NULL, "no route has that queue or time");
+    else if (requests)
         inform(NULL,
                "no activities were found, only %" PRIu64 " trace-route message%s without any: "
                "read the reports on the reply queue or on SYSTEM.ADMIN.ACTIVITY.QUEUE",
@@ -68,11 +68,14 @@ int main(int argc, char **argv)
     struct message_reader messages = {.routes = &routes};
     struct row_reader reader = {.is_for_report = true,
                                 .route_text = {dspmqrte_recognises, read_text, &routes}};
+    struct map queues = {0};
+    struct period window = {0};
     struct table *table = NULL;
     const char *argument;
     int mode = 0;
 
     cli_start(&program, argc, argv);
+    cli_select_into(&queues, &window);
     for (int option; (option = cli_option(&argument));)
         cli_set_mode(&mode, option);
     if (mode == 'g')
@@ -82,8 +85,12 @@ int main(int argc, char **argv)
 
     cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &messages});
     routes_finish(&routes);
+    const bool has_routes = routes.all.count > 0;
+
+    if (has_routes && !routes_select(&routes, &queues, &window))
+        cli_give_up();
     if (routes.all.count == 0)
-        report_nothing_found(messages.requests);
+        report_nothing_found(has_routes, messages.requests);
     else if (mode)
         print_links(&routes, table);
     else
@@ -91,5 +98,6 @@ int main(int argc, char **argv)
 
     messages_free(&messages);
     routes_free(&routes);
+    map_free(&queues);
     return cli_finish();
 }

@@ -24,6 +24,11 @@ static int finish(struct tracker *tracker)
         cli_give_up();
     tracker_finish(tracker, status_now() != STATUS_FAILED);
     units_finish(&units);
+    if ((cli_was_given('q') || cli_was_given('W')) && units.listed == 0 &&
+        status_now() != STATUS_FAILED) {
+        inform(NULL, "no unit of work has that queue or time");
+        status_raise(STATUS_NO);
+    }
     return cli_finish();
 }
 

@@ -179,11 +179,14 @@ static bool read_part(struct row_reader *reader, struct source *source)
     source->line_limit = SOURCE_LINE_LIMIT;
     if (kind == INPUT_ROUTE_TEXT && reader->route_text.read) {
         reader->route_text.read(reader->route_text.context, source);
-    } else if (kind != INPUT_UNKNOWN) {
+        return true;
+    }
+    if (kind != INPUT_UNKNOWN) {
         cli_show_progress();
         return input_read_kind(stages_maker(&reader->stages, cli_source_qmgr()), source, kind,
                                &other.stray);
-    } else if (!report_broken_row(&other) && other.stray.place.line) {
+    }
+    if (!report_broken_row(&other) && other.stray.place.line) {
         failure(&other.stray.place,
                 "this is no dump, message file%s or stream of %d columns; the first line is "
                 "\"%s\": give the dump or whole rows, and choose columns last, with -f or cut",

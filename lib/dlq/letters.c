@@ -1,5 +1,7 @@
 #include "dlq/letters.h"
 
+#include <inttypes.h>
+
 #include "dlq/pattern.h"
 #include "mq/constants.h"
 #include "stream/escape.h"
@@ -23,15 +25,40 @@ struct destination destination_of(const struct row *row)
     return (struct destination){span_take_until(&uri, '?'), qmgr};
 }
 
+/* A PutTime is when the message was first sent, so the header's time is better. */
+moment time_of_death(const struct row *row)
+{
+    const moment time = moment_parse(row->col[COL_TIME]);
+
+    if (time != NO_MOMENT && !row_assumes(row, ASSUMED_PUTTIME))
+        return time;
+    const moment in_header = moment_parse(attrs_find(row->col[COL_ATTRS], SPAN("dlh.puttime")));
+
+    return in_header != NO_MOMENT ? in_header : time;
+}
+
 void letters_open(struct letters *letters, struct row_consumer out)
 {
     letters->out = out;
+    letters->span = NO_WINDOW;
     letters->ledger.only_kept_puts = true;
 }
 
 static bool is_dead_letter(const struct letters *letters, const struct row *row)
 {
-    return row_has_dlh(row) || map_find(&letters->backout_queues, row->col[COL_QUEUE]);
+    return row_has_dlh(row) || (map_count(&letters->backout_queues) &&
+                                queue_set_has(&letters->backout_queues, row->col[COL_QUEUE]));
+}
+
+static bool is_in_window(struct letters *letters, const struct row *row)
+{
+    if (!letters->window.is_given)
+        return true;
+    const moment time = time_of_death(row);
+
+    letters->timeless += time == NO_MOMENT;
+    return time != NO_MOMENT &&
+           period_overlap(&letters->window, (struct window){time, time}) == OVERLAP_WHOLE;
 }
 
 static bool is_selected(struct letters *letters, const struct row *row)
@@ -47,7 +74,7 @@ static bool is_selected(struct letters *letters, const struct row *row)
         (span_to_i32(name, &reason) || constant_value(FAMILY_REASON, name, &reason)))
         for (size_t i = 0; i < letters->reasons.count; i++)
             has_reason |= letters->reasons.items[i] == reason;
-    return has_destination && has_reason;
+    return has_destination && has_reason && is_in_window(letters, row);
 }
 
 /*
@@ -106,8 +133,12 @@ void letters_add(struct letters *letters, struct row *row)
                              "takes it by its queue");
     letters->saw_log |= row_is_log_record(row);
     letters->needs_whole_stream |= row_is_log_record(row) && !row_has(row, ATTR_LIVE);
-    streams_add(&letters->ledger.streams, row, NO_SPAN, may_be_letter && letters->saw_log);
-    if (may_be_letter && !letters->saw_log)
+    const bool must_wait = letters->saw_log || letters->window.is_given;
+
+    if (may_be_letter && letters->window.is_given)
+        window_widen(&letters->span, time_of_death(row));
+    streams_add(&letters->ledger.streams, row, NO_SPAN, may_be_letter && must_wait);
+    if (may_be_letter && !must_wait)
         send(letters, row, NULL);
 }
 
@@ -117,6 +148,9 @@ void letters_finish(struct letters *letters)
     struct ledger_entry entry;
 
     ledger_build(ledger);
+    if (letters->span.from != NO_MOMENT &&
+        !period_settle(&letters->window, letters->span.from, letters->span.until))
+        return;
     if (letters->needs_whole_stream)
         streams_warn(&ledger->streams, "no message is said to be still on its queue");
     for (struct ledger_row found; ledger_next_row(ledger, &found);) {
@@ -126,6 +160,9 @@ void letters_finish(struct letters *letters)
         ledger_read(ledger, found.index, &entry);
         send(letters, &letters->row, entry.is_from_file ? NULL : &entry);
     }
+    if (letters->timeless)
+        inform(NULL, "-W leaves out %" PRIu64 " dead letter%s without a time", letters->timeless,
+               plural(letters->timeless));
     why_report(letters->doubted, "dead letter", "given live=unknown");
     queue_set_warn(&letters->backout_queues, ledger_has_unnamed_queue(ledger));
 }

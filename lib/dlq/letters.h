@@ -18,6 +18,9 @@ bool row_has_dlh(const struct row *row);
 /* From the MQDLH, or without one from the JMS folder. */
 struct destination destination_of(const struct row *row);
 
+/* When it became a dead letter, or NO_MOMENT. */
+moment time_of_death(const struct row *row);
+
 /* Set the options, zero the rest, and call letters_open. */
 struct letters {
     bool takes_all;
@@ -29,7 +32,8 @@ struct letters {
 
     struct row_consumer out;
     struct map times_dead; /* by MsgId, how often a put of it as a dead letter took effect */
-    uint64_t sent, withheld;
+    uint64_t sent, withheld, timeless;
+    struct window span; /* of the input's times */
     struct ledger ledger;
     struct row row;
     struct buf scratch;

@@ -25,24 +25,11 @@ static struct tally_row *group_at_key(struct tally *tally)
     return group;
 }
 
-/* When it became a dead letter. A PutTime is when it was first sent, so the header's time is
- * better. */
-static moment time_of(const struct row *row)
-{
-    const moment time = moment_parse(row->col[COL_TIME]);
-
-    if (time != NO_MOMENT && !row_assumes(row, ASSUMED_PUTTIME))
-        return time;
-    const moment in_header = moment_parse(attrs_find(row->col[COL_ATTRS], SPAN("dlh.puttime")));
-
-    return in_header != NO_MOMENT ? in_header : time;
-}
-
 static void take_row(void *context, struct row *row)
 {
     struct tally *tally = context;
     const struct destination destination = destination_of(row);
-    const moment time = time_of(row);
+    const moment time = time_of_death(row);
 
     if (tally->rules)
         buf_printf(buf_clear(&tally->key), "%.*s\t%.*s", SPAN_ARG(row_attr(row, ATTR_RULE)),

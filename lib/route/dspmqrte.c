@@ -336,9 +336,6 @@ static void read_line(struct reader *reader, struct span whole)
         do
             read_item(reader, &item, indent);
         while (item_take(&line, &item));
-    } else if (kind_of_line(line) == INPUT_STREAM) {
-        failure(&reader->source->place,
-                "rows of a stream follow dspmqrte output: give each as a file of its own");
     } else if (reader->amq) {
         continue_sentence(reader, line);
     } else if (line.len && reader->in_activity && reader->has_heading) {
@@ -353,8 +350,13 @@ void dspmqrte_read(struct routes *routes, struct source *source)
                             .draft = {.names = &routes->names, .place = &source->place}};
     struct buf copy = {0};
 
-    for (struct span line; source_line(source, &line);)
+    for (struct span line; source_line(source, &line);) {
+        if (kind_of_line(line) == INPUT_STREAM) {
+            source_unread(source);
+            break;
+        }
         read_line(&reader, with_plain_blanks(&copy, line));
+    }
     end_sentence(&reader);
     break_off_run(&reader);
     draft_free(&reader.draft);

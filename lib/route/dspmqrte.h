@@ -12,7 +12,7 @@
 /* Whether one line shows that this is such text. */
 bool dspmqrte_recognises(struct span line);
 
-/* Reads to the end of the source. */
+/* Reads to the end of the source, or to where rows of a stream start. */
 void dspmqrte_read(struct routes *routes, struct source *source);
 
 #endif

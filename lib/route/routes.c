@@ -1,6 +1,7 @@
 #include "route/routes.h"
 
 #include "route/order.h"
+#include "stream/queue_set.h"
 
 struct route *routes_add_unnamed(struct routes *routes)
 {
@@ -151,6 +152,47 @@ void routes_finish(struct routes *routes)
     }
     routes->all.count = kept;
     ARRAY_SORT(routes->all, compare_routes);
+}
+
+/* Widens `times` by those of the route, and says whether the route names a queue of the set. */
+static bool survey_route(const struct route *route, const struct map *queues, struct window *times)
+{
+    bool has_queue = false;
+
+    for (size_t i = 0; i < route->activities.count; i++) {
+        for (size_t k = 0; k < route->activities.items[i].operations.count; k++) {
+            const struct route_operation *step = &route->activities.items[i].operations.items[k];
+            const struct span names[] = {step->queue, step->resolved_queue, step->remote_queue,
+                                         step->xmit_queue};
+
+            window_widen(times, operation_time(step));
+            for (size_t n = 0; n < COUNT_OF(names); n++)
+                has_queue = has_queue || queue_set_has(queues, names[n]);
+        }
+    }
+    return has_queue;
+}
+
+bool routes_select(struct routes *routes, const struct map *queues, struct period *window)
+{
+    struct window span = NO_WINDOW;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < routes->all.count; i++)
+        survey_route(routes->all.items[i], queues, &span);
+    if (!period_settle(window, span.from, span.until))
+        return false;
+    for (size_t i = 0; i < routes->all.count; i++) {
+        struct route *route = routes->all.items[i];
+        struct window times = NO_WINDOW;
+
+        if (survey_route(route, queues, &times) && period_overlap(window, times) != OVERLAP_NONE)
+            routes->all.items[kept++] = route;
+        else
+            free_route(route);
+    }
+    routes->all.count = kept;
+    return true;
 }
 
 void routes_free(struct routes *routes)

@@ -7,6 +7,7 @@
 
 #include "base/map.h"
 #include "route/activity.h"
+#include "stream/period.h"
 
 struct route {
     struct span id; /* the traced MsgId in lower-case hex; empty if nothing gave it */
@@ -37,6 +38,13 @@ uint64_t routes_new_witness(struct routes *routes);
 void route_add(struct route *route, struct activity activity);
 
 void routes_finish(struct routes *routes);
+
+/*
+ * After that, keeps only the routes that name a queue of the set, and may have been under way in
+ * the window. False, with a failure reported, if the window is not valid.
+ */
+MUST_CHECK bool routes_select(struct routes *routes, const struct map *queues,
+                              struct period *window);
 void routes_free(struct routes *routes);
 
 #endif

@@ -13,6 +13,7 @@ static bool parse_end(struct period_end *end, struct span text)
     end->local = end->has_date ? moment_take(&text) : moment_take_clock(&text);
     if (end->local == NO_MOMENT) {
         end->local = moment_take_date(&date);
+        end->is_date_alone = true;
         return end->local != NO_MOMENT && date.len == 0;
     }
     end->has_zone = span_take(&text, SPAN("Z")) || moment_take_zone(&text, &end->ahead);
@@ -77,8 +78,12 @@ bool period_settle(struct period *period, moment first, moment last)
     for (size_t i = 0; i < 2; i++) {
         settle_lone_zone(&typed[i], &typed[1 - i]);
         period->ends[i] = NO_MOMENT;
-        if (typed[i].has_date && !settle_end(&typed[i], typed[i].local, &period->ends[i]))
+        const bool is_whole_day = i == 1 && typed[i].is_date_alone;
+
+        if (typed[i].has_date &&
+            !settle_end(&typed[i], typed[i].local + (is_whole_day ? DAY : 0), &period->ends[i]))
             return false;
+        period->ends[i] -= is_whole_day;
     }
     for (size_t i = 0; i < 2; i++) {
         const struct period_end *end = &typed[i];
@@ -111,4 +116,17 @@ enum overlap period_overlap(const struct period *period, struct window window)
     if (!period->is_given || (window.from >= from && until <= to))
         return OVERLAP_WHOLE;
     return until < from || window.from > to ? OVERLAP_NONE : OVERLAP_PART;
+}
+
+enum overlap period_meets(const struct period *period, struct window start, struct window end)
+{
+    const moment from = period->ends[0], to = period->ends[1];
+    const moment earliest_end = end.from > start.from ? end.from : start.from;
+
+    if (period_overlap(period, (struct window){start.from, end.until}) == OVERLAP_NONE)
+        return OVERLAP_NONE;
+    if (!period->is_given || (earliest_end >= from &&
+                              (to == NO_MOMENT || (start.until != NO_MOMENT && start.until <= to))))
+        return OVERLAP_WHOLE;
+    return OVERLAP_PART;
 }

@@ -1,5 +1,7 @@
 #include "stream/queue_set.h"
 
+#include <fnmatch.h>
+
 #include "stream/escape.h"
 #include "stream/row.h"
 
@@ -19,19 +21,20 @@ void queue_set_add(struct map *set, struct span name)
     buf_free(&escaped);
 }
 
+static bool is_wildcard(char c)
+{
+    return c == '*' || c == '?';
+}
+
 static bool fits_pattern(struct span pattern, struct span name)
 {
-    if (span_index(pattern, '*') == NOT_FOUND || !span_take(&name, span_take_until(&pattern, '*')))
-        return false;
-    while (span_index(pattern, '*') != NOT_FOUND) {
-        const struct span part = span_take_until(&pattern, '*');
-        const size_t at = part.len ? span_find(name, part) : 0;
+    char pattern_string[512], name_string[512]; /* a queue's name has at most 48 characters */
 
-        if (at == NOT_FOUND)
-            return false;
-        name = span_from(name, at + part.len);
-    }
-    return span_ends(name, pattern);
+    if (!span_any(pattern, is_wildcard))
+        return false;
+    span_store(pattern_string, sizeof pattern_string, pattern);
+    span_store(name_string, sizeof name_string, name);
+    return fnmatch(pattern_string, name_string, FNM_NOESCAPE) == 0;
 }
 
 bool queue_set_has(const struct map *set, struct span queue)

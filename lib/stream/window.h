@@ -17,6 +17,15 @@ static inline struct window row_window(const struct row *row)
     return (struct window){from, row_has(row, ATTR_UNTIL) ? row_time(row, ATTR_UNTIL) : from};
 }
 
+/* Makes the window hold that time too, if it is known. */
+static inline void window_widen(struct window *window, moment time)
+{
+    if (time != NO_MOMENT && (window->from == NO_MOMENT || time < window->from))
+        window->from = time;
+    if (time > window->until)
+        window->until = time;
+}
+
 static inline bool window_is_exact(struct window window)
 {
     return window.from != NO_MOMENT && window.from == window.until;

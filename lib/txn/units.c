@@ -1,6 +1,7 @@
 #include "txn/units.h"
 
 #include "base/hex.h"
+#include "stream/queue_set.h"
 
 /* What the table shows of a transaction, beyond what the model has. */
 struct unit {
@@ -38,7 +39,7 @@ static const char *note_of(const struct transaction *txn, const struct unit *uni
 }
 
 /* One that has not ended has been open, and has held the log, until the end of the dump. */
-static void list_unit(const struct units *units, struct transaction *txn, struct span xid)
+static void print_unit(const struct units *units, struct transaction *txn, struct span xid)
 {
     const bool runs_on = outcome_is_pending(txn->outcome);
     struct table *table = units->table;
@@ -77,7 +78,29 @@ static void list_unit(const struct units *units, struct transaction *txn, struct
         buf_add_u64(cell, unit->written);
     table_cell_escaped(table, why_word(txn->why));
     table_end_row(table);
+}
 
+static bool is_chosen(const struct units *units, const struct transaction *txn)
+{
+    const struct unit *unit = txn->view;
+    const moment began = txn->has_start ? unit->began : NO_MOMENT,
+                 ended = outcome_is_final(txn->outcome) ? unit->last_time : NO_MOMENT;
+    bool has_queue = map_count(&units->queues) == 0;
+
+    MAP_EACH (queue, &unit->queues, void)
+        has_queue = has_queue || queue_set_has(&units->queues, map_key(queue));
+    return has_queue &&
+           period_overlap(&units->window, (struct window){began, ended}) != OVERLAP_NONE;
+}
+
+static void list_unit(struct units *units, struct transaction *txn, struct span xid)
+{
+    struct unit *unit = txn->view;
+
+    if (is_chosen(units, txn)) {
+        print_unit(units, txn, xid);
+        units->listed++;
+    }
     buf_free(&unit->putter);
     map_free(&unit->queues);
     free(unit);
@@ -123,7 +146,7 @@ static void add_record(const struct units *units, const struct step *step, struc
     }
 }
 
-static void list_lone_operation(const struct units *units, const struct step *step)
+static void list_lone_operation(struct units *units, const struct step *step)
 {
     const struct row_facts *facts = step->facts;
     struct transaction txn = {.id = facts->first,
@@ -182,8 +205,16 @@ struct row_consumer units_consumer(struct units *units)
 
 void units_finish(struct units *units)
 {
+    struct window span = NO_WINDOW;
+
     streams_finish(&units->streams);
     for (size_t i = 0; i < units->streams.logs.count; i++) {
+        window_widen(&span, units->streams.logs.items[i]->first_time);
+        window_widen(&span, units->streams.logs.items[i]->last_time);
+    }
+    const bool is_settled = period_settle(&units->window, span.from, span.until);
+
+    for (size_t i = 0; is_settled && i < units->streams.logs.count; i++) {
         units->log = units->streams.logs.items[i];
         units->first_time = units->now = NO_MOMENT;
         units->model = (struct model){
@@ -193,4 +224,5 @@ void units_finish(struct units *units)
     }
     streams_free(&units->streams);
     buf_free(&units->note);
+    map_free(&units->queues);
 }

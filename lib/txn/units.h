@@ -19,6 +19,7 @@ struct units {
     struct map queues; /* a queue set */
     struct period window;
 
+    uint64_t listed;
     struct streams streams;
     struct log *log;
     struct model model;

@@ -8,10 +8,25 @@ static bool has_fate(const struct query *query, enum fate fate)
     return query->fates >> fate & 1;
 }
 
+/* How the time for which the message was on its queue stands to -W. */
+static enum overlap stay_overlap(const struct query *query, const struct ledger_entry *stay)
+{
+    struct window end = NO_WINDOW;
+
+    if (stay->fate == FATE_PUT_ROLLEDBACK)
+        end = stay->put.time;
+    else if (stay->fate == FATE_ON_QUEUE || stay->fate == FATE_PUT_PENDING ||
+             stay->fate == FATE_GET_PENDING)
+        end = STILL_GOING;
+    else if (stay->fate != FATE_UNKNOWN && stay->get.pos)
+        end = stay->get.time;
+    return period_meets(&query->window, stay->put.time, end);
+}
+
 static enum overlap overlap_of(const struct query *query, const struct ledger_entry *stay)
 {
     if ((query->fates && !has_fate(query, stay->fate)) ||
-        (query->get.is_given && !entry_has_get(stay)))
+        (query->get.is_given && !entry_has_get(stay)) || stay_overlap(query, stay) == OVERLAP_NONE)
         return OVERLAP_NONE;
     const enum overlap put = period_overlap(&query->put, stay->put.time),
                        get = period_overlap(&query->get, stay->get.time);
@@ -27,7 +42,8 @@ static bool may_be_asked_for(const struct query *query, const struct ledger_entr
     const struct window get = {stay->put.time.from, has_left ? stay->get.time.until : NO_MOMENT};
 
     return period_overlap(&query->put, stay->put.time) != OVERLAP_NONE &&
-           period_overlap(&query->get, get) != OVERLAP_NONE;
+           period_overlap(&query->get, get) != OVERLAP_NONE &&
+           stay_overlap(query, stay) != OVERLAP_NONE;
 }
 
 static enum stay_doubt doubt_of(struct query *query, const struct ledger_entry *stay,
@@ -44,7 +60,8 @@ static enum stay_doubt doubt_of(struct query *query, const struct ledger_entry *
     if (stay->fate == FATE_UNKNOWN ? !has_fate(query, FATE_UNKNOWN)
                                    : (stay->get.assumed & ASSUMED_GAP) != 0)
         return IN_DOUBT_FATE;
-    return overlap == OVERLAP_WHOLE ? IN_NO_DOUBT : IN_DOUBT_WINDOW;
+    return overlap == OVERLAP_WHOLE && stay_overlap(query, stay) == OVERLAP_WHOLE ? IN_NO_DOUBT
+                                                                                  : IN_DOUBT_WINDOW;
 }
 
 /* Counts the stay under one heading, and returns whether to print it. */
@@ -75,7 +92,7 @@ static bool account_for(struct query *query, struct account *account, size_t ind
 /* What standard error says besides the account. */
 struct caveats {
     uint64_t unknown[WHY_COUNT];
-    size_t straddling, across_gaps, keyless, ambiguous;
+    size_t straddling, perhaps_outside, across_gaps, keyless, ambiguous;
 };
 
 static void count_keyless(struct caveats *caveats, const struct ledger_entry *stay)
@@ -99,10 +116,13 @@ static bool is_printed(struct query *query, struct account *account, struct cave
     if (!choice->is_chosen || (query->repeats_by && !choice->is_repeat))
         return false;
     /* Also those that -F or -G leaves out, since their true fate may be the one asked for. */
-    caveats->unknown[stay->why] += period_overlap(&query->put, stay->put.time) != OVERLAP_NONE;
+    caveats->unknown[stay->why] += period_overlap(&query->put, stay->put.time) != OVERLAP_NONE &&
+                                   stay_overlap(query, stay) != OVERLAP_NONE;
     if (query_accounts(query))
         return is_candidate && account_for(query, account, index, stay, overlap);
     caveats->straddling += overlap == OVERLAP_PART;
+    caveats->perhaps_outside +=
+        overlap == OVERLAP_WHOLE && stay_overlap(query, stay) == OVERLAP_PART;
     caveats->across_gaps +=
         overlap == OVERLAP_WHOLE && (stay->get.assumed & ASSUMED_GAP) && !stay->why;
     return overlap == OVERLAP_WHOLE;
@@ -116,6 +136,10 @@ static void report_caveats(const struct caveats *caveats)
                "%zu message%s left out, because the estimated time straddles the window: widen it "
                "to see them",
                caveats->straddling, caveats->straddling == 1 ? " is" : "s are");
+    if (caveats->perhaps_outside)
+        inform(NULL,
+               "%zu stay%s listed may lie outside the window, since a time is not known exactly",
+               caveats->perhaps_outside, plural(caveats->perhaps_outside));
     if (caveats->across_gaps)
         inform(NULL,
                "%zu get%s matched across a gap in the log, and may have taken another message",

@@ -276,31 +276,24 @@ static void select_and_follow(struct query *query)
     story_free(&links);
 }
 
-static void widen(struct window *span, moment time)
-{
-    if (time != NO_MOMENT && (span->from == NO_MOMENT || time < span->from))
-        span->from = time;
-    if (time > span->until)
-        span->until = time;
-}
-
 static bool settle_periods(struct query *query)
 {
     struct ledger *ledger = &query->ledger;
+    const bool has_period = query->put.is_given || query->get.is_given || query->window.is_given;
     struct window span = NO_WINDOW;
     struct ledger_entry stay;
 
     for (size_t i = 0; i < ledger->streams.logs.count; i++) {
-        widen(&span, ledger->streams.logs.items[i]->first_time);
-        widen(&span, ledger->streams.logs.items[i]->last_time);
+        window_widen(&span, ledger->streams.logs.items[i]->first_time);
+        window_widen(&span, ledger->streams.logs.items[i]->last_time);
     }
-    for (size_t i = 0; (query->put.is_given || query->get.is_given) && i < ledger_count(ledger);
-         i++) {
+    for (size_t i = 0; has_period && i < ledger_count(ledger); i++) {
         ledger_read(ledger, i, &stay);
-        widen(&span, stay.put.time.from);
+        window_widen(&span, stay.put.time.from);
     }
     return period_settle(&query->put, span.from, span.until) &&
-           period_settle(&query->get, span.from, span.until);
+           period_settle(&query->get, span.from, span.until) &&
+           period_settle(&query->window, span.from, span.until);
 }
 
 static void report_strays(struct query *query)
@@ -311,7 +304,8 @@ static void report_strays(struct query *query)
         return;
     for (struct stray_get get; ledger_next_stray(&query->ledger, &get);)
         count += queue_set_has(&query->queues, queue_label(get.queue)) &&
-                 period_overlap(&query->get, get.time) != OVERLAP_NONE;
+                 period_overlap(&query->get, get.time) != OVERLAP_NONE &&
+                 period_meets(&query->window, NO_WINDOW, get.time) != OVERLAP_NONE;
     if (count)
         inform(NULL,
                "%" PRIu64 " get%s not listed, because the put is not in the dump: start the dump "

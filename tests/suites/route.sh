@@ -229,8 +229,8 @@ EOF
 
 check 'a line without its label is reported' -e ':15: a line inside an activity has no label' \
     'sed "15s/: / /" "$TEXT" | mqlog-route' <text.tsv
-check 'rows after text are not dropped in silence' -s 2 -e 'a file of its own' \
-    'mqlog-records "$REPORTS" | mqlog-decode | cat "$TEXT" - | mqlog-route'
+check 'rows may follow text' '
+    mqlog-route "$TEXT" "$REPORTS" >both.out && mqlog-decode "$REPORTS" | cat "$TEXT" - | mqlog-route | cmp - both.out'
 
 check 'text cut inside an activity is damage' -s 3 -e 'an activity is incomplete' \
     'sed "/14300770/q" "$TEXT" | mqlog-route -f hop,note >out; s=$?; sed -n \$p out; exit $s' <<EOF
