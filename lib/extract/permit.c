@@ -2,36 +2,6 @@
 
 #include "stream/escape.h"
 
-const struct hold_name hold_names[HOLD_COUNT] = {
-    [HOLD_NONE] = {"", ""},
-    [HOLD_DAMAGED] = {"damaged", "damaged"},
-    [HOLD_MASKED] = {"masked", "masked, so its bytes are gone"},
-    [HOLD_NO_DATA] = {"nodata", "dumped without data"},
-    [HOLD_EDITED] = {"edited", "its text and its body disagree"},
-    [HOLD_UNNAMED] = {"unnamed", "the queue is known only as qid:; dump again with the object "
-                                 "catalogue, or set column 5 with awk"},
-    [HOLD_BAD_NAME] = {"badname", "the destination cannot be an MQ name"},
-    [HOLD_SAME_PUT] = {"twice", "the same put was given before, and is already written"},
-    [HOLD_COMPACTION] = {"compaction", "a compaction copy, or suspected of being one"},
-    [HOLD_VERSION] = {"version",
-                      "its header's version is not known (assumed=version): check the fields, then "
-                      "put AcceptVersion and the number in a layout file; see mqlog-layout(5)"},
-    [HOLD_LAYOUT] = {"layout", "its header's fields may not be where the layout has them "
-                               "(assumed=layout); see mqlog-layout(5)"},
-    [HOLD_UNCOMMITTED] = {"uncommitted", "the put did not commit, or is not known to have"},
-    [HOLD_ASSUMED] = {"assumed", "it rests on an inference not known to be safe (see assumed=)"},
-    [HOLD_NO_DESCRIPTOR] = {"descriptor",
-                            "it came without all of its descriptor (doubt=descriptor), so it would "
-                            "be put with MQ's defaults"},
-    [HOLD_DOUBTED] = {"doubt", "its unload file or listing may have been cut or changed, or does "
-                               "not hold all of it (see doubt=)"},
-    [HOLD_NOT_LIVE] = {"gone", "no longer on the queue (live=no)"},
-    [HOLD_NOT_KNOWN_LIVE] = {"maybegone", "not known to be still on the queue (live=unknown)"},
-    [HOLD_TRANSMISSION] = {"transmission", "it has a transmission header"},
-    [HOLD_SYSTEM] = {"system", "bound for a SYSTEM queue"},
-    [HOLD_REPEAT] = {"repeat", "its MsgId is already written"},
-};
-
 /* What was first written under a MsgId. */
 struct msgid_use {
     bool is_member;

@@ -7,39 +7,7 @@
 
 #include "base/sha256.h"
 #include "mq/groups.h"
-
-enum hold {
-    HOLD_NONE,
-    /* These are never written. */
-    HOLD_DAMAGED,
-    HOLD_MASKED,
-    HOLD_NO_DATA,
-    HOLD_EDITED,
-    HOLD_UNNAMED,
-    HOLD_BAD_NAME,
-    HOLD_SAME_PUT,
-    /* These are written with `takes_all`. */
-    HOLD_COMPACTION,
-    HOLD_VERSION,
-    HOLD_LAYOUT,
-    HOLD_UNCOMMITTED,
-    HOLD_ASSUMED,
-    HOLD_NO_DESCRIPTOR,
-    HOLD_DOUBTED,
-    HOLD_NOT_LIVE,
-    HOLD_NOT_KNOWN_LIVE,
-    HOLD_TRANSMISSION,
-    HOLD_SYSTEM,
-    HOLD_REPEAT,
-    HOLD_COUNT
-};
-
-struct hold_name {
-    const char *word; /* in the manifest */
-    const char *explanation;
-};
-
-extern const struct hold_name hold_names[HOLD_COUNT];
+#include "verdict/holds.h"
 
 /* A message that is up for replay. All zeros is ready for use, for one row after another. */
 struct replay_candidate {

@@ -203,7 +203,7 @@ struct span replay_add(struct replay *replay, const struct row *row)
         write_message(replay, row, &file->out.sink);
         file->messages++;
         name = buf_span(&file->name);
-        written_groups_add(&replay->groups, buf_span(&candidate->queue), &candidate->position);
+        groups_add(&replay->groups, buf_span(&candidate->queue), &candidate->position);
         if (row_has(row, ATTR_KEY))
             check_key(replay, row);
     } else {
@@ -288,7 +288,9 @@ static void commit_files(struct replay *replay)
 
 void replay_finish(struct replay *replay)
 {
-    written_groups_finish(&replay->groups);
+    groups_settle(&replay->groups, false);
+    groups_warn(&replay->groups);
+    groups_free(&replay->groups);
     commit_files(replay);
     report(replay);
     for (size_t i = 0; i < replay->files.count; i++) {

@@ -21,7 +21,7 @@ struct replay {
     struct buf stem, subfolder;
     struct buf presumed_qmgr; /* the first that was taken to be local, for want of -m */
     struct map destinations, keys;
-    struct written_groups groups;
+    struct message_groups groups;
     ARRAY(struct replay_file *) files;
     struct replay_file *active; /* the one whose descriptor is open */
     struct replay_manifest manifest;

@@ -16,8 +16,9 @@ enum {
     MDE_ORIGINAL_LENGTH_AT = 68
 };
 
-struct written_group {
+struct message_group {
     ARRAY(struct group_position) members;
+    struct buf flaw; /* empty if it is whole */
 };
 
 struct group_position group_position_of(const struct unpacked_row *message)
@@ -51,14 +52,21 @@ struct group_position group_position_of(const struct unpacked_row *message)
     return position;
 }
 
-void written_groups_add(struct written_groups *groups, struct span queue,
-                        const struct group_position *position)
+static struct span group_key(struct message_groups *groups, struct span queue,
+                             const struct group_position *position)
+{
+    buf_set(&groups->key, KEY_OF(position->groupid));
+    buf_add(&groups->key, queue);
+    return buf_span(&groups->key);
+}
+
+void groups_add(struct message_groups *groups, struct span queue,
+                const struct group_position *position)
 {
     if (!position->is_member)
         return;
-    buf_set(&groups->key, KEY_OF(position->groupid));
-    buf_add(&groups->key, queue);
-    struct written_group *group = map_obtain(&groups->by_id, buf_span(&groups->key), sizeof *group);
+    struct message_group *group =
+        map_obtain(&groups->by_id, group_key(groups, queue, position), sizeof *group);
 
     *ARRAY_PUSH(group->members) = *position;
 }
@@ -73,14 +81,17 @@ static int compare_positions(const void *first, const void *second)
 }
 
 /* Says where the sorted members first fail to follow on. Says nothing if they are whole. */
-static void describe_flaw(struct buf *flaw, const struct written_group *group)
+static void describe_flaw(struct message_group *group, bool allows_repeats)
 {
+    struct buf *flaw = &group->flaw;
     int64_t seq_number = 1, offset = 0;
     bool has_ended = false;
 
     for (size_t i = 0; i < group->members.count; i++) {
         const struct group_position *member = &group->members.items[i];
 
+        if (allows_repeats && i > 0 && compare_positions(member - 1, member) == 0)
+            continue;
         if (has_ended || member->seq_number < seq_number ||
             (member->seq_number == seq_number && member->offset < offset)) {
             buf_printf(flaw, "MsgSeqNumber %" PRId32 ", Offset %" PRId32 " is one too many",
@@ -102,25 +113,45 @@ static void describe_flaw(struct buf *flaw, const struct written_group *group)
                    offset);
 }
 
-void written_groups_finish(struct written_groups *groups)
+void groups_settle(struct message_groups *groups, bool allows_repeats)
 {
-    struct buf flaw = {0};
+    MAP_EACH (group, &groups->by_id, struct message_group) {
+        ARRAY_SORT(group->members, compare_positions);
+        describe_flaw(group, allows_repeats);
+    }
+}
 
-    MAP_EACH (group, &groups->by_id, struct written_group) {
+bool groups_have_whole(struct message_groups *groups, struct span queue,
+                       const struct group_position *position)
+{
+    if (!position->is_member)
+        return true;
+    const struct message_group *group =
+        map_find(&groups->by_id, group_key(groups, queue, position));
+
+    return group && group->flaw.len == 0;
+}
+
+void groups_warn(struct message_groups *groups)
+{
+    MAP_EACH (group, &groups->by_id, struct message_group) {
         const struct span queue = span_from(map_key(group), ID_SIZE);
 
-        qsort(group->members.items, group->members.count, sizeof *group->members.items,
-              compare_positions);
-        describe_flaw(buf_clear(&flaw), group);
         hex_add(buf_clear(&groups->key), span_first(map_key(group), ID_SIZE), HEX_LOWER);
-        if (flaw.len)
+        if (group->flaw.len)
             warning(NULL, "the %s with GroupId %s%s%.*s is not whole as written: %s",
                     group->members.items[0].flags & ANY_IN_GROUP ? "group" : "logical message",
                     buf_string(&groups->key), queue.len ? " for " : "", SPAN_ARG(queue),
-                    buf_string(&flaw));
-        free(group->members.items);
+                    buf_string(&group->flaw));
     }
-    buf_free(&flaw);
+}
+
+void groups_free(struct message_groups *groups)
+{
+    MAP_EACH (group, &groups->by_id, struct message_group) {
+        free(group->members.items);
+        buf_free(&group->flaw);
+    }
     buf_free(&groups->key);
     map_free(&groups->by_id);
 }

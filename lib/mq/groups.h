@@ -1,6 +1,6 @@
 /*
  * Message groups, and logical messages that were put in segments. An application that waits for all
- * of one never gets a part of it, so each that is written is checked for being whole.
+ * of one never gets a part of it, so each is checked for being whole.
  */
 #ifndef MQLOG_MQ_GROUPS_H
 #define MQLOG_MQ_GROUPS_H
@@ -19,16 +19,24 @@ struct group_position {
 /* From the descriptor, or from an MQMDE that stands in for its group fields. */
 struct group_position group_position_of(const struct unpacked_row *message);
 
-/* All zeros is empty. */
-struct written_groups {
+/* All zeros is empty. Call groups_add for each message, then groups_settle, and then ask. */
+struct message_groups {
     struct map by_id;
     struct buf key;
 };
 
-void written_groups_add(struct written_groups *groups, struct span queue,
-                        const struct group_position *position);
+void groups_add(struct message_groups *groups, struct span queue,
+                const struct group_position *position);
 
-/* Warns of each that is not whole, and frees them all. */
-void written_groups_finish(struct written_groups *groups);
+/* With `allows_repeats`, a member may be there more than once. */
+void groups_settle(struct message_groups *groups, bool allows_repeats);
+
+/* Whether all of this member's group was added. True for a message that is no member. */
+bool groups_have_whole(struct message_groups *groups, struct span queue,
+                       const struct group_position *position);
+
+/* Warns of each that is not whole as it was written. */
+void groups_warn(struct message_groups *groups);
+void groups_free(struct message_groups *groups);
 
 #endif

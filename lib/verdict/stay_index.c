@@ -78,6 +78,28 @@ struct holders stay_index_find(const struct stay_index *index, uint64_t hash)
     return (struct holders){part.items + from, count_below(part, hash, true) - from};
 }
 
+size_t holders_before(struct holders holders, size_t stay)
+{
+    size_t at = 0;
+
+    for (size_t end = holders.count; at < end;) {
+        const size_t middle = at + (end - at) / 2;
+
+        if (holders.items[middle].index < stay)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    return at;
+}
+
+bool holders_have(struct holders holders, size_t stay)
+{
+    const size_t at = holders_before(holders, stay);
+
+    return at < holders.count && holders.items[at].index == stay;
+}
+
 void stay_index_free(struct stay_index *index)
 {
     for (size_t i = 0; i < INDEX_PARTS; i++)

@@ -25,8 +25,8 @@ struct holders {
     size_t count;
 };
 
-/* The field that holds an id or a transaction. */
-enum held_as { AS_MSGID, AS_CORRELID, AS_ORIGINAL, AS_PUT_TXN, AS_GET_TXN };
+/* The field that holds an id, a transaction or a key. */
+enum held_as { AS_MSGID, AS_CORRELID, AS_ORIGINAL, AS_PUT_TXN, AS_GET_TXN, AS_KEY };
 
 /* NO_HASH, which is never indexed, for an id of zeros. */
 #define NO_HASH 0
@@ -42,6 +42,10 @@ void stay_index_expect(struct stay_index *index, size_t most);
 void stay_index_add(struct stay_index *index, uint64_t hash, size_t stay);
 void stay_index_sort(struct stay_index *index);
 struct holders stay_index_find(const struct stay_index *index, uint64_t hash);
+
+/* How many of the holders arrived before that stay, and whether it is one of them. */
+size_t holders_before(struct holders holders, size_t stay);
+bool holders_have(struct holders holders, size_t stay);
 void stay_index_free(struct stay_index *index);
 
 #endif

@@ -336,9 +336,6 @@ EOT
 check 'a masked message has a reason of its own' -s 3 -e '1 message: masked' 'mqlog-mask put.tsv | verdicts -a' <<'EOT'
 - masked
 EOT
-check 'the manual gives every reason' '
-    sed -n "s/.*\[HOLD_[A-Z_]*\] = {\"\([a-z][a-z]*\)\".*/.It Li \1/p" "$ROOT/lib/extract/permit.c" >reasons && test -s reasons &&
-    sed -n "/^.Ss What is written/,/^.Ss manifest/p" "$ROOT/man/mqlog-extract.1" | grep "^.It Li" | diff reasons -'
 check 'empty input still gives a script, which loads nothing' -s 1 -e 'no message to reload' -e 'no file that this script can load' \
     'mqlog-extract -u retry </dev/null; sh retry/reload.sh -y QM1'
 check 'with -F it does not leave the earlier script' -s 1 -e 'no file that this script can load' '

@@ -1,0 +1,390 @@
+#include "verdict/trail.h"
+
+#include "ledger/stay_table.h"
+#include "mq/business_key.h"
+
+/* One stay's search for its trail. */
+struct trail_search {
+    struct clues *clues;
+    struct kin *kin;
+    size_t index;
+    const struct ledger_entry *stay;
+    const struct stay_clues *own;
+
+    struct holders replies; /* their CorrelId is its MsgId */
+    struct holders echoes;  /* they have its CorrelId; none if another request has that too */
+    bool shares_msgid;      /* with another payload on its queue, so its MsgId proves nothing */
+    size_t replies_in_unit;
+    struct trail found;
+};
+
+static void hold(struct trail_search *search, enum hold reason)
+{
+    search->found.holds |= HOLD_BIT(reason);
+}
+
+static struct holders holders_of(const struct trail_search *search, uint64_t hash)
+{
+    return stay_index_find(&search->clues->index, hash);
+}
+
+/* False if the put may come to nothing, or be no new put at all. */
+static bool is_new_put(struct trail_search *search, const struct ledger_entry *other)
+{
+    if (!entry_put_committed(other))
+        hold(search, HOLD_PENDING);
+    else if (other->put.assumed & ASSUMED_COMPACTION)
+        hold(search, HOLD_NAMESAKE);
+    else
+        return true;
+    return false;
+}
+
+static void go_on(struct trail_search *search, enum onward onward, size_t index)
+{
+    hold(search, onward == ONWARD_REPLY ? HOLD_ANSWERED : HOLD_FORWARDED);
+    if (search->found.onward == ONWARD_NONE || onward < search->found.onward) {
+        search->found.onward = onward;
+        search->found.onward_index = index;
+    }
+}
+
+/* Whether one of the holders is a different message on the same queue. */
+static bool has_neighbour(const struct trail_search *search, struct holders holders)
+{
+    const struct holders near = holders_near(holders, search->index);
+    const struct stay_clues *own = search->own;
+
+    for (size_t i = 0; i < near.count; i++) {
+        const struct stay_clues *other = &search->clues->stays[near.items[i].index];
+
+        if ((other->queue == own->queue || other->queue == own->destination) && own->payload &&
+            other->payload && other->payload != own->payload && !are_of_one_group(own, other))
+            return true;
+    }
+    return false;
+}
+
+static bool is_answer(const struct trail_search *search, size_t index)
+{
+    const struct stay_clues *other = &search->clues->stays[index];
+
+    return other->queue != search->own->queue &&
+           (holders_have(search->replies, index) ||
+            (other->payload != search->own->payload && holders_have(search->echoes, index)));
+}
+
+/*
+ * Whether a later put may have come of some other stay of the kin: its unit of work got one, or a
+ * copy had been got, and no unit of work shows where the put came from.
+ */
+static bool may_have_another_source(const struct kin *kin, const struct relative *later)
+{
+    const struct relative *all = kin->all.items;
+    bool is_suspect = false;
+
+    if (unit_led_to(&all[0].stay, &later->stay))
+        return false;
+    for (size_t i = 1; i < kin->all.count; i++) {
+        const struct ledger_entry *other = &all[i].stay;
+
+        if (unit_led_to(other, &later->stay))
+            return true;
+        is_suspect |= all[i].kinship == KIN_COPY && entry_has_get(other) &&
+                      (other->log != later->stay.log || left_before(other, &later->stay));
+    }
+    return is_suspect;
+}
+
+/* Takes a put that came after the message as its next step, if nothing else can explain it. */
+static bool follow(struct trail_search *search, const struct relative *later, enum onward onward)
+{
+    if (!is_new_put(search, &later->stay))
+        return false;
+    if (later->kinship == KIN_UNSURE || may_have_another_source(search->kin, later)) {
+        if (search->found.onward == ONWARD_NONE)
+            hold(search, HOLD_NAMESAKE);
+        return false;
+    }
+    if (onward == ONWARD_REPLY && !(search->found.holds & HOLD_BIT(HOLD_ANSWERED)))
+        search->found.reply = later->stay.put.time;
+    if (onward != ONWARD_KEY)
+        go_on(search, onward, later->index);
+    return true;
+}
+
+/* Whether the stay was put after an earlier stay of the message on its queue had been got. */
+static bool follows_earlier_stay(const struct kin *kin, const struct relative *other)
+{
+    const struct relative *all = kin->all.items;
+
+    for (size_t i = 1; i < kin->all.count; i++)
+        if (all[i].kinship == KIN_ORIGIN && is_on_its_queue(all, &all[i]) &&
+            (left_before(&all[i].stay, &other->stay) ||
+             (all[i].stay.log != other->stay.log && other->index > all[i].index)))
+            return true;
+    return false;
+}
+
+/* Whether the unit of work that got an earlier stay put something, but not the message again. */
+static bool was_worked_on(const struct kin *kin, const struct relative *earlier)
+{
+    for (size_t i = 0; i < kin->all.count; i++)
+        if (kin->all.items[i].kinship == KIN_ORIGIN &&
+            unit_led_to(&earlier->stay, &kin->all.items[i].stay))
+            return false;
+    return earlier->stay.get.txn_gets_and_puts && !earlier->stay.has_xqh;
+}
+
+/* For a stay with the message's key, or its MsgId and payload, on the message's own queue. */
+static bool weigh_on_its_queue(struct trail_search *search, const struct relative *other)
+{
+    const struct relative *message = search->kin->all.items;
+    const bool is_twin = are_twins(message, other), is_waiting = !search->stay->get.pos;
+
+    if (other->kinship == KIN_ORIGIN) {
+        if (was_worked_on(search->kin, other))
+            hold(search, HOLD_DUPLICATE);
+        return false;
+    }
+    /* Of twins that are both still there, mqlog-extract writes only the first. */
+    if (is_twin && is_waiting && other->clues->queue == search->own->queue &&
+        (other->stay.fate == FATE_ON_QUEUE || search->stay->is_from_file) &&
+        (other->stay.log == search->stay->log || other->stay.is_from_file ||
+         search->stay->is_from_file))
+        return false;
+    /* A file cannot show which of the stays in a log led to its dead letter. */
+    if (is_twin && search->stay->is_from_file && other->kinship == KIN_BEFORE)
+        return false;
+    if (other->kinship == KIN_AFTER && (is_twin || unit_led_to(search->stay, &other->stay)) &&
+        (!is_waiting || other->clues->queue != search->own->queue)) {
+        if (!is_new_put(search, &other->stay))
+            return false;
+        go_on(search, is_twin ? ONWARD_MSGID : ONWARD_TXN, other->index);
+        return true;
+    }
+    hold(search, entry_put_committed(&other->stay) ? HOLD_DUPLICATE : HOLD_PENDING);
+    return false;
+}
+
+/* Weighs a stay that has the message's key, or is the message again. True if it carried that on. */
+static bool weigh_relative(struct trail_search *search, const struct relative *other,
+                           enum onward onward)
+{
+    if (onward != ONWARD_REPLY && is_on_its_queue(search->kin->all.items, other))
+        return weigh_on_its_queue(search, other);
+    if (other->kinship == KIN_AFTER || other->kinship == KIN_UNSURE)
+        return follow(search, other, onward);
+    if (other->kinship == KIN_BEFORE &&
+        (follows_earlier_stay(search->kin, other) ||
+         (onward != ONWARD_REPLY && other->clues->is_dead_letter && !other->stay.is_gone &&
+          other->stay.fate != FATE_CONSUMED && !search->stay->is_from_file)))
+        hold(search, HOLD_DUPLICATE);
+    return false;
+}
+
+static void weigh_answer(struct trail_search *search, const struct relative *other)
+{
+    const bool is_in_unit = unit_led_to(search->stay, &other->stay);
+
+    search->replies_in_unit += is_in_unit;
+    if (search->shares_msgid && other->kinship == KIN_AFTER &&
+        !holders_have(search->echoes, other->index) &&
+        !(is_in_unit && search->stay->get.txn_got_one))
+        hold(search, HOLD_NAMESAKE);
+    else
+        weigh_relative(search, other, ONWARD_REPLY);
+}
+
+/* For a stay that has the message's MsgId, and is no answer to it. */
+static void weigh_namesake(struct trail_search *search, const struct relative *other)
+{
+    const struct relative *message = search->kin->all.items;
+    const bool has_arrived =
+        search->stay->has_xqh && other->stay.log != search->stay->log && !other->stay.is_from_file;
+    const bool is_unread = !search->own->payload || !other->clues->payload;
+    const bool is_later = other->kinship == KIN_AFTER || other->kinship == KIN_UNSURE;
+
+    if (are_twins(message, other) || has_arrived || (is_unread && !is_on_its_queue(message, other)))
+        weigh_relative(search, other, has_arrived ? ONWARD_XQH : ONWARD_MSGID);
+    else if (is_on_its_queue(message, other) ? is_unread && other->kinship != KIN_ORIGIN
+                                             : is_later && !unit_led_to(search->stay, &other->stay))
+        hold(search, HOLD_NAMESAKE);
+}
+
+static void weigh_ids(struct trail_search *search)
+{
+    const uint64_t msgid = hash_of_id(own_msgid(search->stay), AS_MSGID);
+    struct holders namesakes = holders_of(search, msgid);
+    struct kin *kin = search->kin;
+    char correlid[ID_SIZE];
+
+    search->shares_msgid = has_neighbour(search, namesakes);
+    if (search->shares_msgid)
+        namesakes = holders_of(search, hash_with_payload(msgid, search->own));
+    search->replies = holders_of(search, hash_of_id(own_msgid(search->stay), AS_CORRELID));
+    own_correlid(search->stay, correlid);
+    search->echoes = holders_of(search, hash_of_id(correlid, AS_CORRELID));
+    if (has_neighbour(search, search->echoes))
+        search->echoes.count = 0;
+
+    const struct holders sets[] = {namesakes, search->replies, search->echoes};
+
+    kin_start(kin, search->clues, search->index, search->stay);
+    for (size_t i = 0; i < COUNT_OF(sets); i++)
+        if (!kin_add(kin, sets[i]))
+            hold(search, HOLD_NAMESAKE);
+    kin_sort(kin);
+    for (size_t i = 1; i < kin->all.count; i++) {
+        const struct relative *other = &kin->all.items[i];
+
+        if (is_answer(search, other->index) && !are_twins(kin->all.items, other))
+            weigh_answer(search, other);
+        else if (holders_have(namesakes, other->index))
+            weigh_namesake(search, other);
+        else if (other->clues->payload == search->own->payload &&
+                 holders_have(search->echoes, other->index))
+            weigh_relative(search, other, ONWARD_REPLY);
+    }
+}
+
+/* The stay that carried the key on, or NOT_FOUND. */
+static size_t weigh_key(struct trail_search *search, struct span key)
+{
+    struct kin *kin = search->kin;
+    size_t carrier = NOT_FOUND;
+
+    kin_start(kin, search->clues, search->index, search->stay);
+    if (!kin_add(kin, holders_of(search, hash_of_key(key))))
+        hold(search, HOLD_NAMESAKE);
+    kin_sort(kin);
+    for (size_t i = 1; i < kin->all.count; i++) {
+        const struct relative *other = &kin->all.items[i];
+        const bool is_reply = is_answer(search, other->index);
+
+        /* weigh_ids has dealt with answers, unless only the key tells whose they are. */
+        if ((!is_reply || search->shares_msgid) &&
+            weigh_relative(search, other, is_reply ? ONWARD_REPLY : ONWARD_KEY) && !is_reply &&
+            carrier == NOT_FOUND)
+            carrier = other->index;
+    }
+    return carrier;
+}
+
+/* A batch has moved on only if every one of its keys has. */
+static void weigh_keys(struct trail_search *search)
+{
+    size_t carrier = NOT_FOUND;
+    bool is_any_left = false;
+    struct ledger_entry other;
+
+    for (struct span keys = stay_noted(search->stay, ATTR_KEY), key; key_set_next(&keys, &key);) {
+        const size_t found = weigh_key(search, key);
+
+        is_any_left |= found == NOT_FOUND;
+        carrier = smaller(carrier, found);
+    }
+    if (carrier == NOT_FOUND || (search->found.holds & HOLD_BIT(HOLD_FORWARDED)))
+        return;
+    ledger_peek(search->clues->ledger, carrier, &other);
+    if (is_any_left)
+        hold(search, HOLD_SPLIT);
+    else
+        go_on(search, unit_led_to(search->stay, &other) ? ONWARD_TXN : ONWARD_KEY, carrier);
+}
+
+/* A transaction can get a message that it put itself. */
+static struct holders puts_but_own(const struct trail_search *search, uint64_t hash)
+{
+    const struct holders puts = holders_of(search, hash);
+
+    return puts.count && puts.items[0].index == search->index
+               ? (struct holders){puts.items + 1, puts.count - 1}
+               : puts;
+}
+
+/* What the unit of work that got the message put, where no id or key has tied that to it. */
+static void weigh_unit(struct trail_search *search, bool has_keys)
+{
+    const struct ledger_entry *stay = search->stay;
+    const uint64_t putter = hash_of_txn(stay, &stay->get, AS_PUT_TXN),
+                   getter = hash_of_txn(stay, &stay->get, AS_GET_TXN);
+    const struct holders puts = puts_but_own(search, putter),
+                         same = puts_but_own(search, hash_with_payload(putter, search->own));
+    struct ledger_entry other;
+
+    if (puts.count == 0 || (search->found.holds & HOLD_BIT(HOLD_FORWARDED)))
+        return;
+    if (search->replies_in_unit &&
+        (puts.count <= search->replies_in_unit || puts.count <= holders_of(search, getter).count))
+        return;
+    const bool put_its_payload =
+        same.count &&
+        same.count >= holders_of(search, hash_with_payload(getter, search->own)).count;
+    const size_t index = (put_its_payload ? same : puts).items[0].index;
+
+    ledger_peek(search->clues->ledger, index, &other);
+    if (!is_new_put(search, &other))
+        return;
+    if (put_its_payload || (stay->get.txn_got_one && !has_keys))
+        go_on(search, ONWARD_TXN, index);
+    else
+        hold(search, HOLD_UNIT);
+}
+
+/* A transmission queue is commonly named after the queue manager that it leads to. */
+static hold_set doubt_of_arrival(const struct clues *clues, const struct ledger_entry *stay)
+{
+    const struct streams *streams = &clues->ledger->streams;
+    const struct window sent = stay->get.time;
+
+    for (size_t i = 0; i < streams->logs.count; i++) {
+        const struct log *log = streams->logs.items[i];
+
+        if (log == stay->log || log->first_pos == 0 ||
+            (log->qmgr.len && !span_equal(log->qmgr, stay_noted(stay, ATTR_XQH_DESTQM)) &&
+             !span_equal(log->qmgr, queue_label(stay->queue))))
+            continue;
+        if (log->first_time != NO_MOMENT && log->first_time <= sent.from &&
+            log->last_time >= (sent.until == NO_MOMENT ? sent.from : sent.until))
+            return hold_if(clues->blind[i].missing != 0, HOLD_UNSEEN);
+    }
+    return HOLD_BIT(HOLD_NEXT_LOG);
+}
+
+/* Whether the input could hide a put that came of the message. */
+static hold_set doubt_of_end(const struct clues *clues, const struct ledger_entry *stay)
+{
+    const struct blind_places *blind = &clues->blind[stay->log->number];
+    const uint64_t since = entry_has_get(stay) ? stay->get.txn : stay->put.pos + 1;
+
+    /* A file can show that a message has left, but not where to. */
+    if (stay->is_from_file)
+        return hold_if(stay->fate == FATE_CONSUMED, HOLD_UNSEEN);
+    if ((entry_has_get(stay) && id_is_zero(own_msgid(stay))) || blind->missing >= since ||
+        (blind->unreadable >= since && stay_noted(stay, ATTR_KEY).len))
+        return HOLD_BIT(HOLD_UNSEEN);
+    return stay->fate == FATE_SENT ? doubt_of_arrival(clues, stay) : 0;
+}
+
+struct trail trail_find(struct clues *clues, struct kin *kin, bool has_keys, size_t index,
+                        const struct ledger_entry *stay)
+{
+    struct trail_search search = {.clues = clues,
+                                  .kin = kin,
+                                  .index = index,
+                                  .stay = stay,
+                                  .own = &clues->stays[index],
+                                  .found.reply = NO_WINDOW};
+
+    weigh_ids(&search);
+    weigh_keys(&search);
+    /* What a channel puts in its batch, such as its own status, says nothing of an arrival. */
+    if (entry_has_get(stay) && !stay->has_xqh)
+        weigh_unit(&search, has_keys);
+    if (search.found.holds & HOLD_BIT(HOLD_FORWARDED))
+        search.found.holds &= ~HOLDS_OF_TRAIL;
+    else
+        search.found.holds |= doubt_of_end(clues, stay);
+    return search.found;
+}

@@ -1,0 +1,39 @@
+/*
+ * What came of a message, and whether it is the only one of its kind. Its trail goes on only where
+ * a put that committed shows that, and ends only where the input could hide no such put. Anything
+ * between is in doubt.
+ */
+#ifndef MQLOG_VERDICT_TRAIL_H
+#define MQLOG_VERDICT_TRAIL_H
+
+#include "verdict/holds.h"
+#include "verdict/kin.h"
+
+/* The first that applies counts. */
+enum onward {
+    ONWARD_NONE,
+    ONWARD_MSGID,
+    ONWARD_XQH,
+    ONWARD_REPLY,
+    ONWARD_TXN,
+    ONWARD_KEY,
+    ONWARD_COUNT
+};
+
+struct trail {
+    hold_set holds;
+    enum onward onward;
+    size_t onward_index; /* of the stay that shows it */
+    struct window reply; /* when its first reply was put */
+};
+
+/* The doubts that leave open whether a trail goes on. */
+#define HOLDS_OF_TRAIL                                                                             \
+    (HOLD_BIT(HOLD_PENDING) | HOLD_BIT(HOLD_SPLIT) | HOLD_BIT(HOLD_UNIT) |                         \
+     HOLD_BIT(HOLD_NAMESAKE) | HOLD_BIT(HOLD_UNSEEN))
+
+/* `stay` is the ledger's entry at `index`, and its note stays good. `kin` is room to work in. */
+struct trail trail_find(struct clues *clues, struct kin *kin, bool has_keys, size_t index,
+                        const struct ledger_entry *stay);
+
+#endif
