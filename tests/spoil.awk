@@ -68,7 +68,7 @@ function move_offsets(at, by,    i) {
 
 BEGIN { HEADER_SIZE = 448 }
 /^LOG RECORD/ { records++ }
-/^AMQ7702/ { closing = $0; next }
+/^AMQ77(02|16|22)/ { closing = closing $0 "\n"; next }
 { text[records + 0] = text[records + 0] $0 "\n" }
 
 END {
@@ -113,6 +113,5 @@ END {
     }
     for (i = 0; i <= records; i++)
         printf "%s", text[i]
-    if (closing != "")
-        print closing
+    printf "%s", closing
 }

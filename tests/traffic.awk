@@ -1,6 +1,13 @@
 # Random traffic on three queues, as a script for script-dump, and the truth about it.
 #
-# usage: awk -v seed=N -v steps=N -f traffic.awk >script
+# usage: awk -v seed=N -v steps=N [-v variants=LIST] -f traffic.awk >script
+#
+# The variants are ways in which a healthy log may differ. LIST is "all", or any of these:
+#   advance   ADVANCELOG makes the LSN jump to the next extent
+#   closing   dmpmqlog closes with an error, as the copied extents have run out
+#   notices   it prints notices that the programs do not know
+#   overhead  a page has an overhead other than 18 bytes, and more messages are long
+#   images    media images are recorded
 #
 # It writes four files of tab-separated truth: want.fates (id, queue, fate, backouts), want.depths
 # (queue, final depth), want.live (the ids of waiting dead letters) and want.units (outcome, puts
@@ -15,6 +22,10 @@ function below(limit) {
 
 function chance(percent) {
     return below(100) < percent
+}
+
+function has_variant(name) {
+    return variants == "all" || index(variants, name)
 }
 
 function clock(second) {
@@ -64,6 +75,8 @@ function put(app, queue,    id) {
     slot_of[id] = free_slot(queue_of[id])
     put_at[id] = now
     options[id] = chance(6) ? " size=1500 pieces=700" : chance(30) ? " size=" (20 + below(900)) : ""
+    if (has_variant("overhead") && chance(10))
+        options[id] = " size=" (4000 + below(30000))
     if (queue_of[id] == "DLQ")
         options[id] = options[id] " header=dlh:2053:PAY.IN:QM1"
     log_put(app ? txn_of[app] : "-", id)
@@ -153,6 +166,25 @@ function act(app) {
     }
 }
 
+function set_variant_styles() {
+    if (has_variant("advance"))
+        print "style extent=" 64 * 4 ^ below(4) " base=" 4096 * below(17)
+    if (has_variant("closing"))
+        print "style closing=error"
+    if (has_variant("overhead"))
+        print "style overhead=" (20 + 2 * below(40))
+}
+
+function add_variant_steps(    i) {
+    if (has_variant("advance") && chance(4))
+        print "advance"
+    if (has_variant("notices") && chance(2))
+        print "line AMQ" (7740 + below(50)) "I: A notice of a later version."
+    if (has_variant("images") && chance(2))
+        for (i = 1; i <= 3; i++)
+            say("image " queues[i] " " below(9000))
+}
+
 function name_every_queue(    i) {
     hides_names = 0
     print "style names=yes"
@@ -186,8 +218,10 @@ BEGIN {
     hides_names = chance(50)
     print "style overhead=" (seed % 2 ? "yes" : "no") " order=" (chance(25) ? "big" : "little")
     print "style time=" (chance(25) ? "arrival" : "creation")
+    set_variant_styles()
     for (; steps > 0; steps--) {
         print "at " clock(++now)
+        add_variant_steps()
         if (chance(4))
             compact()
         else if (chance(1))

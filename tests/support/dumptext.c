@@ -6,7 +6,7 @@
 #include "base/hex.h"
 #include "mq/codepage.h"
 
-enum { RECORD_OVERHEAD = 260, PAGE = 4096, PAGE_OVERHEAD = 18 };
+enum { RECORD_OVERHEAD = 260, PAGE = 4096 };
 
 uint64_t random_next(uint64_t *state)
 {
@@ -26,7 +26,7 @@ void dumptext_open(struct dumptext *dump)
     *dump = (struct dumptext){
         .out = {.fd = STDOUT_FILENO, .name = "standard output"},
         .style = {true, true, true, true, false, false, ORDER_LITTLE, GUTTER_RAW, 16, 1,
-                  "Coordinated Universal Time (UTC +0)", 0, false},
+                  "Coordinated Universal Time (UTC +0)", 0, 0, 0, 0, false},
         .pos = 70000,
         .now = moment_of_date((struct date){2025, 6, 2}) + 9 * HOUR,
     };
@@ -69,7 +69,10 @@ void dumptext_begin(struct dumptext *dump)
     dumptext_line(dump, "***************");
     empty_line(dump);
     dumptext_line(dump, "logactive . . . : 12               loginactive . . : 4");
-    dumptext_line(dump, "logsize . . . . : 16384    pages");
+    dumptext_line(dump, "logsize . . . . : %-8" PRIu64 " pages",
+                  dump->style.extent_pages ? dump->style.extent_pages : 16384);
+    if (dump->style.extent_pages)
+        dumptext_lsn_field(dump, "baselsn . . . . :", dump->style.base);
     dumptext_lsn_field(dump, "headlsn . . . . :", dump->pos);
     dumptext_line(dump, "hflag1  . . . . : 1");
     dumptext_line(dump, "                  -> LOG RETAIN");
@@ -78,8 +81,22 @@ void dumptext_begin(struct dumptext *dump)
 void dumptext_end(struct dumptext *dump)
 {
     empty_line(dump);
-    dumptext_line(dump, "AMQ7702I: DMPMQLOG command has finished successfully.");
+    if (dump->style.runs_out) {
+        dumptext_line(dump, "AMQ7722E: DMPMQLOG command cannot find the next log extent.");
+        dumptext_line(dump, "AMQ7716E: DMPMQLOG command has finished unsuccessfully.");
+    } else {
+        dumptext_line(dump, "AMQ7702I: DMPMQLOG command has finished successfully.");
+    }
     sink_close(&dump->out);
+}
+
+void dumptext_advance(struct dumptext *dump)
+{
+    const uint64_t extent = dump->style.extent_pages * PAGE;
+    const uint64_t used = (dump->pos - dump->style.base) % extent;
+
+    if (used > dump->style.overhead)
+        dump->pos += extent - used + dump->style.overhead;
 }
 
 void dumptext_xtranid(struct dumptext *dump, struct xid xid)
@@ -180,11 +197,11 @@ static void message_fields(struct dumptext *dump, const struct entry *entry)
 uint64_t dumptext_record(struct dumptext *dump, const struct entry *entry)
 {
     const uint64_t pos = dump->pos;
-    const size_t size = RECORD_OVERHEAD + entry->data.len;
+    const size_t size = RECORD_OVERHEAD + entry->data.len + entry->unprinted;
 
     dump->pos += size;
-    for (uint64_t page = pos / PAGE; dump->style.has_overhead && page < dump->pos / PAGE; page++)
-        dump->pos += PAGE_OVERHEAD;
+    for (uint64_t page = pos / PAGE; page < dump->pos / PAGE; page++)
+        dump->pos += dump->style.overhead;
     empty_line(dump);
     dumptext_lsn_field(dump, "LOG RECORD - LSN", pos);
     dumptext_line(dump, "**********");

@@ -11,6 +11,8 @@
 
 enum gutter { GUTTER_RAW, GUTTER_LATIN1, GUTTER_EBCDIC, GUTTER_NONE };
 
+enum { USUAL_OVERHEAD = 18 };
+
 struct style {
     bool has_creation_time, has_arrival, has_data, has_names, has_hex_offsets, has_crlf;
     enum byte_order order;
@@ -18,7 +20,10 @@ struct style {
     size_t width, group; /* bytes in a hex line, and between blanks */
     const char *zone;
     int64_t zone_ahead;
-    bool has_overhead; /* LSNs step 18 bytes further at each boundary of a 4,096-byte page */
+    uint64_t overhead;     /* how much further LSNs step at each boundary of a 4,096-byte page */
+    uint64_t extent_pages; /* if it is not 0, the header gives it, and `base` as the baselsn */
+    uint64_t base;
+    bool runs_out; /* the run closes with an error, as when copied extents run out */
 };
 
 struct dumptext {
@@ -43,6 +48,7 @@ struct entry {
     uint32_t slot;     /* 0 for none */
     bool has_data;
     struct span data;
+    size_t unprinted; /* bytes of the record that the dump does not show */
 };
 
 struct image {
@@ -58,6 +64,9 @@ struct image {
 void dumptext_open(struct dumptext *dump);
 void dumptext_begin(struct dumptext *dump);
 void dumptext_end(struct dumptext *dump);
+
+/* Jumps to the start of the next extent, as ADVANCELOG may. The style must have extents. */
+void dumptext_advance(struct dumptext *dump);
 
 /* Returns the record's pos. */
 uint64_t dumptext_record(struct dumptext *dump, const struct entry *entry);

@@ -179,7 +179,7 @@ static void log_piece(struct app *app)
     app->last = dumptext_record(
         &dump, &(struct entry){n ? "AQM Put Part" : "AQM Put Message", app->xid,
                                app->xid.number || app->piece ? app->last : 0, message->queue->name,
-                               n ? app->part_slot + n : message->slot, true, buf_span(&piece)});
+                               n ? app->part_slot + n : message->slot, true, buf_span(&piece), 0});
     if (app->piece++ == 0)
         app->first_piece = app->last;
     if (app->piece < app->pieces)
@@ -381,7 +381,7 @@ int main(int argc, char **argv)
         seed = option == 's' ? number : seed;
         message_limit = option == 'n' ? number : message_limit;
         byte_limit = option == 'm' ? number * 1000000 : byte_limit;
-        dump.style.has_overhead |= option == 'p';
+        dump.style.overhead = option == 'p' ? USUAL_OVERHEAD : dump.style.overhead;
         dump.style.has_crlf |= option == 'r';
         dump.style.gutter = option == 'l' ? GUTTER_LATIN1 : dump.style.gutter;
         dump.style.order = option == 'o' ? ORDER_BIG : dump.style.order;

@@ -233,7 +233,7 @@ int main(int argc, char **argv)
     draw_layout();
     if (answers)
         write_layout(answers);
-    dump.style.has_overhead = true;
+    dump.style.overhead = USUAL_OVERHEAD;
     dumptext_begin(&dump);
     log_record((struct entry){.type = "ATM Start Transaction"});
     for (struct span line; source_line(&source, &line);) {

@@ -6,6 +6,10 @@
  *   put TXN QUEUE SLOT ID [KEY=VALUE ...]      get | undo  TXN QUEUE SLOT
  *   purge QUEUE       other TYPE       table TXN ...       line TEXT
  *   at TIME           wait SECONDS     skip BYTES          style KEY=VALUE ...
+ *   image QUEUE [BYTES]    a media image, whose type the programs do not know
+ *   advance                a jump to the next extent; an earlier step gives style extent=PAGES
+ *
+ * The file header is written at the first step that is not a style.
  *
  * See set_style and set_put_key for the keys, and support/headers.h for header= and props=.
  */
@@ -89,7 +93,11 @@ static void set_style(struct span key, struct span value)
     } else if (span_is(key, "order")) {
         style->order = span_is(value, "big") ? ORDER_BIG : ORDER_LITTLE;
     } else if (span_is(key, "overhead")) {
-        style->has_overhead = span_is(value, "yes");
+        style->overhead = span_is(value, "yes") ? USUAL_OVERHEAD : span_u64_or(value, 0);
+    } else if (span_is(key, "extent") || span_is(key, "base")) {
+        *(span_is(key, "base") ? &style->base : &style->extent_pages) = span_u64_or(value, 0);
+    } else if (span_is(key, "closing")) {
+        style->runs_out = span_is(value, "error");
     } else if (span_is(key, "offsets")) {
         style->has_hex_offsets = span_is(value, "hex");
     } else if (span_is(key, "data") || span_is(key, "names")) {
@@ -282,12 +290,29 @@ static bool write_operation(struct span verb, struct span line)
     return false;
 }
 
+static void write_image(struct span line)
+{
+    const char *queue = keep(span_take_word(&line)).ptr;
+
+    dumptext_record(&dump, &(struct entry){.type = "AOM Media Image",
+                                           .queue = queue,
+                                           .unprinted = (size_t)span_u64_or(span_trim(line), 6000)});
+}
+
+static void begin_once(void)
+{
+    if (dump.written == 0)
+        dumptext_begin(&dump);
+}
+
 static void run_step(struct span line)
 {
     const struct span verb = span_take_word(&line);
     int64_t length;
 
     line = span_trim(line);
+    if (verb.len && !span_is(verb, "style"))
+        begin_once();
     if (span_is(verb, "style")) {
         for (struct span value; (value = span_take_word(&line)).len;) {
             const struct span key = span_take_until(&value, '=');
@@ -300,6 +325,10 @@ static void run_step(struct span line)
         dump.now += length;
     } else if (span_is(verb, "skip")) {
         dump.pos += span_u64_or(line, 0);
+    } else if (span_is(verb, "advance") && dump.style.extent_pages) {
+        dumptext_advance(&dump);
+    } else if (span_is(verb, "image")) {
+        write_image(line);
     } else if (span_is(verb, "line")) {
         dumptext_line(&dump, "%s", keep(line).ptr);
     } else if (span_is(verb, "other")) {
@@ -324,10 +353,10 @@ int main(int argc, char **argv)
     if (!cli_next_source(&source))
         cli_give_up();
     dumptext_open(&dump);
-    dumptext_begin(&dump);
     for (struct span line; source_line(&source, &line);)
         for (line = span_take_until(&line, '#'); line.len;)
             run_step(span_take_until(&line, ';'));
+    begin_once();
     dumptext_end(&dump);
     source_close(&source);
     return 0;
