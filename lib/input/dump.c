@@ -12,7 +12,8 @@ struct dump {
     bool in_record;
     bool is_open;      /* a message has opened a run, and none has closed it */
     bool ended;        /* one has closed it since the last record began */
-    bool may_be_short; /* dmpmqlog has reported a problem in this run */
+    bool has_problem;  /* dmpmqlog has reported one, and has not closed the run since */
+    struct buf notice; /* a message that is not known, if no record has begun since */
     bool run_has_records, told_of_colour;
     bool has_records, has_puts_with_data, has_puts_without_data;
     uint64_t refused_line;   /* where dmpmqlog said that the queue manager is running */
@@ -73,9 +74,7 @@ static bool lacks_data_on_purpose(struct dump *dump, bool cut_off)
 /* What follows the record, if it is the last of its run. */
 static enum sequel end_of_run(const struct dump *dump)
 {
-    if (dump->is_open || dump->may_be_short)
-        return SEQUEL_OTHER;
-    return SEQUEL_NOTHING;
+    return dump->is_open || dump->has_problem ? SEQUEL_OTHER : SEQUEL_END;
 }
 
 static void end_record(struct dump *dump, bool at_end_of_input, enum sequel sequel)
@@ -116,15 +115,18 @@ static void begin_record(struct dump *dump)
     dump->record.pos = dump->maker->last_pos + 1; /* until its own is read */
     dump->in_record = true;
     dump->ended = false;
+    buf_clear(&dump->notice);
 }
 
 static void begin_run(struct dump *dump)
 {
     end_record(dump, false, end_of_run(dump));
-    if (dump->run_has_records)
-        dump->may_be_short = dump->run_has_records = false;
+    if (dump->run_has_records) {
+        dump->has_problem = dump->run_has_records = false;
+        buf_clear(&dump->record.closing);
+    }
     dump->has_puts_with_data = dump->has_puts_without_data = false;
-    dump->record.data.foreign_gutters = 0;
+    record_start_run(&dump->record);
 }
 
 static void read_lsn_line(struct dump *dump, struct span rest)
@@ -147,20 +149,36 @@ static void end_run(struct dump *dump)
     const struct hexdump *data = &record->data;
 
     dump->ended = true;
-    dump->is_open = false;
+    dump->is_open = dump->has_problem = false;
     if (record->is_header || (record_has_its_fields(record) &&
                               (!data->has_lines || data->offset + data->width >= data->claimed)))
-        end_record(dump, false, dump->may_be_short ? SEQUEL_OTHER : SEQUEL_CLOSING);
+        end_record(dump, false, record->closing.len ? SEQUEL_END : SEQUEL_CLOSING);
+}
+
+/* The first problem of a run is the cause of any others. */
+static void note_problem(struct dump *dump, struct span message)
+{
+    dump->has_problem = true;
+    if (dump->record.closing.len)
+        return;
+    buf_set(&dump->record.closing, message);
+    warning(here(dump),
+            "dmpmqlog reported a problem, so the log may go on after the dump's last record: %.*s",
+            SPAN_ARG(message));
 }
 
 /* The texts come in many languages, so only the number counts. */
 static void read_amq_message(struct dump *dump, unsigned number, struct span line)
 {
+    enum { LONGEST_MESSAGE = 200 };
+    const struct span message = span_first(line, LONGEST_MESSAGE);
+
     switch (number) {
     case 7701:
         begin_run(dump);
         dump->is_open = true;
-        dump->ended = dump->may_be_short = false;
+        dump->ended = dump->has_problem = false;
+        buf_clear(&dump->record.closing);
         break;
     case 7702:
         end_run(dump);
@@ -175,12 +193,15 @@ static void read_amq_message(struct dump *dump, unsigned number, struct span lin
     case 7719:
     case 7738:
         break;
+    case 7716: /* it says only that the run failed, so a message just before it tells more */
+        note_problem(dump, dump->notice.len ? buf_span(&dump->notice) : message);
+        end_run(dump);
+        break;
     default:
-        warning(here(dump), "dmpmqlog reported a problem, so the dump may be short: %.*s",
-                SPAN_ARG(span_first(line, 200)));
-        dump->may_be_short = true;
-        if (number == 7716)
-            end_run(dump);
+        if (number == 7715 || (number >= 7721 && number <= 7726) || number == 7730)
+            note_problem(dump, message);
+        else
+            buf_set(&dump->notice, message);
     }
 }
 
@@ -217,6 +238,7 @@ static void skip_unknown(struct dump *dump, struct span name)
 static void read_fields(struct dump *dump, struct span line)
 {
     for (struct span rest = line; rest.len;) {
+        const struct span from_field = rest;
         const struct dump_field field = field_take(dump->record.vocabulary, &rest);
 
         notice_lost_opening(dump, field.label);
@@ -224,10 +246,12 @@ static void read_fields(struct dump *dump, struct span line)
             stray_note(&dump->stray, dump->source, line);
             return;
         }
+        dump->record.ends_at_slot = field.label == LABEL_SLOT;
         if (field.label == LABEL_UNKNOWN && (!dump->record.is_header || field.name.len == 0)) {
             if (dump->maker->watcher.unknown_field)
                 dump->maker->watcher.unknown_field(dump->maker->watcher.context, &dump->record,
                                                    &field);
+            record_unknown_fields(&dump->record, from_field);
             skip_unknown(dump, field.name);
             return;
         }
@@ -246,6 +270,7 @@ static void read_fields_by_shape(struct dump *dump)
     if (!shape)
         return;
     record_fields(&dump->record, text.ptr, shape->fields, shape->count, here(dump));
+    dump->record.ends_at_slot = shape->ends_at_slot;
     source_skip(dump->source, len, shape->lines);
 }
 
@@ -303,7 +328,7 @@ static void report_ending(struct dump *dump)
                 dump->stray.text);
     else if (!dump->has_records)
         failure(&file,
-                "the dump holds no log record: check the start (-b, -n or -s) given to dmpmqlog");
+                "the dump holds no log record: check the start (-n, -s or -b) given to dmpmqlog");
     else if (dump->is_open)
         warning(&file, "the dump has no closing message (AMQ7702), so it may be cut short");
     if (dump->has_records && unknown.line && !dump->maker->told_of_skipping)
@@ -331,6 +356,7 @@ void dump_read(struct row_maker *maker, struct source *source)
     report_ending(&dump);
     buf_free(&copy);
     buf_free(&held);
+    buf_free(&dump.notice);
     record_free(&dump.record);
     shapes_free(&dump.shapes);
 }

@@ -58,6 +58,7 @@ static bool add_line(struct shape *shape, const struct vocabulary *vocabulary, s
     while (line.len) {
         const struct dump_field field = field_take(vocabulary, &line);
 
+        shape->ends_at_slot = field.label == LABEL_SLOT;
         if (field.label == LABEL_IGNORED)
             continue;
         if (field.label >= LABEL_KEPT || (*seen >> field.label & 1) ||

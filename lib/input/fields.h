@@ -33,6 +33,7 @@ struct field_place {
 
 struct shape {
     size_t lines;
+    bool ends_at_slot;
     size_t count; /* of the fields; 0 if the lines must be read one by one */
     struct field_place fields[SHAPE_FIELDS];
 };

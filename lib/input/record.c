@@ -2,7 +2,14 @@
 
 #include "base/hex.h"
 #include "base/lsn.h"
+#include "mq/stored.h"
 #include "stream/escape.h"
+
+void record_start_run(struct record *record)
+{
+    record->run_has_prev = record->gets_go_past_slot = false;
+    record->data.foreign_gutters = 0;
+}
 
 void record_start(struct record *record, uint64_t line)
 {
@@ -10,6 +17,8 @@ void record_start(struct record *record, uint64_t line)
     record->line = line;
     if (record_has(record, LABEL_TYPE))
         record->follows_one_without_prev = !record_has(record, LABEL_PREV);
+    record->repeats_a_field = record->ends_at_slot = false;
+    record->has_unknown_label = record->has_unknown_number = false;
     record->seen = 0;
     record->type = NULL;
     record->op = OP_OTHER;
@@ -29,6 +38,7 @@ void record_free(struct record *record)
 {
     map_free(&record->types_met);
     buf_free(&record->zone);
+    buf_free(&record->closing);
     buf_free(&record->queue);
     buf_free(&record->qid);
     buf_free(&record->kept);
@@ -321,13 +331,44 @@ static inline bool read_value(struct record *record, enum label label, struct sp
     }
 }
 
+/* After PrevLSN come the fields of the record's own type, which may name a queue again. */
+static bool is_repeated_common_field(const struct record *record, enum label label)
+{
+    return label == LABEL_PREV ||
+           ((label == LABEL_QUEUE || label == LABEL_QID) && !record_has(record, LABEL_PREV));
+}
+
+/* Of a number in any usual notation, such as 12, -1, 0x0C or X'0C'. */
+static bool is_number_character(char c)
+{
+    return is_one_of(to_upper(c), "0123456789ABCDEFX'-,()");
+}
+
 void record_fields(struct record *record, const char *text, const struct field_place *fields,
                    size_t count, const struct place *place)
 {
-    for (const struct field_place *field = fields; field < fields + count; field++)
-        if (!record_has(record, field->label) &&
-            read_value(record, field->label, span_at(text + field->at, field->len), place))
+    for (const struct field_place *field = fields; field < fields + count; field++) {
+        if (record_has(record, field->label))
+            record->repeats_a_field |= is_repeated_common_field(record, field->label);
+        else if (read_value(record, field->label, span_at(text + field->at, field->len), place))
             record->seen |= 1U << field->label;
+        else if (field->label == LABEL_SLOT)
+            record->has_unknown_number = true;
+    }
+}
+
+void record_unknown_fields(struct record *record, struct span line)
+{
+    while (line.len) {
+        struct dump_field field = field_take(record->vocabulary, &line);
+        const struct span word = span_take_word(&field.value);
+
+        record->has_unknown_label |= field.name.len > 0;
+        if (field.name.len == 0)
+            record->has_unknown_number |= span_any(field.value, is_digit);
+        else if (field.label == LABEL_UNKNOWN || field.label == LABEL_SLOT)
+            record->has_unknown_number |= word.len && span_all(word, is_number_character);
+    }
 }
 
 void record_field(struct record *record, const struct dump_field *field, const struct place *place)
@@ -339,9 +380,61 @@ void record_field(struct record *record, const struct dump_field *field, const s
                       &(struct field_place){field->label, 0, (uint32_t)field->value.len}, 1, place);
 }
 
+static bool holds_a_message(const struct record *record)
+{
+    return record->data.has_lines && stored_starts(buf_span(&record->data.bytes));
+}
+
+/* Where text is lost from inside one record to inside a later one, the two read as one. */
+static bool has_fields_of_another(const struct record *record)
+{
+    const bool has_slot = record_has(record, LABEL_SLOT);
+
+    if (record->op == OP_OTHER)
+        return false;
+    if (record->op == OP_CHECKPOINT || record->op == OP_TXNTABLE)
+        return has_slot;
+    if (record->repeats_a_field || record_has(record, LABEL_TRAN_COUNT))
+        return true;
+    switch (record->op) {
+    case OP_PUT:
+    case OP_PUTPART:
+    case OP_UNDO:
+        return false;
+    case OP_GET:
+        return (record_has(record, LABEL_DATA_LENGTH) && record->data.claimed) ||
+               holds_a_message(record);
+    case OP_PURGE:
+        return has_slot || holds_a_message(record);
+    default: /* the start or end of a transaction */
+        return has_slot || holds_a_message(record) || record->queue.len;
+    }
+}
+
+/* Whether it stops among the fields that every record has. Not every dump need have PrevLSN. */
+static bool stops_early(const struct record *record)
+{
+    if (record_has(record, LABEL_PREV) || record_has(record, LABEL_SLOT) || record->data.has_lines)
+        return false;
+    return record->run_has_prev || !(record_has(record, LABEL_QID) || record->has_unknown_label);
+}
+
+/* Takes back what was read from a damaged record, but may not be what the log holds. */
+static void distrust_fields(struct record *record)
+{
+    if (record->op == OP_GET && record_has(record, LABEL_SLOT)) {
+        record->gets_go_past_slot |= !record->ends_at_slot;
+        if (record->ends_at_slot && record->gets_go_past_slot)
+            record->seen &= ~(1U << LABEL_SLOT); /* the number may have lost digits */
+    }
+    if (stops_early(record) && !record_has(record, LABEL_QID))
+        buf_clear(&record->queue); /* the name may be cut */
+}
+
 /* Notes a flaw if a field that the record needs is missing, and names the column left empty. */
 static struct span check_fields(struct record *record)
 {
+    distrust_fields(record);
     const bool moves_message = record_is_put(record) || record->op == OP_GET;
     /* A purge that says NULL for both name and Qid is of some other kind of object. */
     const bool needs_queue =
@@ -352,6 +445,17 @@ static struct span check_fields(struct record *record)
 
     if (!record_has(record, LABEL_TYPE)) {
         flaw_note(&record->flaw, "the record has no LogRecdType", record->line);
+        return SPAN("op");
+    }
+    if (has_fields_of_another(record)) {
+        flaw_note(&record->flaw, "the record has fields of another record, so text is lost in it",
+                  record->line);
+        record->op = OP_OTHER;
+        return SPAN("op");
+    }
+    if (!record->type && stops_early(record)) {
+        flaw_note(&record->flaw, "the record stops short, perhaps inside its LogRecdType",
+                  record->line);
         return SPAN("op");
     }
     if (record->xid.state != XID_WHOLE && (needs_xid || record->xid.state != XID_ABSENT)) {
@@ -366,6 +470,11 @@ static struct span check_fields(struct record *record)
         flaw_note(&record->flaw, "the record's MapIndex is missing or cut short", record->line);
         return SPAN("slot");
     }
+    if (stops_early(record))
+        flaw_note(&record->flaw, "the record stops before its PrevLSN", record->line);
+    if (record->op == OP_TXNTABLE && !record_has(record, LABEL_TRAN_COUNT) &&
+        !record->has_unknown_label)
+        flaw_note(&record->flaw, "the transaction table has no TranCount", record->line);
     if (record->entries < record->entries_claimed)
         flaw_note(&record->flaw, "the transaction table has fewer entries than its TranCount",
                   record->line);
@@ -417,16 +526,25 @@ static void add_evidence(const struct record *record, struct row *row, enum sequ
     row_set_number(row, ATTR_LRECSIZE, record->size);
     if (record->vocabulary->lsn_slack)
         row_set_number(row, ATTR_SLACK, record->vocabulary->lsn_slack);
-    if (!record->type && record_has(record, LABEL_TYPE))
+    if (!record->type && record_has(record, LABEL_TYPE)) {
+        const bool may_be_put =
+            record->has_unknown_number || record->flaw.what || holds_a_message(record);
+
         row_set_attr(row, ATTR_UNKNOWN, SPAN("type"));
-    if (sequel == SEQUEL_CLOSING || (sequel == SEQUEL_NOTHING && is_whole))
+        if (!record_has(record, LABEL_SLOT))
+            row_set_attr(row, ATTR_MAYBESLOT, may_be_put ? SPAN("yes") : SPAN("no"));
+    }
+    if (sequel == SEQUEL_CLOSING || (sequel == SEQUEL_END && is_whole)) {
         row_set_attr(row, ATTR_LAST, SPAN("yes"));
+        row_set_attr_bytes(row, ATTR_CLOSED, buf_span(&record->closing));
+    }
 }
 
 void record_send(struct record *record, struct row_maker *maker, const char *file,
                  bool without_data, enum sequel sequel)
 {
     const uint64_t pos = record->is_header ? 0 : record->pos;
+    const struct span unread = record->is_header ? NO_SPAN : check_fields(record);
     struct row *row = row_maker_start(maker, record->is_header ? OP_HEADER : record->op, pos,
                                       SPAN(RAW_RECORD), NO_SPAN);
     const struct span name =
@@ -438,9 +556,10 @@ void record_send(struct record *record, struct row_maker *maker, const char *fil
 
     add_attrs(record, name, row);
     if (!record->is_header) {
+        record->run_has_prev |= record_has(record, LABEL_PREV);
         maker->last_pos = pos;
         maker->last_size = record->size;
-        row_set_attr(row, ATTR_UNREAD, check_fields(record));
+        row_set_attr(row, ATTR_UNREAD, unread);
         add_data(record, row, without_data);
         add_evidence(record, row, sequel);
     }

@@ -26,7 +26,7 @@ struct xid_reader {
 enum sequel {
     SEQUEL_OTHER,   /* another record, or an end that may have come too early */
     SEQUEL_CLOSING, /* the message that closes a good run */
-    SEQUEL_NOTHING /* the end of a dump saved without that message: proper if the record is whole */
+    SEQUEL_END      /* any other end of a run that was not cut: proper if the record is whole */
 };
 
 /* Set `vocabulary` and zero the rest. It then serves for one record after another. */
@@ -51,6 +51,13 @@ struct record {
     struct xid_reader xid;
     struct hexdump data;
     struct flaw flaw;
+    struct buf closing; /* the error that dmpmqlog reported in this run, if any */
+
+    /* What shows that it is cut short, or is the start of one record and the end of another. */
+    bool repeats_a_field, ends_at_slot;
+    bool run_has_prev, gets_go_past_slot; /* as earlier records of the run have shown */
+
+    bool has_unknown_label, has_unknown_number; /* the second could be a slot under another label */
 
     /* A transaction table's entries. */
     struct xid_reader entry;
@@ -58,10 +65,16 @@ struct record {
     struct buf open;
 };
 
+/* Forgets what the records of an earlier run of dmpmqlog have shown. */
+void record_start_run(struct record *record);
 void record_start(struct record *record, uint64_t line);
 void record_field(struct record *record, const struct dump_field *field, const struct place *place);
 
-/* The same for several fields of `text`, none of which is a header's or is to be kept. */
+/* Notes the rest of a line, from a label that is not known. */
+void record_unknown_fields(struct record *record, struct span line);
+
+/* The same as record_field for several fields of `text`, none of which is a header's or is to be
+ * kept. */
 void record_fields(struct record *record, const char *text, const struct field_place *fields,
                    size_t count, const struct place *place);
 

@@ -36,14 +36,14 @@ const struct mask_rule key_rules[] = {
      NULL},
     {MASK_WORDS, "log.kind", "linear circular"},
     {MASK_TIME, "until arrival", "end"},
-    {MASK_WORDS, "last nodata partial live", "yes no unknown"},
+    {MASK_WORDS, "last maybeslot nodata partial live", "yes no unknown"},
     {MASK_WORDS, "clock unknown unread joins", "arrival type op xid queue slot broken"},
     {MASK_WHY, "why", NULL},
     {MASK_TYPE, "type", RECORD_TYPE_WORDS},
     {MASK_OPEN, "open", NULL},
     {MASK_QID, "qid", NULL},
     {MASK_OBJECT, "qmgr", NULL},
-    {MASK_PRESENCE, "error warning", NULL},
+    {MASK_PRESENCE, "error warning closed", NULL},
     {MASK_PRESENCE, "assumed doubt", NULL}, /* the masker puts back the words that it knows */
 
     /* The descriptor. */

@@ -21,11 +21,6 @@ EOT
 check 'a dump that opens and never closes does not' -e 'no closing message' 'sed /AMQ7702/d two.txt | lasts' <<'EOT'
 - - -
 EOT
-check 'nor one that failed, or may be short' -e 'may be short' \
-    'sed s/AMQ7702/AMQ7716/ two.txt | lasts && awk "/AMQ7702/ { print \"AMQ7715E: x\" } 1" two.txt | lasts' <<'EOT'
-- - -
-- - -
-EOT
 check 'nor one that ends inside a record' -s 3 -e MapIndex \
     'sed /AMQ770/d two.txt | awk "/^MapIndex/ && n++ { exit } 1" | lasts' <<'EOT'
 - - -

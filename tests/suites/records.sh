@@ -151,7 +151,7 @@ COMMIT
 1
 EOT
 
-check 'a problem that dmpmqlog reports is passed on' -e 'may be short' \
+check 'a problem that dmpmqlog reports is passed on' -e 'reported a problem' \
     'dump_of "start 1; line AMQ7715E: cannot open" | mqlog-records | count' <<'EOT'
 2
 EOT

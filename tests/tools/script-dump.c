@@ -294,9 +294,10 @@ static void write_image(struct span line)
 {
     const char *queue = keep(span_take_word(&line)).ptr;
 
-    dumptext_record(&dump, &(struct entry){.type = "AOM Media Image",
-                                           .queue = queue,
-                                           .unprinted = (size_t)span_u64_or(span_trim(line), 6000)});
+    dumptext_record(&dump,
+                    &(struct entry){.type = "AOM Media Image",
+                                    .queue = queue,
+                                    .unprinted = (size_t)span_u64_or(span_trim(line), 6000)});
 }
 
 static void begin_once(void)
