@@ -129,13 +129,13 @@ for input in reports.tsv "$SAMPLES/route/dspmqrte-all.txt"; do
 EOT
 done
 check 'the job log gives each structure' -s 1 '
-    mqlog-recovery -t 2024-03-01T10:00:00 -f object,status,age,bytes "$SAMPLES/recovery/joblog.txt" >rows; status=$?; sort rows; exit $status' <<'EOT'
+    mqlog-recovery -b -t 2024-03-01T10:00:00 -f object,status,age,bytes "$SAMPLES/recovery/joblog.txt" >rows; status=$?; sort rows; exit $status' <<'EOT'
 LOANS NO_BACKUP - -
 ORDERS STALE 12598 1073741824
 PAYMENTS OK 1197 134217728
 EOT
 check 'the status output gives the missing extent' -s 1 \
-    'mqlog-recovery -l "$SAMPLES/recovery/extents.txt" -f kind,status,missing "$SAMPLES/recovery/qmstatus.txt"' <<'EOT'
+    'mqlog-recovery -t end -l "$SAMPLES/recovery/extents.txt" -f kind,status,missing "$SAMPLES/recovery/qmstatus.txt"' <<'EOT'
 restart OK -
 media MISSING S0000013.LOG
 EOT

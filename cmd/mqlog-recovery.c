@@ -6,20 +6,20 @@
 #include "recovery/evidence.h"
 
 static const struct program program = {
-    "mqlog-recovery", "l:m:t:z:",
-    "mqlog-recovery [-l [QMGR=]PATH]... [-m AGE] [-t TIME] [-z ZONE] [FILE ...]\n"
+    "mqlog-recovery", "bl:m:t:z:",
+    "mqlog-recovery [-b] [-l [QMGR=]PATH]... [-m AGE] [-t TIME] [-z ZONE] [FILE ...]\n"
     "Says how much log a recovery would read, and whether it is still there. Reads z/OS job\n"
     "logs and SYSLOG, error logs, and DISPLAY CFSTATUS, LOG, QMSTATUS and QSTATUS output.\n"
+    "  -b       ask only about the age of CF backups, so that no -l is needed\n"
     "  -l PATH  what exists: a log folder, a list of extents, or a print log map listing\n"
-    "  -m AGE   a CF backup older than this is STALE: 1800, 30m, 2h (default 1h)\n"
+    "  -m AGE   a backup, display or listing older than this is STALE: 1800, 30m, 2h (default 1h)\n"
     "  -t TIME  now, on the log's clock: 2024-03-01T10:00:00, or end (default: local time)\n"
-    "  -z ZONE  how far the job log's clock is ahead of UTC: +1, -5, +5:30\n"
+    "  -z ZONE  the zone of the job log's clock: Europe/Berlin, +1, -5, +5:30\n"
     "example: mqlog-recovery -H -t end -l logmap.txt joblog.txt",
     TAKES_TABLE};
 
-static moment local_now(void)
+static moment local_time(time_t now)
 {
-    const time_t now = time(NULL);
     struct tm local;
 
     tzset();
@@ -29,44 +29,62 @@ static moment local_now(void)
            local.tm_hour * HOUR + local.tm_min * MINUTE + local.tm_sec * SECOND;
 }
 
-static void set_now(struct question *question, const char *argument)
+/* Without -z, the job log's clock is taken to be this machine's. */
+static void find_now(struct criteria *criteria)
+{
+    const time_t seconds = time(NULL);
+    const moment utc = (moment)seconds * SECOND;
+    const int64_t ahead = criteria->has_zone ? zone_ahead(utc) : local_time(seconds) - utc;
+
+    if (criteria->now_source == NOW_MACHINE) {
+        criteria->now = utc + ahead;
+        criteria->utc_now = utc;
+    } else if (!criteria->has_zone || zone_to_utc(criteria->now, &criteria->utc_now) == 0) {
+        criteria->utc_now = criteria->now - ahead;
+    }
+}
+
+static void set_now(struct criteria *criteria, const char *argument)
 {
     struct span text = span_of(argument);
 
     if (span_is(text, "end")) {
-        question->now_source = NOW_END;
+        criteria->now_source = NOW_END;
         return;
     }
-    question->now_source = NOW_GIVEN;
-    question->now = moment_take(&text);
-    if (question->now == NO_MOMENT || (text.len && !span_is(text, "Z")))
+    criteria->now_source = NOW_GIVEN;
+    criteria->now = moment_take(&text);
+    if (criteria->now == NO_MOMENT || (text.len && !span_is(text, "Z")))
         cli_usage_error("-t: '%s' is not end, or a time on the log's clock such as "
                         "2024-03-01T10:00:00",
                         argument);
 }
 
-static void set_zone(struct question *question, const char *argument)
+static void set_zone(struct criteria *criteria, const char *argument)
 {
-    if (!zone_parse_offset(span_of(argument), &question->zone))
-        cli_usage_error("-z: '%s' is not a zone such as +1, -5 or +5:30", argument);
+    criteria->has_zone = true;
+    if (!zone_set(argument))
+        cli_give_up();
 }
 
-static struct question read_options(struct inventory *inventory)
+static struct criteria read_options(struct inventory *inventory)
 {
-    struct question question = {.now_source = NOW_MACHINE, .max_age = HOUR, .zone = NO_MOMENT};
+    struct criteria criteria = {.now_source = NOW_MACHINE, .max_age = HOUR};
     const char *argument;
 
     for (int option; (option = cli_option(&argument));) {
-        if (option == 'l')
+        if (option == 'b')
+            criteria.backups_only = true;
+        else if (option == 'l')
             inventory_load(inventory, argument);
         else if (option == 't')
-            set_now(&question, argument);
+            set_now(&criteria, argument);
         else if (option == 'z')
-            set_zone(&question, argument);
-        else if (!duration_parse(span_of(argument), &question.max_age))
+            set_zone(&criteria, argument);
+        else if (!duration_parse(span_of(argument), &criteria.max_age))
             cli_usage_error("-m: '%s' is not an age such as 1800, 30m or 2h", argument);
     }
-    return question;
+    return criteria;
 }
 
 int main(int argc, char **argv)
@@ -74,20 +92,19 @@ int main(int argc, char **argv)
     static struct evidence evidence;
 
     cli_start(&program, argc, argv);
-    struct question question = read_options(&evidence.inventory);
+    struct criteria criteria = read_options(&evidence.inventory);
     struct table *table = cli_table(FINDING_COLUMNS);
 
     cli_hold_report();
     for (struct source source; cli_next_source(&source); source_close(&source))
         evidence_read(&evidence, &source);
     cli_release_report();
-    if (question.now_source == NOW_MACHINE)
-        question.now = local_now();
-    evidence_judge(&evidence, &question);
+    find_now(&criteria);
+    evidence_judge(&evidence, criteria);
 
     for (size_t i = 0; i < evidence.findings.count; i++) {
         finding_put(&evidence.findings.items[i], table);
-        if (evidence.findings.items[i].verdict != VERDICT_OK)
+        if (evidence.findings.items[i].verdict > VERDICT_RECOVER_NO)
             status_raise(STATUS_NO);
     }
     if (evidence.findings.count == 0 && status_now() != STATUS_FAILED)

@@ -12,8 +12,11 @@ enum { BLOCK = 256 * 1024, ENOUGH_TO_TELL = 8 };
 
 void source_open_memory(struct source *source, const char *name, struct span bytes)
 {
-    *source = (struct source){
-        .place.file = name, .line_limit = SOURCE_LINE_LIMIT, .fd = -1, .memory = bytes};
+    *source = (struct source){.place.file = name,
+                              .line_limit = SOURCE_LINE_LIMIT,
+                              .modified = NO_MOMENT,
+                              .fd = -1,
+                              .memory = bytes};
 }
 
 bool source_open(struct source *source, const char *path)
@@ -32,6 +35,8 @@ bool source_open(struct source *source, const char *path)
         source_close(source);
         return false;
     }
+    if (S_ISREG(status.st_mode))
+        source->modified = (moment)status.st_mtime * SECOND;
     if (S_ISFIFO(status.st_mode))
         io_widen_pipe(source->fd);
     return true;

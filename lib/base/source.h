@@ -11,6 +11,7 @@
 #include "base/buf.h"
 #include "base/bytes.h"
 #include "base/gunzip.h"
+#include "base/moment.h"
 #include "base/notice.h"
 
 struct source {
@@ -21,6 +22,7 @@ struct source {
     bool is_cut;       /* gzip has failed, and that has been reported */
     bool unterminated; /* the line last given ended with the input */
     uint64_t bytes_read;
+    moment modified; /* of a regular file; otherwise NO_MOMENT */
     void (*before_read)(const struct source *source);
 
     int fd;             /* -1 when reading from memory */

@@ -7,6 +7,7 @@ struct display {
     struct cf_event base;
     struct span text;
     bool damaged;
+    bool is_command; /* the echo of one, which may have been refused */
 };
 
 static struct span value(const struct display *display, const char *key)
@@ -91,6 +92,14 @@ static void add_state(struct display *display)
     }
 }
 
+static void add_definition(const struct display *display)
+{
+    if (span_is_nocase(value(display, "RECOVER"), "NO"))
+        add(display, display->is_command ? EVENT_RECOVER_NO_ORDERED : EVENT_RECOVER_NO, NO_SPAN);
+    else if (span_is_nocase(value(display, "RECOVER"), "YES") && !display->is_command)
+        add(display, EVENT_RECOVER_YES, NO_SPAN);
+}
+
 static bool names_structure(const struct pair *pair)
 {
     return span_is_nocase(pair->key, "CFSTATUS") || span_is_nocase(pair->key, "CFSTRUCT");
@@ -99,13 +108,13 @@ static bool names_structure(const struct pair *pair)
 /* Takes the text up to the next structure's name. */
 static void read_display(struct display display, struct span *text)
 {
-    static const char *const facts[] = {"STATUS",   "QMNAME", "BKUPDATE",
-                                        "FAILDATE", "CFTYPE", "LOGS"};
+    static const char *const facts[] = {"STATUS", "QMNAME", "BKUPDATE", "FAILDATE",
+                                        "CFTYPE", "LOGS",   "RECOVER"};
     struct span ahead = display.text = *text;
     unsigned seen = 0; /* a bit for each of the facts; the echo of a command has none */
 
     for (struct pair pair; take_pair(&ahead, &pair) && !names_structure(&pair); *text = ahead) {
-        display.damaged |= !pair.closed;
+        display.damaged |= !pair.closed && !span_is_nocase(pair.key, "DESCR");
         for (unsigned i = 0; i < COUNT_OF(facts); i++) {
             /* A second value is another structure's, whose name has been lost. */
             display.damaged |= span_is_nocase(pair.key, facts[i]) && seen >> i & 1 &&
@@ -125,6 +134,7 @@ static void read_display(struct display display, struct span *text)
         add_users(&display, pair.closed && span_is_nocase(pair.key, "LOGS") ? pair.value : NO_SPAN);
     add_backup(&display);
     add_state(&display);
+    add_definition(&display);
     if (display.damaged) {
         damage(&display.base.place, "the CFSTATUS of %.*s is cut off or altered: display it again",
                SPAN_ARG(display.base.structure));
@@ -141,7 +151,9 @@ void cfstatus_read(struct history *history, const struct console_message *messag
                      (message->id[3] == 'M' &&
                       (message->awaits_more || (mentions(text, "DISPLAY CFSTATUS DETAILS") &&
                                                 !mentions(text, "END CFSTATUS"))));
-    struct display display = {history, base, NO_SPAN, cut};
+    const struct span opening = span_first(text, span_index(text, '('));
+    struct display display = {history, base, NO_SPAN, cut,
+                              mentions(opening, "ALT") || mentions(opening, "DEF")};
     bool lost_name = false;
 
     for (struct pair pair; take_pair(&text, &pair);) {

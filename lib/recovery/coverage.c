@@ -4,6 +4,7 @@
  */
 #include <inttypes.h>
 
+#include "base/zone.h"
 #include "recovery/structures.h"
 
 /* Covers leap seconds, and the time that a message takes to be logged. */
@@ -71,10 +72,20 @@ static struct zone zone_near(const struct structure *structure, moment when)
     return zone.least <= zone.most ? zone : ANY_ZONE;
 }
 
+/* When summer time ends, a time on the clock may be in either of two zones. */
+static struct zone zone_given(moment local)
+{
+    const int64_t before = zone_ahead(local - DAY), after = zone_ahead(local + DAY);
+    moment utc;
+
+    if (zone_to_utc(local, &utc) == 1)
+        return (struct zone){local - utc, local - utc};
+    return before < after ? (struct zone){before, after} : (struct zone){after, before};
+}
+
 static struct needed_log window_of(const struct trial *trial)
 {
     const struct backup *backup = &trial->backup;
-    const int64_t given = trial->criteria->zone;
 
     if (!backup->started.dated) {
         const struct data_set *holder = data_set_holding(backup->end->member, backup->first);
@@ -84,8 +95,8 @@ static struct needed_log window_of(const struct trial *trial)
                                    NO_MOMENT};
     }
     const moment start = backup->started.when - backup->excluded;
-    const struct zone zone =
-        given == NO_MOMENT ? zone_near(trial->structure, start) : (struct zone){given, given};
+    const struct zone zone = trial->criteria->has_zone ? zone_given(backup->started.when)
+                                                       : zone_near(trial->structure, start);
 
     return (struct needed_log){start - zone.most, start - zone.least,
                                zone.least <= 0 && zone.most >= 0 ? start : NO_MOMENT};
@@ -211,7 +222,9 @@ static bool is_covered(const struct trial *trial, const struct member *member,
 
     if (member->listing_damaged)
         finding_note(finding, "error=damaged listing of %.*s", SPAN_ARG(member->name));
-    const bool whole = is_listed_whole(&share, finding);
+    const bool whole = is_listed_whole(&share, finding) &&
+                       file_is_recent(member->oldest_list.file, member->oldest_list.saved,
+                                      trial->criteria, finding);
 
     if (member->has_stopped_log && finding->missing.len > holes_before)
         finding_note(finding, "a STOPPED or NEW data set of %.*s is not counted",

@@ -181,7 +181,9 @@ static void read_other(struct history *history, const struct console_message *me
                        struct cf_event event)
 {
     const struct span text = buf_span(&message->text);
-    const bool is_error = message->id[0] && is_one_of(message->id[7], "EAD");
+    /* CSQ9 is the command parser. What it refuses has changed nothing, but RECOVER has a cause. */
+    const bool is_error = message->id[0] && is_one_of(message->id[7], "EAD") &&
+                          (message->id[3] != '9' || mentions(text, "RECOVER CFSTRUCT"));
 
     if (is_error
             ? !is_one_of(message->id[3], "EJR") && !mentions(text, "structure") &&
@@ -215,7 +217,7 @@ static void read_backup_command(struct history *history, struct span text, struc
     history_add(history, &event);
 }
 
-void csq_read(void *history, const struct console_message *message)
+void csq_read(struct history *history, const struct console_message *message)
 {
     const struct meaning *meaning = meaning_of(message->id);
     const struct span text = buf_span(&message->text),
@@ -233,7 +235,10 @@ void csq_read(void *history, const struct console_message *message)
         read_backup_command(history, text, event);
     if (meaning)
         read_message(history, message, meaning, event);
-    else if (mentions(text, "CFSTATUS") || mentions(text, "BKUP"))
+    else if (message->id[3] == '9')
+        read_other(history, message, event);
+    else if (mentions(text, "CFSTATUS") || mentions(text, "BKUP") ||
+             value_of_key(text, "RECOVER").len)
         cfstatus_read(history, message, event);
     else
         read_other(history, message, event);

@@ -3,7 +3,7 @@
  * errorlog.c reads error logs as text or JSON: the texts are translated, so ids, header fields and
  * the shape of names come first. mqsc.c reads DISPLAY QMSTATUS, QSTATUS, QMGR and QLOCAL.
  *
- * Give each reader each line, and finish it. Then call qmgrs_settle and linear_judge.
+ * Give each reader each line, and finish it. Then call linear_judge.
  */
 #ifndef MQLOG_RECOVERY_DISTRIBUTED_H
 #define MQLOG_RECOVERY_DISTRIBUTED_H
@@ -18,63 +18,55 @@ enum log_fact_kind {
     FACT_MEDIA,
     FACT_QUEUE, /* the MEDIALOG of the queue `text` */
     FACT_EXTENT_SIZE,
+    FACT_PRIMARIES,
     FACT_PATH,
     FACT_NO_IMAGES,
+    FACT_CIRCULAR,
     /* From an error log. */
     FACT_LOGGED_RESTART,
     FACT_LOGGED_MEDIA,
-    FACT_STARTED,
-    FACT_ERROR,
-    /* From either. */
-    FACT_CIRCULAR,
+    FACT_CURE, /* the thing that `text` describes is sound */
+    /* Bad news. Where it names no queue manager, it may be of any. */
+    FACT_ERROR, /* of the extent `number`, or else of the thing that `text` describes */
+    FACT_IMAGE_ERROR,
     FACT_DAMAGE,
     FACT_KINDS
 };
 
 enum { MARK_COUNT = FACT_MEDIA + 1, QMGR_NAME_SIZE = 49 };
-enum { AMQ_EXTENT_CORRUPT = 6762, AMQ_EXTENT_UNOPENED = 6767 };
-enum { AMQ_NO_IMAGE = 7042, AMQ_OBJECT_DAMAGED = 7472 };
 
 struct log_fact {
     enum log_fact_kind kind;
-    extent number;  /* or NO_EXTENT */
-    extent current; /* a displayed mark's CURRLOG, or NO_EXTENT */
-    uint64_t bytes; /* LOGEXTSZ, RECSZ or MEDIASZ; or 0 */
+    extent number;   /* or NO_EXTENT */
+    extent current;  /* a displayed mark's CURRLOG, or NO_EXTENT */
+    uint64_t amount; /* LOGEXTSZ, RECSZ or MEDIASZ in bytes, or LOGPRIM; or 0 */
     unsigned amq;
-    moment when; /* of an error log's entry, or NO_MOMENT */
-    struct span text;
+    moment when; /* of an error log's entry, or of a display's file; or NO_MOMENT */
+    struct span qmgr, text;
     struct place place;
 };
 
-struct qmgr {
-    ARRAY(struct log_fact) facts;
-    struct map texts;
+struct log_facts {
+    ARRAY(struct log_fact) all;
+    struct map qmgrs, texts; /* each string is stored once */
 };
 
-/* `qmgrs` maps names to struct qmgr. Facts that do not say whose they are have the empty name. */
-struct qmgr *qmgr_obtain(struct map *qmgrs, struct span name);
-void qmgr_add(struct qmgr *qmgr, struct log_fact fact);
-void qmgrs_free(struct map *qmgrs);
+static inline void log_facts_add(struct log_facts *facts, struct log_fact fact)
+{
+    fact.qmgr = map_intern(&facts->qmgrs, span_first(fact.qmgr, QMGR_NAME_SIZE - 1));
+    fact.text = map_intern(&facts->texts, fact.text);
+    *ARRAY_PUSH(facts->all) = fact;
+}
 
-/* Gives the facts that have no name to the one queue manager that has, if there is just one. */
-void qmgrs_settle(struct map *qmgrs);
+#define NO_ENTRY ((struct log_fact){.number = NO_EXTENT, .when = NO_MOMENT})
 
-struct errorlog_header {
-    char qmgr[QMGR_NAME_SIZE];
-    extent inserted;
-    moment when;
-};
-
-#define NO_HEADER ((struct errorlog_header){.inserted = NO_EXTENT, .when = NO_MOMENT})
-
-/* Set `qmgrs`, set `header` to NO_HEADER, and zero the rest. */
+/* Set `facts`, set `entry` to NO_ENTRY, and zero the rest. */
 struct errorlog {
-    struct map *qmgrs;
-    struct errorlog_header header;
-    unsigned amq; /* of the message being joined, or 0 */
-    bool is_error;
+    struct log_facts *facts;
+    struct log_fact entry; /* being read; `amq` is 0 until its message starts */
+    char severity;         /* 0 on old levels, which give none */
     struct buf text;
-    struct place place;
+    struct buf prefix; /* what stood before the message's id */
     bool has_messages;
 };
 
@@ -82,22 +74,27 @@ struct errorlog {
 bool errorlog_take(struct errorlog *log, struct span line, const struct place *place);
 void errorlog_finish(struct errorlog *log);
 
-/* Set `qmgrs`, and zero the rest. */
+/* The line from its first AMQ message on, whatever stands before that. Empty if it has none. */
+struct span amq_message_in(struct span line);
+
+/* Set `facts` and `saved`, and zero the rest. */
 struct mqsc {
-    struct map *qmgrs;
-    char session[QMGR_NAME_SIZE]; /* the queue manager that runmqsc is connected to */
-    char queue[QMGR_NAME_SIZE];   /* the one on display, if any */
-    struct qmgr display;          /* what has been shown for the object so far */
-    bool is_named;                /* the object has had its QMNAME or QUEUE */
-    bool is_of_zos;               /* the caller sets this at output from z/OS */
+    struct log_facts *facts;
+    moment saved;                      /* when the file was */
+    struct span session;               /* the queue manager that runmqsc is connected to */
+    struct span queue;                 /* the one on display, if any */
+    struct log_fact marks[MARK_COUNT]; /* of the object on display; line 0 if not shown */
+    bool is_named;                     /* the object has had its QMNAME or QUEUE */
+    bool in_syntax_help;               /* runmqsc is answering a mistyped command */
+    bool is_of_zos;                    /* the caller sets this at output from z/OS */
     bool has_displays;
 };
 
 void mqsc_take(struct mqsc *reader, struct span line, const struct place *place);
-void mqsc_finish(struct mqsc *reader);
+void mqsc_end_session(struct mqsc *reader);
 
 /* Adds a `restart` and a `media` row for each queue manager. */
-void linear_judge(const struct map *qmgrs, const struct inventory *inventory,
-                  finding_list *findings);
+void linear_judge(const struct log_facts *facts, const struct inventory *inventory,
+                  const struct criteria *criteria, finding_list *findings);
 
 #endif

@@ -2,9 +2,11 @@
 #include "recovery/distributed.h"
 #include "recovery/keywords.h"
 
+enum topic { NO_TOPIC, THE_LOG, AN_EXTENT, AN_IMAGE, AN_OBJECT };
+
 enum {
-    AMQ_LOG_NOT_AVAILABLE = 7017,
     AMQ_CIRCULAR = 7044,
+    AMQ_RECREATED = 7085,
     AMQ_OLDEST_FOR_RESTART = 7467,
     AMQ_OLDEST_FOR_MEDIA = 7468,
     AMQ_STARTED = 8003
@@ -13,112 +15,183 @@ enum {
 /* A message ends once it is longer than four full lines. */
 enum { TEXT_LIMIT = 320, JOINED_LINE_LIMIT = 4096 };
 
-static bool names_oldest_extent(unsigned amq)
+/* What the errors that are known are about, in any language. */
+static enum topic topic_of_id(uint64_t amq)
 {
-    return amq == AMQ_OLDEST_FOR_RESTART || amq == AMQ_OLDEST_FOR_MEDIA;
+    if (amq == 6762 || amq == 6767)
+        return AN_EXTENT;
+    if (amq == 7084 || amq == 7472)
+        return AN_OBJECT;
+    return amq == 7017 ? THE_LOG : amq == 7042 ? AN_IMAGE : NO_TOPIC;
 }
 
-/* Whatever its id, an error counts if it is the logger's (AMQ67nn) or speaks of the log. */
-static bool is_log_error(const struct errorlog *log, extent named)
+/* Old levels give no severity. There the logger's messages (AMQ67nn) are taken for errors. */
+static bool is_error(uint64_t amq, char severity)
 {
-    const struct span text = buf_span(&log->text);
-
-    if (log->amq == AMQ_EXTENT_CORRUPT || log->amq == AMQ_EXTENT_UNOPENED ||
-        log->amq == AMQ_NO_IMAGE || log->amq == AMQ_OBJECT_DAMAGED ||
-        log->amq == AMQ_LOG_NOT_AVAILABLE)
-        return true;
-    return log->is_error &&
-           (log->amq / 100 == 67 || named != NO_EXTENT || mentions(text, "media ") ||
-            mentions(text, "damaged") ||
-            ((mentions(text, " log ") || mentions(text, " log.")) && !mentions(text, "error log")));
+    if (is_upper(severity))
+        return !is_one_of(severity, "IW");
+    return amq / 100 == 67 || topic_of_id(amq) != NO_TOPIC;
 }
 
-/* In a translated text, the name is the one word in capitals. */
-static struct span name_in_text(struct span text)
+/* Whether the text has this word. One in capitals is a name, such as a queue's. */
+static bool says(struct span text, const char *word)
 {
-    struct span name = name_after(text, "queue manager");
-
-    if (name.len)
-        return name;
-    span_take_word(&text);
     while (text.len) {
+        const struct span next = take_name(&text);
+
+        if (span_is_nocase(next, word) && span_any(next, is_lower))
+            return true;
+    }
+    return false;
+}
+
+static enum topic topic_of(const struct errorlog *log, struct span text)
+{
+    if (topic_of_id(log->entry.amq) != NO_TOPIC || !is_error(log->entry.amq, log->severity))
+        return topic_of_id(log->entry.amq);
+    if (log->entry.number != NO_EXTENT)
+        return AN_EXTENT;
+    if (says(text, "damaged") || says(text, "media"))
+        return says(text, "damaged") ? AN_OBJECT : AN_IMAGE;
+    return log->entry.amq / 100 == 67 || (says(text, "log") && !mentions(text, "error log"))
+               ? THE_LOG
+               : NO_TOPIC;
+}
+
+/* The name after the keyword. In a translated text, it is the one word in capitals. */
+static struct span name_in_text(struct span text, const char *keyword)
+{
+    struct span name = name_after(text, keyword);
+
+    if (name.len && !span_is(name, "damaged"))
+        return name;
+    name = NO_SPAN;
+    for (span_take_word(&text); text.len;) {
         const struct span word = take_name(&text);
 
         if (word.len < 2 || span_any(word, is_lower) || !span_any(word, is_upper) ||
-            extent_find(word) != NO_EXTENT)
+            extent_find(word) != NO_EXTENT || span_is(word, "IBM") || span_is(word, "MQ"))
             continue;
-        if (name.len)
+        if (name.len && !span_equal(name, word))
             return NO_SPAN;
         name = word;
     }
     return name;
 }
 
-static void end_message(struct errorlog *log)
+/* An error and its cure are matched by the words that this gives to the thing they are about. */
+static void add(struct errorlog *log, enum log_fact_kind kind, enum topic topic)
 {
-    if (!log->amq)
-        return;
-    const struct span text = buf_span(&log->text);
-    const extent in_text = extent_find(text);
-    struct span name = span_of(log->header.qmgr);
-    struct log_fact fact = {.kind = FACT_KINDS,
-                            .number = in_text == NO_EXTENT ? log->header.inserted : in_text,
-                            .amq = log->amq,
-                            .when = log->header.when,
-                            .place = log->place};
+    static const char *const things[] = {"", "the log", "an extent", "a media image", "an object"};
+    const struct span name = name_in_text(buf_span(&log->text), "object"),
+                      type = name_after(buf_span(&log->text), "type");
+    struct buf thing = {0};
+    struct log_fact fact = log->entry;
 
-    if (names_oldest_extent(log->amq)) {
-        name = name.len ? name : name_in_text(text);
-        fact.kind = log->amq == AMQ_OLDEST_FOR_RESTART ? FACT_LOGGED_RESTART : FACT_LOGGED_MEDIA;
-        if (fact.number == NO_EXTENT) {
-            damage(&log->place, "AMQ%u names no extent: keep the line after it too", log->amq);
-            fact.kind = FACT_DAMAGE;
-        }
-    } else if (log->amq == AMQ_CIRCULAR || (log->amq == AMQ_STARTED && name.len)) {
-        fact.kind = log->amq == AMQ_CIRCULAR ? FACT_CIRCULAR : FACT_STARTED;
-    } else if (is_log_error(log, fact.number)) {
-        fact.kind = FACT_ERROR;
-    }
-    if (fact.kind != FACT_KINDS)
-        qmgr_add(qmgr_obtain(log->qmgrs, name), fact);
-    else if (name.len)
-        qmgr_obtain(log->qmgrs, name);
-    log->amq = 0;
-    log->header = NO_HEADER;
+    if (topic >= AN_IMAGE && name.len)
+        buf_printf(&thing, "%s%.*s %.*s", topic == AN_IMAGE ? "the media image of " : "",
+                   SPAN_ARG(type.len ? type : SPAN("object")), SPAN_ARG(name));
+    else if (topic >= AN_IMAGE && kind == FACT_CURE)
+        return;
+    fact.kind = kind;
+    fact.text = thing.len ? buf_span(&thing) : span_of(things[topic]);
+    fact.number = topic == AN_OBJECT ? NO_EXTENT : fact.number;
+    log_facts_add(log->facts, fact);
+    buf_free(&thing);
 }
 
-/* Old levels give no severity. There the logger's messages are taken for errors. */
-static void begin_message(struct errorlog *log, struct span id, unsigned amq,
-                          const struct place *place)
+static void add_damage(struct errorlog *log, const struct place *place, const char *problem)
 {
-    log->amq = amq;
-    log->is_error = is_upper(id.ptr[7]) ? !is_one_of(id.ptr[7], "IW") : amq / 100 == 67;
-    log->place = *place;
+    damage(place, "%s", problem);
+    log_facts_add(log->facts, (struct log_fact){.kind = FACT_DAMAGE, .place = *place});
+    log->has_messages = true;
+}
+
+static bool names_oldest_extent(unsigned amq)
+{
+    return amq == AMQ_OLDEST_FOR_RESTART || amq == AMQ_OLDEST_FOR_MEDIA;
+}
+
+static void add_good_news(struct errorlog *log, struct span text)
+{
+    const unsigned amq = log->entry.amq;
+    const bool recreated = says(text, "recreated") || mentions(text, "re-created") ||
+                           (amq == AMQ_RECREATED && log->severity == 'I');
+
+    if (amq == AMQ_OLDEST_FOR_RESTART || (amq == AMQ_STARTED && log->entry.qmgr.len))
+        add(log, FACT_CURE, THE_LOG);
+    if (says(text, "not") || is_error(amq, log->severity))
+        return;
+    if (recreated)
+        add(log, FACT_CURE, AN_OBJECT);
+    if (recreated || (says(text, "image") && says(text, "recorded")))
+        add(log, FACT_CURE, AN_IMAGE);
+}
+
+static void end_message(struct errorlog *log)
+{
+    struct log_fact *entry = &log->entry;
+    const struct span text = buf_span(&log->text);
+
+    if (!entry->amq)
+        return;
+    if (extent_find(text) != NO_EXTENT)
+        entry->number = extent_find(text);
+    if (!entry->qmgr.len && (names_oldest_extent(entry->amq) || entry->amq == AMQ_STARTED))
+        entry->qmgr = name_in_text(text, "queue manager");
+    const enum topic topic = topic_of(log, text);
+
+    if (names_oldest_extent(entry->amq) && entry->number == NO_EXTENT) {
+        damage(&entry->place, "AMQ%u names no extent: keep the line after it too", entry->amq);
+        add(log, FACT_DAMAGE, NO_TOPIC);
+    } else if (names_oldest_extent(entry->amq)) {
+        add(log, entry->amq == AMQ_OLDEST_FOR_MEDIA ? FACT_LOGGED_MEDIA : FACT_LOGGED_RESTART,
+            NO_TOPIC);
+    } else if (entry->amq == AMQ_CIRCULAR) {
+        add(log, FACT_CIRCULAR, NO_TOPIC);
+    } else if (topic != NO_TOPIC) {
+        add(log, topic == AN_IMAGE ? FACT_IMAGE_ERROR : FACT_ERROR, topic);
+    }
+    add_good_news(log, text);
+    *entry = NO_ENTRY;
+}
+
+static void begin_message(struct errorlog *log, struct span id, const struct place *place)
+{
+    log->entry.amq = (unsigned)span_u64_or(span_part(id, 3, 4), 0);
+    log->entry.place = *place;
+    log->severity = is_upper(id.ptr[7]) ? id.ptr[7] : '\0';
     log->has_messages = true;
     buf_clear(&log->text);
 }
 
-static void read_header(struct errorlog_header *header, struct span line)
+static void name_qmgr(struct errorlog *log, struct span name)
+{
+    log->entry.qmgr = map_intern(&log->facts->qmgrs, span_first(name, QMGR_NAME_SIZE - 1));
+}
+
+static void read_header(struct errorlog *log, struct span line)
 {
     for (struct pair pair; take_pair(&line, &pair);) {
         if (span_is(pair.key, "Process"))
-            *header = NO_HEADER;
+            log->entry = NO_ENTRY;
         else if (span_is(pair.key, "QMgr") && pair.closed)
-            span_store(header->qmgr, sizeof header->qmgr, pair.value);
+            name_qmgr(log, pair.value);
         else if (span_is(pair.key, "Time"))
-            header->when = pair.closed ? moment_parse(pair.value) : NO_MOMENT;
-        else if (span_starts(pair.key, SPAN("CommentInsert")) &&
-                 extent_find(pair.value) != NO_EXTENT)
-            header->inserted = extent_find(pair.value);
+            log->entry.when = pair.closed ? moment_parse(pair.value) : NO_MOMENT;
+        else if (span_starts(pair.key, SPAN("CommentInsert")))
+            log->entry.number = later_of(log->entry.number, extent_find(pair.value));
     }
 }
 
 /* The text ends at an empty line, but a paste may have lost those, or doubled them. */
 static bool ends_message(const struct errorlog *log, struct span line)
 {
+    const struct span text = buf_span(&log->text);
+
     if (line.len == 0)
-        return extent_find(buf_span(&log->text)) != NO_EXTENT || !names_oldest_extent(log->amq);
-    return log->text.len > TEXT_LIMIT || span_starts(line, SPAN("--")) ||
+        return extent_find(text) != NO_EXTENT || !names_oldest_extent(log->entry.amq);
+    return text.len > TEXT_LIMIT || span_ends(text, SPAN(")]")) || span_starts(line, SPAN("--")) ||
            span_ends(line, SPAN(":")) || span_index(line, '(') < span_index(line, ' ') ||
            span_has(line, "LOG(") || span_has(line, "Process(");
 }
@@ -133,49 +206,117 @@ static struct span json_string(struct span object, const char *quoted_name)
     return span_take_until(&rest, '"');
 }
 
-static void read_json(struct errorlog *log, struct span object, const struct place *place)
+/* False if the line has no id where MQ's JSON has it. */
+static bool read_json(struct errorlog *log, struct span object, const struct place *place)
 {
     const struct span id = json_string(object, "\"ibm_messageId\"");
 
-    log->has_messages = true;
     if (!span_ends(object, SPAN("}")) || !span_has(object, "{")) {
-        damage(place, "this JSON entry is not whole: give one entry a line, as MQ writes them");
-        qmgr_add(qmgr_obtain(log->qmgrs, NO_SPAN),
-                 (struct log_fact){.kind = FACT_DAMAGE, .place = *place});
-    } else if (id.len >= 8 && span_starts(id, SPAN("AMQ"))) {
-        begin_message(log, id, (unsigned)span_u64_or(span_part(id, 3, 4), 0), place);
-        span_store(log->header.qmgr, QMGR_NAME_SIZE, json_string(object, "\"ibm_serverName\""));
-        if (!log->header.qmgr[0] && names_oldest_extent(log->amq))
-            span_store(log->header.qmgr, QMGR_NAME_SIZE,
-                       json_string(object, "\"ibm_commentInsert1\""));
-        log->header.inserted = extent_find(object);
-        log->header.when = moment_parse(json_string(object, "\"ibm_datetime\""));
-        buf_add(&log->text, json_string(object, "\"message\""));
+        add_damage(log, place,
+                   "this JSON entry is not whole: give one entry a line, as MQ writes them");
+        return true;
+    }
+    log->has_messages = true;
+    if (id.len < 8 || !span_starts(id, SPAN("AMQ")))
+        return false;
+    begin_message(log, id, place);
+    name_qmgr(log, json_string(object, "\"ibm_serverName\""));
+    if (!log->entry.qmgr.len && names_oldest_extent(log->entry.amq))
+        name_qmgr(log, json_string(object, "\"ibm_commentInsert1\""));
+    log->entry.number = extent_find(object);
+    log->entry.when = moment_parse(json_string(object, "\"ibm_datetime\""));
+    buf_add(&log->text, json_string(object, "\"message\""));
+    return true;
+}
+
+struct span amq_message_in(struct span line)
+{
+    while ((line = span_from(line, span_find(line, SPAN("AMQ")))).len && !amq_number(line))
+        line = span_from(line, 1);
+    return line;
+}
+
+static bool has_error_id(struct span line)
+{
+    for (size_t at; (at = span_find_nocase(line, "AMQ")) != NOT_FOUND;) {
+        uint64_t amq;
+
+        line = span_from(line, at + 3);
+        struct span rest = line;
+
+        if (span_take_u64(&rest, &amq) && line.len - rest.len == 4 &&
+            is_error(amq, rest.len ? to_upper(rest.ptr[0]) : '\0'))
+            return true;
+    }
+    return false;
+}
+
+/* A collector puts its prefix on each line of a message, with another time or number in it. */
+static struct span without_prefix(struct span line, struct span prefix)
+{
+    struct span rest = line;
+
+    for (struct span word; (word = span_take_word(&prefix)).len && prefix.len;) {
+        const struct span own = span_take_word(&rest);
+
+        if (!own.len ||
+            (own.ptr[0] != word.ptr[0] && !(is_digit(own.ptr[0]) && is_digit(word.ptr[0]))))
+            return line;
+    }
+    return span_skip_blanks(rest);
+}
+
+/* A container's log has no headers. Of the times before the id, the last is MQ's own. */
+static moment time_in(struct span prefix)
+{
+    moment when = NO_MOMENT;
+
+    for (struct span word; (word = span_take_word(&prefix)).len;)
+        if (span_has(word, "T") && moment_parse(word) != NO_MOMENT)
+            when = moment_parse(word);
+    return when;
+}
+
+static void read_text(struct errorlog *log, struct span line, const struct place *place)
+{
+    struct span message = amq_message_in(line);
+    const struct span prefix = span_first(line, line.len - message.len),
+                      words = without_prefix(line, buf_span(&log->prefix));
+
+    if (!message.len) {
+        if (has_error_id(line))
+            add_damage(log, place, "an error here cannot be read: give the log as MQ wrote it");
+        if (ends_message(log, words))
+            end_message(log);
+        if (log->entry.amq)
+            add_words(&log->text, span_first(words, JOINED_LINE_LIMIT));
+        else
+            read_header(log, line);
+    }
+    /* A line has several messages where its line ends were lost. */
+    for (struct span next; message.len; message = next) {
+        next = amq_message_in(span_from(message, 1));
         end_message(log);
+        begin_message(log, message, place);
+        buf_set(&log->prefix, span_first(prefix, KIB));
+        if (log->entry.when == NO_MOMENT)
+            log->entry.when = time_in(buf_span(&log->prefix));
+        add_words(&log->text,
+                  span_first(message, smaller(message.len - next.len, JOINED_LINE_LIMIT)));
     }
 }
 
 bool errorlog_take(struct errorlog *log, struct span line, const struct place *place)
 {
-    struct span rest = line;
-    const moment when = moment_parse(span_take_word(&rest)); /* a container's log has no header */
-    const bool is_json = span_has(span_from(line, span_index(line, '"')), "\"ibm_");
+    const bool is_json = span_has(line, "\"ibm_");
 
-    line = span_trim(when == NO_MOMENT ? line : rest);
-    const unsigned amq = amq_number(line);
-
-    if (log->amq && (amq || is_json || ends_message(log, line)))
-        end_message(log);
-    if (amq && when != NO_MOMENT)
-        log->header.when = when;
-    if (amq)
-        begin_message(log, line, amq, place);
+    line = span_trim(line);
     if (is_json)
-        read_json(log, line, place);
-    else if (log->amq)
-        add_words(&log->text, span_first(line, JOINED_LINE_LIMIT));
-    else
-        read_header(&log->header, line);
+        end_message(log);
+    if (!is_json || !read_json(log, line, place))
+        read_text(log, line, place);
+    if (is_json)
+        end_message(log);
     return is_json;
 }
 
@@ -183,4 +324,5 @@ void errorlog_finish(struct errorlog *log)
 {
     end_message(log);
     buf_free(&log->text);
+    buf_free(&log->prefix);
 }

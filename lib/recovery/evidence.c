@@ -2,7 +2,6 @@
 
 #include "base/unicode.h"
 #include "input/text.h"
-#include "recovery/distributed.h"
 #include "recovery/structures.h"
 
 #define CLOCK_TOLERANCE MINUTE
@@ -12,7 +11,9 @@ void evidence_free(struct evidence *evidence)
     findings_free(&evidence->findings);
     group_free(&evidence->group);
     inventory_free(&evidence->inventory);
-    qmgrs_free(&evidence->qmgrs);
+    free(evidence->facts.all.items);
+    map_free(&evidence->facts.qmgrs);
+    map_free(&evidence->facts.texts);
     history_free(&evidence->history);
 }
 
@@ -49,14 +50,14 @@ static void report_unrecognised(const struct stray_line *first, const char *advi
 
 void evidence_read(struct evidence *evidence, struct source *source)
 {
-    struct mqsc mqsc = {.qmgrs = &evidence->qmgrs};
+    struct mqsc mqsc = {.facts = &evidence->facts, .saved = source->modified};
     struct stray_line first = {0};
     const char *advice = NULL; /* in case nothing is recognised */
     struct buf copy = {0};
-    struct errorlog errorlog = {.qmgrs = &evidence->qmgrs, .header = NO_HEADER};
+    struct errorlog errorlog = {.facts = &evidence->facts, .entry = NO_ENTRY};
     struct joblog joblog;
 
-    joblog_start(&joblog, csq_read, &evidence->history);
+    joblog_start(&joblog, source, &evidence->history);
     for (struct span line; source_line(source, &line);) {
         line = with_plain_blanks(&copy, line);
         const struct log_line parsed = log_line_parse(line);
@@ -65,59 +66,48 @@ void evidence_read(struct evidence *evidence, struct source *source)
             stray_note(&first, source, line);
             advice = advice_for(span_trim(line));
         }
-        joblog_take(&joblog, &parsed, &source->place, source->unterminated);
+        joblog_take(&joblog, &parsed);
         if (parsed.id.len || (joblog.latest && joblog.latest->wanted &&
                               joblog.latest->place.line == source->place.line))
             mqsc.is_of_zos = true;
-        else if (parsed.form != LINE_TAGGED && !errorlog_take(&errorlog, line, &source->place))
+        else if (!errorlog_take(&errorlog, line, &source->place) && parsed.form != LINE_TAGGED)
             mqsc_take(&mqsc, line, &source->place);
     }
     buf_free(&copy);
     joblog_finish(&joblog);
     errorlog_finish(&errorlog);
-    mqsc_finish(&mqsc);
-    if (joblog.has_messages)
-        history_end_file(&evidence->history, &joblog.calendar);
-    else if (!errorlog.has_messages && !mqsc.has_displays)
+    mqsc_end_session(&mqsc);
+    if (!joblog.has_messages && !errorlog.has_messages && !mqsc.has_displays)
         report_unrecognised(&first, advice, source->place.file);
 }
 
 /* Times without a date can be compared only within one file. */
-static struct criteria criteria_of(const struct evidence *evidence, const struct question *question)
+static void take_last_time(const struct history *history, struct criteria *criteria)
 {
-    const struct history *history = &evidence->history;
-    struct criteria criteria = {{question->now, true, false},
-                                NULL,
-                                question->max_age,
-                                question->zone,
-                                evidence->inventory.given};
-
-    if (question->now_source == NOW_MACHINE &&
-        history->last_logged > question->now + CLOCK_TOLERANCE)
-        criteria.doubt = "the log's clock is ahead of this one: give -t";
-    if (question->now_source != NOW_END)
-        return criteria;
-    criteria.now.when = history->last_logged ? history->last_logged : NO_MOMENT;
+    criteria->now = history->last_logged ? history->last_logged : NO_MOMENT;
     if (history->last_displayed > history->last_logged) {
-        criteria.now.when = history->last_displayed;
-        criteria.doubt = "the display has no time of its own: give it with -t";
+        criteria->now = history->last_displayed;
+        criteria->doubt = "the display has no time of its own: give it with -t";
         warning(NULL, "-t end: the last time is one that DISPLAY CFSTATUS shows, so ages may be "
                       "too small; give -t the time of the display");
     } else if (!history->last_logged && history->undated_files == 1) {
-        criteria.now = (struct log_time){.when = history->last_undated};
+        criteria->now = history->last_undated;
+        criteria->now_is_undated = true;
     }
-    return criteria;
 }
 
-void evidence_judge(struct evidence *evidence, const struct question *question)
+void evidence_judge(struct evidence *evidence, struct criteria criteria)
 {
-    const struct criteria criteria = criteria_of(evidence, question);
-
+    criteria.has_inventory = evidence->inventory.given;
+    if (criteria.now_source == NOW_END)
+        take_last_time(&evidence->history, &criteria);
+    if (criteria.now_source == NOW_MACHINE &&
+        evidence->history.last_logged > criteria.now + CLOCK_TOLERANCE)
+        criteria.doubt = "the log's clock is ahead of this one: give -z or -t";
     group_build(&evidence->group, &evidence->history, &evidence->inventory.maps,
-                question->now_source == NOW_GIVEN ? question->now : INT64_MAX);
+                criteria.now_source == NOW_GIVEN ? criteria.now : INT64_MAX);
     if (evidence->group.later_events)
         warning(NULL, "-t: the input goes on after that time, and the later messages are left out");
     structures_judge(&evidence->group, &criteria, &evidence->findings);
-    qmgrs_settle(&evidence->qmgrs);
-    linear_judge(&evidence->qmgrs, &evidence->inventory, &evidence->findings);
+    linear_judge(&evidence->facts, &evidence->inventory, &criteria, &evidence->findings);
 }

@@ -21,8 +21,3 @@ extent extent_find(struct span text)
         found = later_of(found, extent_parse(span_part(text, at, NAME_SIZE)));
     return found;
 }
-
-void extent_add_name(struct buf *out, extent number)
-{
-    buf_printf(out, "S%07ld.LOG", (long)number);
-}

@@ -2,12 +2,15 @@
 #ifndef MQLOG_RECOVERY_EXTENT_H
 #define MQLOG_RECOVERY_EXTENT_H
 
-#include "base/buf.h"
+#include <inttypes.h>
+
+#include "base/span.h"
 
 typedef int32_t extent;
 
 #define EXTENT_COUNT INT32_C(10000000)
 #define NO_EXTENT INT32_C(-1)
+#define EXTENT_NAME "S%07" PRId32 ".LOG" /* for printf */
 
 /* The limit is above any real size, and small enough to multiply safely. */
 enum { LOG_PAGE = 4096, SIZE_LIMIT = 1000000000 };
@@ -17,8 +20,6 @@ extent extent_parse(struct span name);
 
 /* The newest name within a text in any language. */
 extent extent_find(struct span text);
-
-void extent_add_name(struct buf *out, extent number);
 
 /* How many steps lead forward from one to the other. */
 static inline int32_t extent_distance(extent from, extent to)

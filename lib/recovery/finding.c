@@ -1,7 +1,9 @@
 #include "recovery/finding.h"
 
-static const char *const verdict_names[] = {"OK",      "UNKNOWN", "STALE",     "NO_BACKUP",
-                                            "MISSING", "FAILED",  "RECOVERING"};
+#include <inttypes.h>
+
+static const char *const verdict_names[] = {"OK",        "RECOVER_NO", "UNKNOWN", "STALE",
+                                            "NO_BACKUP", "MISSING",    "FAILED",  "RECOVERING"};
 
 struct finding *finding_add(finding_list *findings, const char *kind)
 {
@@ -35,10 +37,19 @@ bool finding_deny(struct finding *finding, enum recovery_status verdict, const c
     return false;
 }
 
-void finding_conclude(struct finding *finding, struct proofs proofs)
+bool file_is_recent(const char *file, moment saved, const struct criteria *criteria,
+                    struct finding *finding)
 {
-    if (finding->verdict == VERDICT_UNKNOWN && proofs.time_is_known &&
-        proofs.nothing_bad_came_later && proofs.evidence_is_own && proofs.range_is_covered)
+    return criteria->now_source == NOW_END || !file || saved == NO_MOMENT ||
+           criteria->utc_now - saved <= criteria->max_age ||
+           finding_deny(finding, VERDICT_STALE,
+                        "%s was saved %" PRId64 " seconds ago: make it again", file,
+                        (criteria->utc_now - saved) / SECOND);
+}
+
+void finding_conclude(struct finding *finding, bool is_proven)
+{
+    if (finding->verdict == VERDICT_UNKNOWN && is_proven)
         finding->verdict = VERDICT_OK;
 }
 

@@ -9,6 +9,7 @@
 /* From best to worst. A row has the worst that applies. */
 enum recovery_status {
     VERDICT_OK,
+    VERDICT_RECOVER_NO, /* never meant to be recovered, so no failure */
     VERDICT_UNKNOWN,
     VERDICT_STALE,
     VERDICT_NO_BACKUP,
@@ -17,12 +18,21 @@ enum recovery_status {
     VERDICT_RECOVERING
 };
 
-/* What OK requires. Each is false until a check has shown it. */
-struct proofs {
-    bool time_is_known;
-    bool nothing_bad_came_later;
-    bool evidence_is_own;
-    bool range_is_covered;
+enum now_source {
+    NOW_MACHINE, /* which may be in another zone than the log */
+    NOW_GIVEN,   /* later messages are left out */
+    NOW_END      /* the last time in the input */
+};
+
+struct criteria {
+    enum now_source now_source;
+    moment now, utc_now; /* `now` is on the job logs' clock. Neither is given with NOW_END. */
+    int64_t max_age;
+    bool has_zone;     /* base/zone.h has that of the job logs' clock */
+    bool backups_only; /* a structure needs no listing */
+    /* Found from the input. */
+    bool now_is_undated, has_inventory;
+    const char *doubt; /* why `now` may be too early, or NULL */
 };
 
 struct finding {
@@ -46,8 +56,12 @@ bool finding_deny(struct finding *finding, enum recovery_status verdict, const c
 #define finding_doubt(finding, ...) finding_deny(finding, VERDICT_UNKNOWN, __VA_ARGS__)
 #define finding_note(finding, ...) ((void)finding_deny(finding, VERDICT_OK, __VA_ARGS__))
 
-/* The only way to OK. */
-void finding_conclude(struct finding *finding, struct proofs proofs);
+/* A display or a listing is as old as its file. False, and STALE, if that is too old. */
+bool file_is_recent(const char *file, moment saved, const struct criteria *criteria,
+                    struct finding *finding);
+
+/* The only way to OK. `is_proven` says that a check has shown each thing that OK requires. */
+void finding_conclude(struct finding *finding, bool is_proven);
 
 /* Makes the verdict MISSING at best, and returns the buffer to name the hole in. */
 struct buf *finding_hole(struct finding *finding);

@@ -179,11 +179,12 @@ static struct member *owner_of_map(const struct group_builder *builder, const st
     struct member *owner = NULL;
 
     MAP_EACH (known, &builder->prefixes, struct member *const)
-        if (map->owner.len && (span_equal(map_key(known), map->owner) ||
-                               span_equal(without_symbols(map_key(known)), map->owner)))
+        if (map->origin.owner.len &&
+            (span_equal(map_key(known), map->origin.owner) ||
+             span_equal(without_symbols(map_key(known)), map->origin.owner)))
             return *known;
-    if (map->owner.len)
-        return member_named(builder->group, without_symbols(map->owner));
+    if (map->origin.owner.len)
+        return member_named(builder->group, without_symbols(map->origin.owner));
     for (size_t i = 0; i < map->data_sets.count; i++) {
         struct span name = map->data_sets.items[i].name;
         const struct span *prefix = map_find(&builder->history->data_sets, name);
@@ -215,6 +216,7 @@ static uint64_t reach_of(const struct log_map *map)
 static void give_map(struct member *member, const struct log_map *map)
 {
     raise_latest(member, map->highest_written);
+    keep_oldest(&member->oldest_list, map->origin);
     member->listing_damaged = member->listing_damaged || map->damaged;
     for (size_t i = 0; i < map->data_sets.count; i++) {
         if (map->data_sets.items[i].unusable)

@@ -16,6 +16,7 @@ struct member {
     uint64_t latest_rba;           /* 0 if none was seen */
     ARRAY(struct data_set) listed; /* the usable ones, by RBA */
     const struct log_map *newest_map;
+    struct list_origin oldest_list;
     bool listing_damaged;
     bool has_stopped_log;
     bool recovery_has_row; /* a structure is taken for the unnamed one that it is recovering */

@@ -13,49 +13,11 @@ void history_add(struct history *history, const struct cf_event *event)
     struct cf_event *copy = ARRAY_PUSH(history->events);
 
     *copy = *event;
-    copy->file = history->files;
     copy->structure = map_intern(&history->strings, event->structure);
     copy->prefix = map_intern(&history->strings, event->prefix);
     copy->qmgr = map_intern(&history->strings, event->qmgr);
     copy->speaker = map_intern(&history->strings, event->speaker);
     copy->detail = map_intern(&history->strings, event->detail);
-}
-
-static int by_line(const void *left, const void *right)
-{
-    const struct cf_event *a = left, *b = right;
-
-    if (a->place.line != b->place.line)
-        return ORDER_OF(a->place.line, b->place.line);
-    if (a->kind != b->kind)
-        return ORDER_OF(a->kind, b->kind);
-    const int order = span_compare(a->structure, b->structure);
-
-    return order ? order : span_compare(a->qmgr, b->qmgr);
-}
-
-void history_end_file(struct history *history, const struct calendar *calendar)
-{
-    const size_t count = history->events.count - history->first_of_file;
-
-    if (count)
-        qsort(history->events.items + history->first_of_file, count, sizeof(struct cf_event),
-              by_line);
-    for (size_t i = history->first_of_file; i < history->events.count; i++) {
-        struct log_time *time = &history->events.items[i].time;
-
-        time->may_be_earlier |= time->when != NO_MOMENT && time->when <= calendar->set_back_from;
-        if (!time->dated && time->when != NO_MOMENT && calendar->origin != NO_MOMENT)
-            *time = (struct log_time){calendar->origin + time->when, true, true};
-    }
-    if (calendar->last_undated != NO_MOMENT && calendar->origin == NO_MOMENT && count) {
-        history->undated_files++;
-        history->last_undated = calendar->last_undated;
-    }
-    if (calendar->last_dated > history->last_logged)
-        history->last_logged = calendar->last_dated;
-    history->first_of_file = history->events.count;
-    history->files++;
 }
 
 void history_add_user(struct history *history, struct cf_event event, struct span qmgr)
@@ -70,7 +32,7 @@ void history_add_user(struct history *history, struct cf_event event, struct spa
 /* A displayed backup is older than its line, by any amount. */
 static bool follows_in_file(const struct cf_event *later, const struct cf_event *earlier)
 {
-    return later->file == earlier->file && later->place.line > earlier->place.line &&
+    return later->place.file == earlier->place.file && later->place.line > earlier->place.line &&
            later->kind != EVENT_BACKUP_DISPLAYED;
 }
 
@@ -91,16 +53,6 @@ bool surely_after(const struct cf_event *later, const struct cf_event *earlier)
     if (!later->time.dated || !earlier->time.dated || later->time.when == earlier->time.when)
         return follows_in_file(later, earlier);
     return later->time.when > earlier->time.when && !may_be_in_repeated_hour(later, earlier);
-}
-
-const struct cf_event *latest_event(const event_list *events, uint32_t kinds)
-{
-    const struct cf_event *latest = NULL;
-
-    for (size_t i = 0; i < events->count; i++)
-        if (event_is(events->items[i], kinds) && !surely_after(latest, events->items[i]))
-            latest = events->items[i];
-    return latest;
 }
 
 const struct cf_event *standing_event(const event_list *events, uint32_t kinds, uint32_t ended_by)

@@ -30,6 +30,9 @@ enum event_kind {
     EVENT_RECOVERY_REFUSED,
     EVENT_RECOVERED,
     EVENT_HEALTHY,
+    EVENT_RECOVER_YES, /* as it is defined */
+    EVENT_RECOVER_NO,
+    EVENT_RECOVER_NO_ORDERED,
     EVENT_DOUBT,   /* a state that is neither good nor bad */
     EVENT_ERROR,   /* any other; of the member and its log, if it names no structure */
     EVENT_DAMAGED, /* of every structure, if it names none */
@@ -48,6 +51,7 @@ enum event_kind {
 #define KIND(name) (UINT32_C(1) << EVENT_##name)
 #define BACKED_UP (KIND(BACKUP_COMPLETED) | KIND(BACKUP_DISPLAYED))
 #define WORKING (KIND(RECOVERED) | KIND(HEALTHY) | KIND(BACKUP_COMPLETED))
+#define DEFINED_NO (KIND(RECOVER_NO) | KIND(RECOVER_NO_ORDERED))
 #define GIVES_RBA                                                                                  \
     (BACKED_UP | KIND(BACKUP_STARTED) | KIND(LOG_AT) | KIND(LOG_STARTED) | KIND(LOG_PASSED))
 
@@ -61,8 +65,8 @@ struct cf_event {
     struct span detail;  /* a reason code, a state, or a displayed backup's LOGS */
     uint64_t first, last;
     struct log_time time;
-    size_t file;
     struct place place;
+    moment saved;          /* when the file was */
     struct member *member; /* once the group is built */
 };
 
@@ -79,7 +83,6 @@ struct history {
     struct map strings;
     struct map identities; /* command prefix to struct member_names */
     struct map data_sets;  /* the name of a log data set to its owner's prefix, a struct span */
-    size_t files, first_of_file;
     bool has_long_rbas;
     moment last_logged;    /* the latest dated line, or 0 */
     moment last_displayed; /* the latest time within a display that has none itself, or 0 */
@@ -95,9 +98,6 @@ void history_add(struct history *history, const struct cf_event *event);
 /* Adds that the event's structure needs the log of `qmgr`, unless that is empty. */
 void history_add_user(struct history *history, struct cf_event event, struct span qmgr);
 
-/* Call after each file, with the calendar as the file left it. */
-void history_end_file(struct history *history, const struct calendar *calendar);
-
 static inline bool event_is(const struct cf_event *event, uint32_t kinds)
 {
     return (kinds >> event->kind & 1) != 0;
@@ -106,16 +106,16 @@ static inline bool event_is(const struct cf_event *event, uint32_t kinds)
 /* False where the order is not known, and where either is NULL. */
 bool surely_after(const struct cf_event *later, const struct cf_event *earlier);
 
-/* The latest of these kinds, or NULL. Where the order is not known, that of the input decides. */
-const struct cf_event *latest_event(const event_list *events, uint32_t kinds);
-
 /* The latest of these kinds that no event of the `ended_by` kinds surely follows, or NULL. */
 const struct cf_event *standing_event(const event_list *events, uint32_t kinds, uint32_t ended_by);
 
-/* Adds what a CSQ message says. A console_listener, whose context is a struct history. */
-void csq_read(void *history, const struct console_message *message);
+/* Where the order is not known, that of the input decides. */
+#define latest_event(events, kinds) standing_event(events, kinds, 0)
 
-/* Reads DISPLAY CFSTATUS, in the console's framing or the command server's, into such an event. */
+/* Adds what a CSQ message says. */
+void csq_read(struct history *history, const struct console_message *message);
+
+/* Reads DISPLAY CFSTATUS or CFSTRUCT, in the console's framing or the command server's. */
 void cfstatus_read(struct history *history, const struct console_message *message,
                    struct cf_event base);
 

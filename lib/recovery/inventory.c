@@ -14,7 +14,7 @@ struct extent_copy {
 };
 
 struct log_folder {
-    struct span owner;    /* as the user gave it, or empty */
+    struct list_origin origin;
     struct span path;     /* with / between its parts; empty for a list of bare names */
     struct map extents;   /* by number, of struct extent_copy */
     uint64_t extent_size; /* the most that a copy in whole pages surely has */
@@ -31,8 +31,8 @@ static struct span add_path(struct buf *out, struct span path)
     return buf_span(out);
 }
 
-static bool add_file(struct inventory *inventory, struct span owner, struct span path,
-                     struct span name, struct extent_copy copy)
+static bool add_file(struct inventory *inventory, struct span path, struct span name,
+                     struct extent_copy copy)
 {
     struct buf key = {0};
 
@@ -44,7 +44,7 @@ static bool add_file(struct inventory *inventory, struct span owner, struct span
         map_obtain(&inventory->folders, add_path(&key, path), sizeof *folder);
 
     buf_free(&key);
-    folder->owner = owner;
+    folder->origin = inventory->origin;
     folder->path = span_from(map_key(folder), span_index(map_key(folder), ' ') + 1);
     if (copy.least > folder->extent_size && copy.least % LOG_PAGE == 0)
         folder->extent_size = copy.least;
@@ -52,7 +52,7 @@ static bool add_file(struct inventory *inventory, struct span owner, struct span
     return true;
 }
 
-static bool read_folder(struct inventory *inventory, struct span owner, const char *path)
+static bool read_folder(struct inventory *inventory, const char *path)
 {
     const struct place place = {.file = path};
     DIR *folder = opendir(path);
@@ -66,7 +66,7 @@ static bool read_folder(struct inventory *inventory, struct span owner, const ch
     }
     for (const struct dirent *entry; (errno = 0, entry = readdir(folder));)
         if (fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
-            found |= add_file(inventory, owner, span_of(path), span_of(entry->d_name),
+            found |= add_file(inventory, span_of(path), span_of(entry->d_name),
                               (struct extent_copy){.least = (uint64_t)status.st_size,
                                                    .most = (uint64_t)status.st_size});
     if (errno)
@@ -75,14 +75,14 @@ static bool read_folder(struct inventory *inventory, struct span owner, const ch
     return found;
 }
 
-static void load_folder(struct inventory *inventory, struct span owner, const char *path)
+static void load_folder(struct inventory *inventory, const char *path)
 {
     struct buf active = {0};
 
     buf_printf(&active, "%s/active", path);
-    const bool above = read_folder(inventory, owner, path);
+    const bool above = read_folder(inventory, path);
 
-    if (!read_folder(inventory, owner, buf_string(&active)) && !above)
+    if (!read_folder(inventory, buf_string(&active)) && !above)
         failure(&(struct place){.file = path},
                 "the folder has no log extent: give -l the queue manager's LOGPATH");
     buf_free(&active);
@@ -155,8 +155,7 @@ static struct extent_copy copy_shown(struct span line)
 }
 
 /* `heading` is the folder that ls -R or dir last announced. */
-static bool read_names(struct inventory *inventory, struct span owner, struct span heading,
-                       struct span line)
+static bool read_names(struct inventory *inventory, struct span heading, struct span line)
 {
     const struct extent_copy copy = copy_shown(line);
     bool found = false;
@@ -168,15 +167,16 @@ static bool read_names(struct inventory *inventory, struct span owner, struct sp
 
         while (at > 0 && !is_one_of(path.ptr[at - 1], "/\\"))
             at--;
-        found |= add_file(inventory, owner, at ? span_first(path, at - 1) : heading,
-                          span_from(path, at), copy);
+        found |=
+            add_file(inventory, at ? span_first(path, at - 1) : heading, span_from(path, at), copy);
     }
     return found;
 }
 
 void inventory_read(struct inventory *inventory, struct source *source, struct span owner)
 {
-    struct log_map_reader reader = {.maps = &inventory->maps, .owner = owner};
+    inventory->origin = (struct list_origin){owner, source->place.file, source->modified};
+    struct log_map_reader reader = {.maps = &inventory->maps, .origin = inventory->origin};
     const size_t maps_before = inventory->maps.all.count;
     struct buf heading = {0};
     bool found = false;
@@ -192,7 +192,7 @@ void inventory_read(struct inventory *inventory, struct source *source, struct s
         else if (extent_find(line) != NO_EXTENT && is_prose(line))
             warning(&source->place, "passed over: this line names an extent but is no listing");
         else
-            found = read_names(inventory, owner, buf_span(&heading), line) || found;
+            found = read_names(inventory, buf_span(&heading), line) || found;
     }
     buf_free(&heading);
     if (!found && inventory->maps.all.count == maps_before)
@@ -214,7 +214,8 @@ void inventory_load(struct inventory *inventory, const char *argument)
         path = equals + 1;
     }
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        load_folder(inventory, owner, path);
+        inventory->origin = (struct list_origin){owner, path, NO_MOMENT};
+        load_folder(inventory, path);
     } else if (source_open(&source, path)) {
         if (!advice_for_binary(source_peek(&source, KIND_START_SIZE)))
             inventory_read(inventory, &source, owner);
@@ -274,16 +275,16 @@ static enum folder_fit fit_of(const struct log_folder *folder, struct claimant c
     struct span rest = folder->path;
     bool is_own = claimant.alone && !(named.len && claimant.name.len);
 
-    if (folder->owner.len && !span_equal(folder->owner, claimant.name))
+    if (folder->origin.owner.len && !span_equal(folder->origin.owner, claimant.name))
         return FIT_NOT_ITS_OWN;
     if (can_compare && span_take(&rest, claimant.log_path) &&
         (!rest.len || span_is(rest, "/active")))
         return FIT_LOG_PATH;
     for (rest = named.len ? named : folder->path; rest.len;)
         is_own |= is_folder_name_of(span_take_until(&rest, '/'), claimant.name);
-    if (!is_own && !folder->owner.len)
+    if (!is_own && !folder->origin.owner.len)
         return FIT_NOT_ITS_OWN;
-    if (can_compare && !folder->owner.len)
+    if (can_compare && !folder->origin.owner.len)
         return FIT_ELSEWHERE;
     if (span_ends(folder->path, SPAN("active")))
         return FIT_ACTIVE;
@@ -320,6 +321,7 @@ struct holdings inventory_extents(const struct inventory *inventory, struct clai
         if (fit_of(folder, claimant) < least)
             continue;
         held.is_known = true;
+        keep_oldest(&held.oldest_list, folder->origin);
         MAP_EACH (copy, &folder->extents, const struct extent_copy) {
             bool counts = holds(folder, copy->number, claimant.extent_size);
 
@@ -331,7 +333,7 @@ struct holdings inventory_extents(const struct inventory *inventory, struct clai
                     (in_log_path || (other->path.len && span_equal(other->path, folder->path))))
                     counts = false;
             if (counts)
-                *ARRAY_PUSH(held.extents) = copy->number;
+                *(extent *)map_obtain(&held.extents, map_key(copy), sizeof(extent)) = copy->number;
             if (copy->is_link)
                 held.newest_link = later_of(held.newest_link, copy->number);
         }

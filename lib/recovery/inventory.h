@@ -8,8 +8,9 @@
 
 /* All zeros is empty. */
 struct inventory {
-    unsigned given;     /* 0 without -l; rises with each */
-    struct map folders; /* of what each -l shows of each folder */
+    unsigned given;            /* 0 without -l; rises with each */
+    struct list_origin origin; /* of the one that is being read */
+    struct map folders;        /* of what each -l shows of each folder */
     struct log_maps maps;
 };
 
@@ -28,9 +29,10 @@ struct claimant {
 };
 
 struct holdings {
-    bool is_known; /* some folder is shown to be its own */
-    ARRAY(extent) extents;
+    bool is_known;      /* some folder is shown to be its own */
+    struct map extents; /* by number, of extent */
     extent newest_link; /* a listing shows nothing of where a symbolic link leads; or NO_EXTENT */
+    struct list_origin oldest_list;
 };
 
 /* Its extents that are not empty or cut short, or only those in its log path. */

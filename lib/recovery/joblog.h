@@ -2,17 +2,16 @@
  * Reads a z/OS job log, SYSLOG or console capture. prefix.c takes a line apart, by the shape of its
  * fields and never by column, since pasting indents lines and squeezes blanks. calendar.c dates it,
  * from the last banner and the midnights since. joblog.c joins lines into whole CSQ messages, which
- * interleave and have no end mark, so they are not delivered in order of their lines.
+ * interleave and have no end mark, so each waits until many later ones have begun.
  *
  * Call joblog_start, joblog_take for each line, then joblog_finish.
  */
 #ifndef MQLOG_RECOVERY_JOBLOG_H
 #define MQLOG_RECOVERY_JOBLOG_H
 
-#include "base/moment.h"
-#include "base/notice.h"
+#include "base/source.h"
 
-enum { TAG_COUNT = 1000, NO_TAG = -1 };
+enum { NO_TAG = -1 };
 
 enum line_form {
     LINE_BARE,    /* no prefix */
@@ -67,7 +66,7 @@ struct console_message {
     char id[9];      /* in capitals; empty for a command, or for output that was pasted bare */
     struct buf text; /* after the id, without tags */
     struct log_time time;
-    struct place place; /* of its first line; zeros while the slot is free */
+    struct place place; /* of its first line */
     bool wanted;        /* other products' messages only hold their tags */
     bool awaits_more;   /* the first line promised another, which has not come */
     bool unterminated;  /* the input ends in it, without a newline */
@@ -75,20 +74,19 @@ struct console_message {
     int tag;
 };
 
-typedef void console_listener(void *context, const struct console_message *message);
+struct history;
 
 struct joblog {
-    console_listener *listener;
-    void *context;
+    const struct source *source;
+    struct history *history; /* csq_read adds each message to it */
     struct calendar calendar;
-    struct console_message *open;   /* one for each tag, and one for a message that has none */
-    struct console_message *latest; /* the one that a bare line continues */
+    struct console_message *ring, *latest; /* a bare line continues the latest */
+    size_t begun, first_event;
     bool has_messages;
 };
 
-void joblog_start(struct joblog *log, console_listener *listener, void *context);
-void joblog_take(struct joblog *log, const struct log_line *line, const struct place *place,
-                 bool unterminated);
+void joblog_start(struct joblog *log, const struct source *source, struct history *history);
+void joblog_take(struct joblog *log, const struct log_line *line);
 void joblog_finish(struct joblog *log);
 
 #endif

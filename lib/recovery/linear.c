@@ -1,30 +1,18 @@
 #include "recovery/distributed.h"
 
-#include <inttypes.h>
-
 /* A hole of more extents is named by its ends. MEDIALOG gets a note if it lags by more. */
 enum { NAMED_ONE_BY_ONE = 10, USUAL_LAG = 20 };
 
 struct subject {
-    const struct qmgr *qmgr;
+    ARRAY(const struct log_fact *) errors;
+    struct map cures; /* what it is about, to the latest const struct log_fact pointer */
+    const struct criteria *criteria;
     const struct inventory *inventory;
     struct claimant claimant;
     const struct log_fact *latest[FACT_KINDS]; /* NULL if there is none */
     extent marks[MARK_COUNT];                  /* or NO_EXTENT */
-    struct map queues;                         /* name to the extent of its MEDIALOG */
+    struct map queues; /* name to the const struct log_fact pointer of its MEDIALOG */
 };
-
-/* The extents that one kind of recovery reads. */
-struct need {
-    extent oldest;
-    int32_t count;
-    bool reaches_current;
-};
-
-static int by_number(const void *left, const void *right)
-{
-    return ORDER_OF(*(const extent *)left, *(const extent *)right);
-}
 
 static extent older_of(extent a, extent b)
 {
@@ -48,17 +36,18 @@ static bool is_logged_after(const struct log_fact *a, const struct log_fact *b)
 /* A log only moves forward, but a queue manager that is made again starts its numbers again. */
 static bool replaces(const struct log_fact *fact, const struct log_fact *known)
 {
-    if (fact->kind == FACT_STARTED)
+    if (fact->kind == FACT_CURE)
         return !is_logged_after(known, fact);
     if (fact->kind == FACT_LOGGED_RESTART || fact->kind == FACT_LOGGED_MEDIA)
         return fact->when != NO_MOMENT && known->when != NO_MOMENT && fact->when != known->when
                    ? fact->when > known->when
                    : is_older(known->number, fact->number);
     if (fact->kind > FACT_MEDIA)
-        return true;
+        return fact->kind != FACT_QUEUE || is_older(known->number, fact->number);
     if (is_older(fact->current, known->current) || is_older(known->current, fact->current))
         return is_older(known->current, fact->current);
-    return fact->place.file == known->place.file || is_older(fact->number, known->number);
+    return fact->place.file == known->place.file || is_older(fact->number, known->number) ||
+           (fact->number == known->number && fact->when > known->when);
 }
 
 /* Of a display and an error log, one that the log has left behind is out. Else the worse stands. */
@@ -76,142 +65,141 @@ static void settle_marks(struct subject *subject)
         subject->marks[mark] = display_is_old || log_is_old ? later_of(shown, logged[mark])
                                                             : older_of(shown, logged[mark]);
     }
-    MAP_EACH (needs, &subject->queues, const extent)
-        display_is_old |= is_older(current, *needs);
-    if (display_is_old)
+    if (display_is_old || is_older(current, number_of(subject, FACT_QUEUE)))
         subject->marks[FACT_CURRENT] = NO_EXTENT;
     subject->claimant.current = subject->marks[FACT_CURRENT];
 }
 
-static void gather(struct subject *subject)
+static void take_fact(struct subject *subject, const struct log_fact *fact)
 {
-    for (size_t i = 0; i < subject->qmgr->facts.count; i++) {
-        const struct log_fact *fact = &subject->qmgr->facts.items[i];
+    const struct log_fact **known = &subject->latest[fact->kind];
 
-        if (!subject->latest[fact->kind] || replaces(fact, subject->latest[fact->kind]))
-            subject->latest[fact->kind] = fact;
-        if (fact->kind == FACT_PATH)
-            subject->claimant.log_path = fact->text;
-        if (fact->kind == FACT_EXTENT_SIZE && fact->bytes > 8 * KIB)
-            subject->claimant.extent_size = fact->bytes - 8 * KIB; /* less two pages of overhead */
-        if (fact->kind == FACT_QUEUE) {
-            const bool is_known = map_find(&subject->queues, fact->text) != NULL;
-            extent *needs = map_obtain(&subject->queues, fact->text, sizeof *needs);
-
-            *needs = later_of(is_known ? *needs : NO_EXTENT, fact->number);
-        }
+    if (!*known || replaces(fact, *known))
+        *known = fact;
+    if (fact->kind == FACT_QUEUE || fact->kind == FACT_CURE) {
+        known = map_obtain(fact->kind == FACT_CURE ? &subject->cures : &subject->queues, fact->text,
+                           sizeof fact);
+        *known = !*known || replaces(fact, *known) ? fact : *known;
     }
-    settle_marks(subject);
+    if (fact->kind == FACT_ERROR || fact->kind == FACT_IMAGE_ERROR)
+        *ARRAY_PUSH(subject->errors) = fact;
+    if (fact->kind == FACT_PATH)
+        subject->claimant.log_path = fact->text;
+    if (fact->kind == FACT_EXTENT_SIZE && fact->amount > 8 * KIB)
+        subject->claimant.extent_size = fact->amount - 8 * KIB; /* less two pages of overhead */
 }
 
-/* Without CURRLOG, the range can still be followed as far as any extent is seen. */
-static struct need need_from(const struct subject *subject, extent oldest,
-                             const struct holdings *held, struct finding *finding)
+static extent after(extent number, int32_t steps)
 {
-    extent newest = oldest;
-
-    for (size_t mark = 0; mark < MARK_COUNT; mark++)
-        newest = later_of(newest, subject->marks[mark]);
-    const bool reaches_current = newest == subject->marks[FACT_CURRENT];
-
-    for (size_t i = 0; !reaches_current && i < held->extents.count; i++)
-        if (is_older(oldest, held->extents.items[i]))
-            newest = later_of(newest, held->extents.items[i]);
-    const struct need need = {oldest, extent_distance(oldest, newest) + 1, reaches_current};
-
-    extent_add_name(&finding->from, oldest);
-    finding_note(finding, "%ld extent%s, to ", (long)need.count, plural((uint64_t)need.count));
-    extent_add_name(&finding->note, newest);
-    if (!reaches_current)
-        buf_add_string(&finding->note, ", the newest seen (CURRLOG is not known)");
-    return need;
+    return (number + steps + EXTENT_COUNT) % EXTENT_COUNT;
 }
 
-/* The steps are counted from the oldest extent needed, and `end` is the first that is there. */
-static void add_hole(struct need need, int32_t start, int32_t end, struct finding *finding)
+static bool is_held(const struct holdings *held, extent number)
 {
-    if (end - start > NAMED_ONE_BY_ONE) {
-        extent_add_name(finding_hole(finding), (need.oldest + start) % EXTENT_COUNT);
-        buf_add_char(&finding->missing, '-');
-        extent_add_name(&finding->missing, (need.oldest + end - 1) % EXTENT_COUNT);
-        return;
-    }
-    for (int32_t step = start; step < end; step++)
-        extent_add_name(finding_hole(finding), (need.oldest + step) % EXTENT_COUNT);
+    return map_find(&held->extents, KEY_OF(number)) != NULL;
 }
 
-/* Turns the extents into steps, which do not wrap. */
-static bool is_all_listed(struct holdings *held, struct need need, struct finding *finding)
+static bool are_all_held(const struct holdings *held, extent oldest, int32_t count,
+                         struct finding *finding)
 {
-    int32_t next = 0;
-
-    for (size_t i = 0; i < held->extents.count; i++)
-        held->extents.items[i] = extent_distance(need.oldest, held->extents.items[i]);
-    ARRAY_SORT(held->extents, by_number);
-    for (size_t i = 0; i < held->extents.count && held->extents.items[i] < need.count; i++) {
-        add_hole(need, next, held->extents.items[i], finding);
-        next = held->extents.items[i] + 1;
+    for (int32_t start = 0, end; start < count; start = end + 1) {
+        for (end = start; end < count && !is_held(held, after(oldest, end));)
+            end++;
+        if (end - start > NAMED_ONE_BY_ONE)
+            buf_printf(finding_hole(finding), EXTENT_NAME "-" EXTENT_NAME, after(oldest, start),
+                       after(oldest, end - 1));
+        else
+            for (; start < end; start++)
+                buf_printf(finding_hole(finding), EXTENT_NAME, after(oldest, start));
     }
-    add_hole(need, next, need.count, finding);
     return finding->missing.len == 0;
 }
 
-/* An error stands while its extent is needed. One that names none ends when the log works again. */
-static bool no_error_stands(const struct subject *subject, enum log_fact_kind mark,
-                            struct need need, struct finding *finding)
+/* An error stands while its extent is needed, or else until good news of the same thing follows. */
+static bool no_error_stands(const struct subject *subject, enum log_fact_kind mark, extent oldest,
+                            struct finding *finding)
 {
-    for (size_t i = subject->qmgr->facts.count; i-- > 0;) {
-        const struct log_fact *error = &subject->qmgr->facts.items[i];
-        const bool of_image = error->amq == AMQ_NO_IMAGE, named = error->number != NO_EXTENT;
-        const bool is_loss = of_image || error->amq == AMQ_EXTENT_CORRUPT ||
-                             error->amq == AMQ_EXTENT_UNOPENED || error->amq == AMQ_OBJECT_DAMAGED;
+    for (size_t i = subject->errors.count; i-- > 0;) {
+        const struct log_fact *error = subject->errors.items[i];
+        const struct log_fact **cure = map_find(&subject->cures, error->text);
 
-        if (error->kind != FACT_ERROR || (of_image && mark != FACT_MEDIA) ||
-            (named ? is_older(error->number, need.oldest)
-                   : !is_loss && (is_logged_after(subject->latest[FACT_STARTED], error) ||
-                                  is_logged_after(subject->latest[FACT_LOGGED_RESTART], error))))
+        if (error->kind == FACT_IMAGE_ERROR && mark != FACT_MEDIA)
             continue;
-        finding_note(finding, "AMQ%u reports trouble with %s", error->amq,
-                     named      ? ""
-                     : of_image ? "a media image"
-                                : "the log");
-        if (named)
-            extent_add_name(&finding->note, error->number);
-        return false;
+        if (error->number != NO_EXTENT && !is_older(error->number, oldest))
+            return finding_doubt(finding, "AMQ%u reports trouble with " EXTENT_NAME, error->amq,
+                                 error->number);
+        if (error->number == NO_EXTENT && !(cure && is_logged_after(*cure, error)))
+            return finding_doubt(finding, "AMQ%u reports trouble with %.*s", error->amq,
+                                 SPAN_ARG(error->text));
     }
-    return true;
+    return !subject->latest[FACT_DAMAGE];
 }
 
-static struct proofs judge_extents(const struct subject *subject, enum log_fact_kind mark,
-                                   extent oldest, struct finding *finding)
+/* MQ formats its primary extents ahead of CURRLOG, but no more than those, and leaves no gap. */
+static bool is_up_to_date(const struct subject *subject, const struct holdings *held,
+                          struct finding *finding)
+{
+    const struct log_fact *display = subject->latest[FACT_CURRENT],
+                          *primaries = subject->latest[FACT_PRIMARIES];
+    const extent current = subject->marks[FACT_CURRENT];
+
+    MAP_EACH (number, &held->extents, const extent) {
+        const uint64_t ahead = (uint64_t)extent_distance(current, *number);
+
+        if (is_older(current, *number) &&
+            (ahead > USUAL_LAG + (primaries ? primaries->amount : 0) ||
+             (ahead > 1 && !is_held(held, after(*number, -1)))))
+            return finding_deny(
+                finding, VERDICT_STALE,
+                "the listing goes well past CURRLOG: add a new DISPLAY QMSTATUS ALL");
+    }
+    return (!display ||
+            file_is_recent(display->place.file, display->when, subject->criteria, finding)) &&
+           file_is_recent(held->oldest_list.file, held->oldest_list.saved, subject->criteria,
+                          finding);
+}
+
+static bool extents_are_there(const struct subject *subject, enum log_fact_kind mark, extent oldest,
+                              struct finding *finding)
 {
     const struct log_fact *size = subject->latest[FACT_EXTENT_SIZE], *shown = subject->latest[mark];
     struct holdings held =
         inventory_extents(subject->inventory, subject->claimant, mark == FACT_RESTART);
-    struct proofs proofs = {.evidence_is_own = held.is_known};
-    const struct need need = need_from(subject, oldest, &held, finding);
+    extent newest = oldest;
 
-    if (size && size->bytes)
-        buf_add_u64(&finding->bytes, (uint64_t)need.count * size->bytes);
-    else if (shown && shown->bytes && shown->number == subject->marks[mark])
-        buf_add_u64(&finding->bytes, shown->bytes);
-    if (proofs.evidence_is_own)
-        proofs.range_is_covered = is_all_listed(&held, need, finding);
-    else if (subject->inventory->given)
+    for (size_t i = 0; i < MARK_COUNT; i++)
+        newest = later_of(newest, subject->marks[i]);
+    const bool reaches_current = newest == subject->marks[FACT_CURRENT];
+
+    /* Without CURRLOG, the range can still be followed as far as any extent is seen. */
+    MAP_EACH (number, &held.extents, const extent)
+        if (!reaches_current && is_older(oldest, *number))
+            newest = later_of(newest, *number);
+    const int32_t count = extent_distance(oldest, newest) + 1;
+
+    buf_printf(&finding->from, EXTENT_NAME, oldest);
+    finding_note(finding, "%" PRId32 " extent%s, to " EXTENT_NAME "%s", count,
+                 plural((uint64_t)count), newest,
+                 reaches_current ? "" : ", the newest seen (CURRLOG is not known)");
+    if (size && size->amount)
+        buf_add_u64(&finding->bytes, (uint64_t)count * size->amount);
+    else if (shown && shown->amount && shown->number == subject->marks[mark])
+        buf_add_u64(&finding->bytes, shown->amount);
+    bool is_covered = held.is_known && are_all_held(&held, oldest, count, finding);
+
+    if (!subject->inventory->given)
+        finding_note(finding, "not checked (no -l)");
+    else if (!held.is_known)
         finding_note(finding, "no list of extents is known to be %s: give -l QMGR=PATH",
                      mark == FACT_RESTART ? "of its log path" : "its own");
-    else
-        finding_note(finding, "not checked (no -l)");
     if (held.newest_link != NO_EXTENT && !is_older(held.newest_link, oldest))
-        proofs.range_is_covered =
-            finding_doubt(finding, "an extent is a symbolic link: use ls -lL");
-    proofs.time_is_known = need.reaches_current; /* CURRLOG is what dates the evidence */
-    if (!need.reaches_current && proofs.range_is_covered)
-        finding_note(finding, "add a new DISPLAY QMSTATUS ALL");
-    proofs.nothing_bad_came_later =
-        no_error_stands(subject, mark, need, finding) && !subject->latest[FACT_DAMAGE];
-    free(held.extents.items);
-    return proofs;
+        is_covered = finding_doubt(finding, "an extent is a symbolic link: use ls -lL");
+    if (!reaches_current && is_covered)
+        is_covered = finding_doubt(finding, "add a new DISPLAY QMSTATUS ALL");
+    const bool is_recent = is_up_to_date(subject, &held, finding);
+
+    map_free(&held.extents);
+    return no_error_stands(subject, mark, oldest, finding) && is_covered && is_recent;
 }
 
 static void judge_restart(const struct subject *subject, struct finding *finding)
@@ -219,27 +207,28 @@ static void judge_restart(const struct subject *subject, struct finding *finding
     const extent oldest = subject->marks[FACT_RESTART];
 
     if (oldest != NO_EXTENT)
-        finding_conclude(finding, judge_extents(subject, FACT_RESTART, oldest, finding));
+        finding_conclude(finding, extents_are_there(subject, FACT_RESTART, oldest, finding));
     else if (subject->latest[FACT_CIRCULAR])
         finding_note(finding, "circular logging: MQ does not name the extents");
     else
         finding_note(finding, "no RECLOG or AMQ7467: add DISPLAY QMSTATUS ALL");
 }
 
-static void name_holder(const struct subject *subject, const extent *queue, struct finding *finding)
+static void name_holder(const struct subject *subject, const struct log_fact *queue,
+                        struct finding *finding)
 {
-    const extent media = subject->marks[FACT_MEDIA];
     size_t others = 0;
 
-    if (is_older(media, *queue)) {
-        finding_note(finding, "another object holds the log back: the oldest queue, %.*s, needs ",
-                     SPAN_ARG(map_key(queue)));
-        extent_add_name(&finding->note, *queue);
+    if (is_older(subject->marks[FACT_MEDIA], queue->number)) {
+        finding_note(
+            finding,
+            "another object holds the log back: the oldest queue, %.*s, needs " EXTENT_NAME,
+            SPAN_ARG(queue->text), queue->number);
         return;
     }
-    MAP_EACH (needs, &subject->queues, const extent)
-        others += needs != queue && *needs == *queue;
-    finding->object = map_key(map_find(&subject->qmgr->texts, map_key(queue)));
+    MAP_EACH (other, &subject->queues, const struct log_fact *const)
+        others += *other != queue && (*other)->number == queue->number;
+    finding->object = queue->text;
     finding_note(finding, "held back by %.*s", SPAN_ARG(finding->object));
     if (others)
         buf_printf(&finding->note, " and %zu more queue%s", others, plural(others));
@@ -247,35 +236,34 @@ static void name_holder(const struct subject *subject, const extent *queue, stru
 
 static void judge_media(const struct subject *subject, struct finding *finding)
 {
-    const extent media = subject->marks[FACT_MEDIA], current = subject->marks[FACT_CURRENT],
-                 *queue = NULL;
-    struct proofs proofs = {0};
+    const extent media = subject->marks[FACT_MEDIA], current = subject->marks[FACT_CURRENT];
+    const struct log_fact *queue = NULL;
 
     if (subject->latest[FACT_CIRCULAR]) {
         finding_deny(finding, VERDICT_NO_BACKUP, "circular logging: no media recovery");
         return;
     }
-    MAP_EACH (needs, &subject->queues, const extent)
-        if (!queue || is_older(*needs, *queue))
-            queue = needs;
-    const extent oldest = older_of(media, queue ? *queue : NO_EXTENT);
+    MAP_EACH (other, &subject->queues, const struct log_fact *const)
+        if (!queue || is_older((*other)->number, queue->number))
+            queue = *other;
+    const extent oldest = older_of(media, queue ? queue->number : NO_EXTENT);
+    const bool are_there =
+        oldest != NO_EXTENT &&
+        extents_are_there(subject, FACT_MEDIA, older_of(oldest, subject->marks[FACT_RESTART]),
+                          finding);
 
-    if (oldest != NO_EXTENT)
-        proofs = judge_extents(subject, FACT_MEDIA, older_of(oldest, subject->marks[FACT_RESTART]),
-                               finding);
     if (queue)
         name_holder(subject, queue, finding);
     if (subject->latest[FACT_NO_IMAGES])
         finding_deny(finding, VERDICT_NO_BACKUP,
                      "IMGRCOVO or IMGRCOVQ is NO: some objects have no media image");
     if (media == NO_EXTENT)
-        proofs.range_is_covered =
-            finding_doubt(finding, "no MEDIALOG or AMQ7468: add DISPLAY QMSTATUS ALL");
+        finding_note(finding, "no MEDIALOG or AMQ7468: add DISPLAY QMSTATUS ALL");
     else if (is_older(media, current) && extent_distance(media, current) > USUAL_LAG)
         finding_note(finding,
                      "MEDIALOG is %ld extents behind CURRLOG: record media images with rcdmqimg",
                      (long)extent_distance(media, current));
-    finding_conclude(finding, proofs);
+    finding_conclude(finding, are_there && media != NO_EXTENT);
 }
 
 static struct finding *add_row(finding_list *findings, const struct subject *subject,
@@ -290,21 +278,41 @@ static struct finding *add_row(finding_list *findings, const struct subject *sub
     return finding;
 }
 
-void linear_judge(const struct map *qmgrs, const struct inventory *inventory,
-                  finding_list *findings)
+/* `takes_nameless` gives it the facts that do not say whose they are. */
+static void judge_qmgr(struct subject subject, const struct log_facts *facts, bool takes_nameless,
+                       finding_list *findings)
 {
-    size_t with_facts = 0;
+    for (size_t i = 0; i < facts->all.count; i++) {
+        const struct log_fact *fact = &facts->all.items[i];
 
-    MAP_EACH (qmgr, qmgrs, const struct qmgr)
-        with_facts += qmgr->facts.count > 0;
-    MAP_EACH (qmgr, qmgrs, const struct qmgr) {
-        struct subject subject = {.qmgr = qmgr,
-                                  .inventory = inventory,
-                                  .claimant = {.name = map_key(qmgr), .alone = with_facts == 1}};
-
-        gather(&subject);
-        judge_restart(&subject, add_row(findings, &subject, "restart"));
-        judge_media(&subject, add_row(findings, &subject, "media"));
-        map_free(&subject.queues);
+        if (fact->qmgr.len ? span_equal(fact->qmgr, subject.claimant.name)
+                           : takes_nameless || fact->kind >= FACT_ERROR)
+            take_fact(&subject, fact);
+        else if (fact->kind != FACT_CURE)
+            subject.claimant.alone = false;
     }
+    settle_marks(&subject);
+    judge_restart(&subject, add_row(findings, &subject, "restart"));
+    judge_media(&subject, add_row(findings, &subject, "media"));
+    map_free(&subject.queues);
+    map_free(&subject.cures);
+    free(subject.errors.items);
+}
+
+void linear_judge(const struct log_facts *facts, const struct inventory *inventory,
+                  const struct criteria *criteria, finding_list *findings)
+{
+    const bool names_one = map_count(&facts->qmgrs) == 1;
+    struct subject subject = {.criteria = criteria, .inventory = inventory, .claimant.alone = true};
+    bool has_nameless = false;
+
+    MAP_EACH (qmgr, &facts->qmgrs, const void) {
+        subject.claimant.name = map_key(qmgr);
+        judge_qmgr(subject, facts, names_one, findings);
+    }
+    for (size_t i = 0; i < facts->all.count; i++)
+        has_nameless |= !facts->all.items[i].qmgr.len && facts->all.items[i].kind != FACT_CURE;
+    subject.claimant.name = NO_SPAN;
+    if (has_nameless && !names_one)
+        judge_qmgr(subject, facts, true, findings);
 }

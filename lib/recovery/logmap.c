@@ -21,7 +21,8 @@ static struct log_map *current_map(struct log_map_reader *reader)
     struct log_maps *maps = reader->maps;
 
     if (!reader->started)
-        *ARRAY_PUSH(maps->all) = (struct log_map){.owner = reader->owner, .written_at = NO_MOMENT};
+        *ARRAY_PUSH(maps->all) =
+            (struct log_map){.origin = reader->origin, .written_at = NO_MOMENT};
     reader->started = true;
     return &maps->all.items[maps->all.count - 1];
 }
@@ -126,7 +127,7 @@ static void begin_entry(struct log_map_reader *reader, struct span line, const s
 static void begin_section(struct log_map_reader *reader, unsigned section)
 {
     if (section != reader->section && (reader->sections_seen & section))
-        *reader = (struct log_map_reader){.maps = reader->maps, .owner = reader->owner};
+        *reader = (struct log_map_reader){.maps = reader->maps, .origin = reader->origin};
     reader->in_entry = reader->in_entry && section == reader->section;
     reader->section = section;
     reader->sections_seen |= section;
@@ -141,7 +142,7 @@ void log_map_take(struct log_map_reader *reader, struct span line, const struct 
     if (log_map_section(line)) {
         begin_section(reader, log_map_section(line));
     } else if (take_words(&rest, "HIGHEST RBA WRITTEN")) {
-        *reader = (struct log_map_reader){.maps = reader->maps, .owner = reader->owner};
+        *reader = (struct log_map_reader){.maps = reader->maps, .origin = reader->origin};
         address_parse(take_value(&rest), &current_map(reader)->highest_written);
         const struct span date = take_value(&rest);
 

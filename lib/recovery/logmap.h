@@ -17,8 +17,21 @@ struct data_set {
     bool unusable;        /* NEW or STOPPED */
 };
 
-struct log_map {
+/* One -l. */
+struct list_origin {
     struct span owner; /* as the user gave it, or empty */
+    const char *file;
+    moment saved; /* NO_MOMENT for a folder or a pipe, which show the present */
+};
+
+static inline void keep_oldest(struct list_origin *oldest, struct list_origin origin)
+{
+    if (origin.saved != NO_MOMENT && (!oldest->file || origin.saved < oldest->saved))
+        *oldest = origin;
+}
+
+struct log_map {
+    struct list_origin origin;
     ARRAY(struct data_set) data_sets;
     uint64_t highest_written; /* 0 if not shown */
     moment written_at;        /* when that was, or NO_MOMENT */
@@ -31,10 +44,10 @@ struct log_maps {
     struct map names;
 };
 
-/* Set `maps` and `owner`, and zero the rest, for each file. A file may hold several listings. */
+/* Set `maps` and `origin`, and zero the rest, for each file. A file may hold several listings. */
 struct log_map_reader {
     struct log_maps *maps;
-    struct span owner;
+    struct list_origin origin;
     bool started;
     unsigned section, sections_seen; /* a bit for each */
     bool in_entry, has_times, has_lrsns;

@@ -2,21 +2,26 @@
 #include "recovery/distributed.h"
 #include "recovery/keywords.h"
 
-static const struct {
+enum { AMQ_SYNTAX_ERROR = 8405, AMQ_VALID_SYNTAX = 8427 };
+
+static const struct meaning {
     const char *key, *value; /* NULL for any value */
     enum log_fact_kind kind;
-    uint64_t unit; /* of a size */
+    uint64_t unit; /* of an amount */
 } meanings[] = {
     {"CURRLOG", NULL, FACT_CURRENT, 0},    {"RECLOG", NULL, FACT_RESTART, 0},
     {"MEDIALOG", NULL, FACT_MEDIA, 0},     {"RECSZ", NULL, FACT_RESTART, MIB},
     {"MEDIASZ", NULL, FACT_MEDIA, MIB},    {"LOGEXTSZ", NULL, FACT_EXTENT_SIZE, KIB},
     {"LOGPATH", NULL, FACT_PATH, 0},       {"LOGTYPE", "CIRCULAR", FACT_CIRCULAR, 0},
     {"IMGRCOVO", "NO", FACT_NO_IMAGES, 0}, {"IMGRCOVQ", "NO", FACT_NO_IMAGES, 0},
+    {"LOGPRIM", NULL, FACT_PRIMARIES, 1},
 };
 
 static void add(struct mqsc *reader, struct log_fact fact)
 {
-    qmgr_add(qmgr_obtain(reader->qmgrs, span_of(reader->session)), fact);
+    fact.qmgr = reader->session;
+    fact.when = reader->saved;
+    log_facts_add(reader->facts, fact);
     reader->has_displays = true;
 }
 
@@ -28,38 +33,60 @@ static void add_damage(struct mqsc *reader, const struct log_fact *fact, const c
 
 static void end_display(struct mqsc *reader)
 {
-    struct log_fact *facts = reader->display.facts.items, *marks[MARK_COUNT] = {0};
-    uint64_t sizes[MARK_COUNT] = {0};
+    const struct log_fact *current = &reader->marks[FACT_CURRENT];
 
-    for (size_t i = 0; i < reader->display.facts.count; i++) {
-        if (facts[i].kind > FACT_MEDIA)
-            add(reader, facts[i]);
-        else if (!facts[i].text.len)
-            sizes[facts[i].kind] = facts[i].bytes;
-        else if (marks[facts[i].kind] || facts[i].number == NO_EXTENT)
-            add_damage(reader, &facts[i],
-                       "is cut off, altered or of no named object: display it again");
-        else
-            marks[facts[i].kind] = &facts[i];
-    }
     for (size_t i = 0; i < MARK_COUNT; i++) {
-        if (!marks[i])
+        struct log_fact mark = reader->marks[i];
+
+        if (!mark.place.line)
             continue;
-        marks[i]->kind = reader->queue[0] ? FACT_QUEUE : marks[i]->kind;
-        marks[i]->text = span_of(reader->queue);
-        marks[i]->bytes = sizes[i];
-        marks[i]->current = marks[FACT_CURRENT] ? marks[FACT_CURRENT]->number : NO_EXTENT;
-        if (!reader->queue[0] && is_older(marks[i]->current, marks[i]->number))
-            add_damage(reader, marks[i], "is newer than CURRLOG, which cannot be");
-        add(reader, *marks[i]);
+        mark.current = current->place.line ? current->number : NO_EXTENT;
+        mark.text = reader->queue;
+        if (reader->queue.len)
+            mark.kind = FACT_QUEUE;
+        else if (is_older(mark.current, mark.number))
+            add_damage(reader, &mark, "is newer than CURRLOG, which cannot be");
+        add(reader, mark);
     }
-    if (reader->session[0] && reader->is_named && !reader->is_of_zos) {
-        qmgr_obtain(reader->qmgrs, span_of(reader->session));
+    if (reader->session.len && reader->is_named && !reader->is_of_zos) {
+        map_intern(&reader->facts->qmgrs, reader->session);
         reader->has_displays = true;
     }
-    reader->display.facts.count = 0;
+    memset(reader->marks, 0, sizeof reader->marks);
     reader->is_named = false;
-    reader->queue[0] = '\0';
+    reader->queue = NO_SPAN;
+}
+
+static void take_fact(struct mqsc *reader, const struct meaning *meaning, const struct pair *pair,
+                      const struct place *place)
+{
+    const struct span value = pair->closed ? pair->value : NO_SPAN;
+    const uint64_t amount = span_u64_or(value, 0);
+    struct log_fact fact = {.kind = meaning->kind,
+                            .number = extent_parse(value),
+                            .amount = amount <= SIZE_LIMIT ? amount * meaning->unit : 0,
+                            .text = value,
+                            .place = *place};
+    const bool is_blank = pair->closed && !value.len;
+
+    /* With circular logging the extents are left out, or shown blank. */
+    if (fact.kind == FACT_CURRENT && is_blank)
+        fact.kind = FACT_CIRCULAR;
+    if (fact.kind > FACT_MEDIA) {
+        add(reader, fact);
+    } else if (meaning->unit || is_blank) {
+        reader->marks[fact.kind].amount = fact.amount;
+    } else if (reader->marks[fact.kind].place.line || fact.number == NO_EXTENT) {
+        add_damage(reader, &fact, "is cut off, altered or of no named object: display it again");
+    } else {
+        fact.amount = reader->marks[fact.kind].amount;
+        reader->marks[fact.kind] = fact;
+    }
+}
+
+static struct span kept_name(struct mqsc *reader, struct span name)
+{
+    return map_intern(&reader->facts->texts, span_first(name, QMGR_NAME_SIZE - 1));
 }
 
 static void take_value(struct mqsc *reader, const struct pair *pair, const struct place *place)
@@ -71,26 +98,12 @@ static void take_value(struct mqsc *reader, const struct pair *pair, const struc
             end_display(reader);
         reader->is_named = true;
         if (pair->closed && pair->value.len)
-            span_store(is_queue ? reader->queue : reader->session, QMGR_NAME_SIZE, pair->value);
+            *(is_queue ? &reader->queue : &reader->session) = kept_name(reader, pair->value);
     }
-    for (size_t i = 0; i < COUNT_OF(meanings); i++) {
-        if (!span_is_nocase(pair->key, meanings[i].key) ||
-            (meanings[i].value && !span_is_nocase(pair->value, meanings[i].value)))
-            continue;
-        const uint64_t size = pair->closed ? span_u64_or(pair->value, 0) : 0;
-        struct log_fact fact = {.kind = meanings[i].kind,
-                                .number = pair->closed ? extent_parse(pair->value) : NO_EXTENT,
-                                .bytes = size <= SIZE_LIMIT ? size * meanings[i].unit : 0,
-                                .text = meanings[i].unit ? NO_SPAN
-                                        : pair->closed   ? pair->value
-                                                         : pair->key,
-                                .place = *place};
-
-        /* With circular logging the extents are left out, or shown blank. */
-        if (fact.kind == FACT_CURRENT && !fact.text.len)
-            fact.kind = FACT_CIRCULAR;
-        qmgr_add(&reader->display, fact);
-    }
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        if (span_is_nocase(pair->key, meanings[i].key) &&
+            (!meanings[i].value || span_is_nocase(pair->value, meanings[i].value)))
+            take_fact(reader, &meanings[i], pair, place);
 }
 
 /* "1 : DISPLAY QSTATUS(*) MEDIALOG" */
@@ -103,30 +116,26 @@ static bool is_echo(struct span line)
            !(line.len > 1 && is_digit(line.ptr[1]));
 }
 
-static void end_session(struct mqsc *reader)
+void mqsc_end_session(struct mqsc *reader)
 {
     reader->is_named = true; /* so that a queue manager that gave no answer gets its rows too */
     end_display(reader);
-    reader->is_of_zos = false;
+    reader->is_of_zos = reader->in_syntax_help = false;
 }
 
 void mqsc_take(struct mqsc *reader, struct span line, const struct place *place)
 {
-    struct span rest = line;
+    const unsigned amq = amq_number(amq_message_in(line));
+    const bool is_command = is_echo(line);
+    struct span rest = span_from(line, span_find(line, SPAN("Starting")));
 
     if (take_words(&rest, "Starting MQSC for queue manager")) {
-        end_session(reader);
-        span_store(reader->session, sizeof reader->session, take_name(&rest));
-    } else if (is_echo(line) || amq_number(line)) {
+        mqsc_end_session(reader);
+        reader->session = kept_name(reader, take_name(&rest));
+    } else if (is_command || amq) {
         end_display(reader);
+        reader->in_syntax_help = amq == AMQ_SYNTAX_ERROR || amq == AMQ_VALID_SYNTAX;
     }
-    for (struct pair pair; !is_echo(rest) && take_pair(&line, &pair);)
+    for (struct pair pair; !is_command && !reader->in_syntax_help && take_pair(&line, &pair);)
         take_value(reader, &pair, place);
-}
-
-void mqsc_finish(struct mqsc *reader)
-{
-    end_session(reader);
-    free(reader->display.facts.items);
-    map_free(&reader->display.texts);
 }

@@ -13,7 +13,9 @@ bool deny_by_event(struct finding *finding, enum recovery_status verdict, const 
     const bool is_message = event->id[0] && event->id[3] != 'M';
 
     return finding_deny(finding, verdict, "%s (%s%s%.*s)", what,
-                        is_message ? event->id : "CFSTATUS",
+                        is_message                    ? event->id
+                        : event_is(event, DEFINED_NO) ? "CFSTRUCT"
+                                                      : "CFSTATUS",
                         !event->detail.len ? ""
                         : is_message       ? ", reason "
                                            : " ",

@@ -189,6 +189,23 @@ static void read_untimed(struct log_line *line, struct span rest)
     }
 }
 
+/* Behind a prefix such as grep's, an error still counts, and so does news of structures and logs.
+ */
+static void read_after_unknown_prefix(struct log_line *line)
+{
+    for (struct span rest = line->text; (rest = span_from(rest, span_find_nocase(rest, "CSQ"))).len;
+         rest = span_from(rest, 1)) {
+        if (is_csq_id(span_first(rest, 8)) &&
+            (is_one_of(to_upper(rest.ptr[7]), "EAD") || span_starts(rest, SPAN("CSQJ")) ||
+             span_starts(rest, SPAN("CSQE")))) {
+            line->form = line->form == LINE_TIMED ? LINE_TIMED : LINE_BARE;
+            line->id = span_first(rest, 8);
+            line->text = span_from(rest, 8);
+            return;
+        }
+    }
+}
+
 struct log_line log_line_parse(struct span line)
 {
     struct log_line parsed = {
@@ -197,16 +214,8 @@ struct log_line log_line_parse(struct span line)
     span_take(&parsed.text, SPAN("\f"));
     if (!read_timed(&parsed, parsed.text))
         read_untimed(&parsed, parsed.text);
-    /* Behind a prefix of an unknown form, such as grep's, a message still counts. */
-    if (!parsed.id.len && parsed.form <= LINE_TIMED && span_has(parsed.text, "CSQ")) {
-        const struct span rest = span_from(parsed.text, span_find(parsed.text, SPAN("CSQ")));
-
-        if (is_csq_id(span_first(rest, 8)) &&
-            (mentions(rest, " structure ") || span_starts(rest, SPAN("CSQJ")))) {
-            parsed.id = span_first(rest, 8);
-            parsed.text = span_from(rest, 8);
-        }
-    }
+    if (!parsed.id.len)
+        read_after_unknown_prefix(&parsed);
     if (!parsed.id.len && is_banner(parsed.text)) {
         parsed.form = LINE_BANNER;
         parsed.date = banner_date(parsed.text);

@@ -2,6 +2,18 @@
 
 #include <inttypes.h>
 
+#include "base/zone.h"
+
+/* The clock may have been changed for summer time in between. */
+static int64_t age_of(struct log_time time, const struct criteria *criteria)
+{
+    moment then, now;
+
+    if (time.dated && zone_to_utc(time.when, &then) == 1 && zone_to_utc(criteria->now, &now) == 1)
+        return now - then;
+    return criteria->now - time.when;
+}
+
 static bool backup_is_recent(const struct trial *trial)
 {
     const struct criteria *criteria = trial->criteria;
@@ -11,11 +23,11 @@ static bool backup_is_recent(const struct trial *trial)
     finding->last_backup = time.dated ? time.when : NO_MOMENT;
     if (time.when == NO_MOMENT)
         return finding_doubt(finding, "the backup's message has no time");
-    if (criteria->now.when == NO_MOMENT || time.dated != criteria->now.dated)
+    if (criteria->now == NO_MOMENT || time.dated == criteria->now_is_undated)
         return finding_doubt(finding, "the backup has no date: include the log's banner");
-    if (time.when > criteria->now.when)
+    if (time.when > criteria->now)
         return finding_doubt(finding, "the backup is later than now: check -t");
-    const int64_t age = criteria->now.when - time.when;
+    const int64_t age = age_of(time, criteria);
 
     if (age <= criteria->max_age && (time.may_be_earlier || (!time.dated && age > 0)))
         return finding_doubt(finding, "date banners may be missing, or the clock went back");
@@ -44,35 +56,74 @@ static void measure(const struct backup *backup, struct finding *finding)
         finding_note(finding, "no RBA seen since the backup");
 }
 
+/* The last display of its definition, if that says RECOVER(NO) and surely still holds. */
+static const struct cf_event *shown_recover_no(const event_list *events)
+{
+    const uint32_t recoverable = KIND(RECOVER_YES) | KIND(BACKUP_COMPLETED);
+
+    return standing_event(events, recoverable, KIND(RECOVER_NO))
+               ? NULL
+               : standing_event(events, KIND(RECOVER_NO), KIND(BACKUP_DISPLAYED));
+}
+
+static void judge_recover_no(const struct trial *trial, const struct cf_event *definition)
+{
+    struct finding *finding = trial->finding;
+
+    if (finding->verdict == VERDICT_UNKNOWN)
+        finding->verdict = VERDICT_RECOVER_NO;
+    finding_note(finding, "defined with RECOVER(NO), so %s",
+                 trial->backup.end ? "its backup is of no use" : "it has no backups");
+    if (!definition->time.dated)
+        file_is_recent(definition->place.file, definition->saved, trial->criteria, finding);
+}
+
+static bool log_is_there(const struct trial *trial)
+{
+    if (trial->criteria->has_inventory)
+        return logs_are_listed(trial);
+    finding_note(trial->finding,
+                 trial->criteria->backups_only
+                     ? "judged on the backup alone (-b)"
+                     : "the log is not checked: give -l, or -b to ask only about backups");
+    return trial->criteria->backups_only;
+}
+
+static void judge_backup(const struct trial *trial)
+{
+    struct finding *finding = trial->finding;
+    const bool is_recent = backup_is_recent(trial);
+
+    measure(&trial->backup, finding);
+    const bool is_sound = nothing_bad_stands(trial);
+    const bool is_own = is_recent && finding->verdict == VERDICT_UNKNOWN && is_of_one_group(trial);
+
+    finding_conclude(finding, log_is_there(trial) && is_recent && is_sound && is_own);
+}
+
 static void judge(const struct trial *trial)
 {
     const struct structure *structure = trial->structure;
-    const struct cf_event *end = trial->backup.end;
+    const struct cf_event *end = trial->backup.end,
+                          *definition = shown_recover_no(&structure->events);
     struct finding *finding = trial->finding;
-    struct proofs proofs = {0};
 
     finding->object = structure->name;
+    if (structure->events.count)
+        finding->qmgr = (end ? end : structure->events.items[0])->member->name;
     outage_judge(trial);
-    if (end) {
-        finding->qmgr = end->member->name;
-        proofs.time_is_known = backup_is_recent(trial);
-        measure(&trial->backup, finding);
+    if (definition) {
+        judge_recover_no(trial, definition);
+    } else if (end) {
+        judge_backup(trial);
     } else {
-        finding->qmgr =
-            structure->events.count ? structure->events.items[0]->member->name : NO_SPAN;
         finding_deny(finding, VERDICT_NO_BACKUP, "no completed backup seen");
+        nothing_bad_stands(trial);
     }
-    proofs.nothing_bad_came_later = nothing_bad_stands(trial);
-    proofs.evidence_is_own =
-        proofs.time_is_known && finding->verdict == VERDICT_UNKNOWN && is_of_one_group(trial);
-    proofs.range_is_covered = end && (!trial->criteria->has_inventory || logs_are_listed(trial));
-    if (!trial->criteria->has_inventory)
-        finding_note(finding, "judged on the backup alone (no -l)");
     if (structure->group.len)
         finding_note(finding, "group %.*s", SPAN_ARG(structure->group));
     if (structure->later_events)
         finding_note(finding, "messages after -t are left out");
-    finding_conclude(finding, proofs);
 }
 
 void structures_judge(const struct sharing_group *group, const struct criteria *criteria,

@@ -8,14 +8,6 @@
 #include "recovery/finding.h"
 #include "recovery/group.h"
 
-struct criteria {
-    struct log_time now;
-    const char *doubt; /* why `now` may be too early, or NULL */
-    int64_t max_age;
-    int64_t zone; /* how far the job logs' clock is ahead of the listings', or NO_MOMENT */
-    bool has_inventory;
-};
-
 void structures_judge(const struct sharing_group *group, const struct criteria *criteria,
                       finding_list *findings);
 

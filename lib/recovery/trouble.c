@@ -12,6 +12,8 @@ static const struct {
     {KIND(BACKUP_OVERDUE), BACKED_UP, VERDICT_STALE, "a backup is due"},
     {KIND(BACKUP_FAILED), BACKED_UP, VERDICT_UNKNOWN, "the last attempt at a backup failed"},
     {KIND(DOUBT) | KIND(RECOVERY_REFUSED), WORKING, VERDICT_UNKNOWN, "its state is in doubt"},
+    {DEFINED_NO, KIND(RECOVER_YES) | BACKED_UP, VERDICT_UNKNOWN,
+     "it may be RECOVER(NO) now: add DISPLAY CFSTRUCT"},
     {KIND(ERROR), BACKED_UP | KIND(RECOVERED), VERDICT_UNKNOWN,
      "an error stands until the next backup"},
 };
@@ -109,7 +111,7 @@ bool is_of_one_group(const struct trial *trial)
         const struct cf_event *backup = latest_event(&theirs, BACKED_UP);
 
         if (standing_event(&theirs, troubles, WORKING | KIND(BACKUP_DISPLAYED)) ||
-            (backup && backup->time.when < trial->criteria->now.when - trial->criteria->max_age))
+            (backup && backup->time.when < trial->criteria->now - trial->criteria->max_age))
             stranger = member;
     }
     free(theirs.items);

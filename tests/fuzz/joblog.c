@@ -5,7 +5,7 @@
 #include "fuzz/target.h"
 #include "recovery/evidence.h"
 
-static void require_consistent(const struct finding *finding, const struct question *question)
+static void require_consistent(const struct finding *finding, const struct criteria *criteria)
 {
     REQUIRE(finding->note.len > 0);
     REQUIRE(finding->age == NO_MOMENT || finding->age >= 0);
@@ -16,10 +16,10 @@ static void require_consistent(const struct finding *finding, const struct quest
     REQUIRE(!span_has(buf_span(&finding->note), ": give -"));
     REQUIRE(finding->from.len > 0 || strcmp(finding->kind, "cfstruct") == 0);
     if (strcmp(finding->kind, "cfstruct") == 0)
-        REQUIRE(finding->age != NO_MOMENT && finding->age <= question->max_age);
+        REQUIRE(finding->age != NO_MOMENT && finding->age <= criteria->max_age);
 }
 
-static void judge(struct span text, const struct question *question, bool with_inventory)
+static void judge(struct span text, const struct criteria *criteria, bool with_inventory)
 {
     struct evidence evidence = {0};
     struct source source;
@@ -32,9 +32,9 @@ static void judge(struct span text, const struct question *question, bool with_i
     source_open_memory(&source, "input", text);
     evidence_read(&evidence, &source);
     source_close(&source);
-    evidence_judge(&evidence, question);
+    evidence_judge(&evidence, *criteria);
     for (size_t i = 0; i < evidence.findings.count; i++)
-        require_consistent(&evidence.findings.items[i], question);
+        require_consistent(&evidence.findings.items[i], criteria);
     evidence_free(&evidence);
 }
 
@@ -42,7 +42,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const moment now = moment_of_date((struct date){2025, 6, 18});
 
-    judge(span_at(data, size), &(struct question){NOW_END, 0, HOUR, NO_MOMENT}, true);
-    judge(span_at(data, size), &(struct question){NOW_GIVEN, now, HOUR, 2 * HOUR}, size % 2 == 0);
+    judge(span_at(data, size), &(struct criteria){.now_source = NOW_END, .max_age = HOUR}, true);
+    judge(span_at(data, size),
+          &(struct criteria){.now_source = NOW_GIVEN,
+                             .now = now,
+                             .max_age = HOUR,
+                             .has_zone = true,
+                             .backups_only = true},
+          size % 2 == 0);
     return 0;
 }

@@ -16,7 +16,7 @@ gives() {
 }
 
 judge() {
-    mqlog-recovery -t end "$@"
+    mqlog-recovery -b -t end "$@"
 }
 
 # A job log of QA01 in which CARDS has a good backup, and then the lines given.

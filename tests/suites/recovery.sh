@@ -5,7 +5,7 @@
 cp "$FIXTURES"/recovery/* .
 
 verdicts() {
-    mqlog-recovery -f object,status,age,bytes "$@"
+    mqlog-recovery -b -f object,status,age,bytes "$@"
 }
 
 at_end() {
@@ -16,7 +16,7 @@ at_end() {
 show() {
     columns=$1
     shift
-    mqlog-recovery -t end -f "$columns" "$@"
+    mqlog-recovery -b -t end -f "$columns" "$@"
 }
 
 # A job log of QA01 in which CARDS has a good backup, and then the lines given.
@@ -36,11 +36,11 @@ EOF
 
 # Job logs
 
-check 'a row for each application structure' -s 1 'mqlog-recovery -H -t end joblog-qa01.txt' <<'EOF'
+check 'a row for each application structure' -s 1 'mqlog-recovery -b -H -t end joblog-qa01.txt' <<'EOF'
 qmgr kind object status last_backup age from bytes missing note
-QA01 cfstruct CARDS OK 2025-06-17T23:50:10 1490 0000000231000000 50331648 - logs of QA01; judged on the backup alone (no -l)
-QA01 cfstruct AUDIT NO_BACKUP - - - - - no completed backup seen; the last attempt at a backup failed (CSQE106E, reason 00C50D00); logs of QA01; judged on the backup alone (no -l)
-QA01 cfstruct BILLING STALE 2025-06-17T21:20:04 10496 0000000204000000 805306368 - older than 3600 seconds; a backup is due (CSQE040I); logs of QA01; judged on the backup alone (no -l)
+QA01 cfstruct CARDS OK 2025-06-17T23:50:10 1490 0000000231000000 50331648 - logs of QA01; judged on the backup alone (-b)
+QA01 cfstruct AUDIT NO_BACKUP - - - - - no completed backup seen; the last attempt at a backup failed (CSQE106E, reason 00C50D00); logs of QA01
+QA01 cfstruct BILLING STALE 2025-06-17T21:20:04 10496 0000000204000000 805306368 - older than 3600 seconds; a backup is due (CSQE040I); logs of QA01; judged on the backup alone (-b)
 EOF
 
 for way in $WAYS_OF_SAVING squeezed; do
@@ -98,7 +98,7 @@ EOF
 check 'a backup counts once it completes' 'cards_then \
     "00.16.00 CSQE120I +QA01 Backup of structure CARDS started at RBA=0000000235000000" |
     show age,from,note' <<'EOF'
-1550 0000000231000000 a backup has started and not completed; logs of QA01; judged on the backup alone (no -l)
+1550 0000000231000000 a backup has started and not completed; logs of QA01; judged on the backup alone (-b)
 EOF
 
 check 'a completion does not take the start of an earlier backup' 'cards_then \
@@ -146,7 +146,7 @@ EOF
 # Failure and recovery
 
 check 'progress, from SYSLOG' -s 1 'show status,age,note syslog-recovering.txt' <<'EOF'
-RECOVERING 2574 recovering on QA01; 25 percent done, about 360 seconds left; no RBA seen since the backup; logs of QA01; judged on the backup alone (no -l)
+RECOVERING 2574 recovering on QA01; 25 percent done, about 360 seconds left; no RBA seen since the backup; logs of QA01; judged on the backup alone (-b)
 EOF
 check 'a failed structure' -s 1 'sed 6q syslog-recovering.txt | show status' <<'EOF'
 FAILED
@@ -186,7 +186,7 @@ EOF
 # DISPLAY CFSTATUS
 
 check 'the console form' 'show qmgr,status,age,from,note cfstatus-console.txt' <<'EOF'
-QA01 OK 1790 0000000231000000 no RBA seen since the backup; logs of QA01,QA02; judged on the backup alone (no -l)
+QA01 OK 1790 0000000231000000 no RBA seen since the backup; logs of QA01,QA02; judged on the backup alone (-b)
 EOF
 
 cat >server.txt <<'EOF'
@@ -405,4 +405,4 @@ check '-l that lists nothing' -s 2 -e 'no extent or log data set is listed' \
 check '-l that is not there' -s 2 -e 'absent: cannot open' 'show status -l absent cards.txt' </dev/null
 check 'a bad -t' -s 2 -e "-t: 'noon'" 'mqlog-recovery -t noon' </dev/null
 check 'a bad -m' -s 2 -e "-m: 'long'" 'mqlog-recovery -m long' </dev/null
-check 'a bad -z' -s 2 -e "-z: 'CET'" 'mqlog-recovery -z CET' </dev/null
+check 'a bad -z' -s 2 -e "-z: 'Atlantis'" 'mqlog-recovery -z Atlantis' </dev/null
