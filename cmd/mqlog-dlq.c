@@ -2,24 +2,25 @@
 #include <inttypes.h>
 
 #include "cli/rows.h"
-#include "dlq/handler.h"
 #include "dlq/letters.h"
 #include "dlq/tally.h"
 #include "mq/constants.h"
 
 static const struct program program = {
-    "mqlog-dlq", "ad:R:r:sx",
-    "mqlog-dlq [-a] [-s | -x] [-d PATTERN] [-R REASON] [-q QUEUE] [-r RULES]\n"
-    "                 [-W FROM,TO] [-z ZONE] [FILE ...]\n"
+    "mqlog-dlq", "ad:o:R:r:svx",
+    "mqlog-dlq [-av] [-s | -x] [-d PATTERN] [-R REASON] [-q QUEUE] [-r RULES]\n"
+    "                 [-o QUEUE] [-W FROM,TO] [-z ZONE] [FILE ...]\n"
     "Passes on the rows of the dead letters that are still waiting.\n"
     "  -a          all of them, the consumed ones with live=no\n"
     "  -d PATTERN  only those meant for this queue; * and ? are wildcards\n"
     "  -R REASON   only those with this reason, by name or number\n"
-    "  -q QUEUE    also this backout queue's messages, which have no MQDLH\n"
+    "  -q QUEUE    also this backout queue's messages; * is a wildcard\n"
     "  -r RULES    say what this runmqdlq rules table would do\n"
     "  -s          print counts by destination and reason, or by rule\n"
     "  -x          remove the MQDLH, and set the queue to the destination\n"
-    "example: mqlog-dlq -x -R MQRC_Q_FULL ops.tsv | mqlog-extract -m QM1 -u replay",
+    "  -o QUEUE    with -x, send them to this queue instead\n"
+    "  -v          pass on, unchanged, those that -x would not send\n"
+    "example: mqlog-dlq -x -R MQRC_Q_FULL dead.mq | mqlog-extract -u replay",
     TAKES_REPORT};
 
 static int32_t reason_named(const char *name)
@@ -46,6 +47,33 @@ static const struct rules *load_rules(struct rules *rules, const char *path)
     return rules;
 }
 
+static bool can_be_in_name(char c)
+{
+    return is_alnum(c) || is_one_of(c, "./_%");
+}
+
+static void set_target(struct handler *handler, const char *name)
+{
+    if (handler->target.len)
+        cli_usage_error("-o can be given only once");
+    handler->target = span_of(name);
+    if (handler->target.len == 0 || handler->target.len > NAME_SIZE ||
+        !span_all(handler->target, can_be_in_name))
+        cli_usage_error("-o takes the name of one queue, and \"%s\" cannot be that", name);
+}
+
+static void say_why_none(const struct letters *letters, const struct row_reader *reader)
+{
+    if (letters->waiting && letters->passes_unchosen)
+        inform(NULL, "every dead letter was chosen, so none is left");
+    else if (letters->waiting == 0 && letters->withheld)
+        inform(NULL,
+               "no dead letter is waiting; -a shows the %" PRIu64 " consumed or not committed",
+               letters->withheld);
+    else if (letters->waiting == 0 && reader->rows)
+        inform(NULL, "no dead letter was found");
+}
+
 static void add_row(void *letters, struct row *row)
 {
     letters_add(letters, row);
@@ -55,9 +83,9 @@ int main(int argc, char **argv)
 {
     static struct row_reader reader = {.defers_damage = true, .is_for_report = true};
     static struct letters letters;
-    static struct handler handler;
     static struct tally tally;
     static struct rules rules;
+    struct handler *handler = &letters.handler;
     const char *argument;
     int mode = 0;
 
@@ -71,33 +99,35 @@ int main(int argc, char **argv)
         else if (option == 'R')
             *ARRAY_PUSH(letters.reasons) = reason_named(argument);
         else if (option == 'r')
-            handler.rules = tally.rules = load_rules(&rules, argument);
+            handler->rules = load_rules(&rules, argument);
+        else if (option == 'o')
+            set_target(handler, argument);
+        else if (option == 'v')
+            letters.passes_unchosen = true;
         else
             cli_set_mode(&mode, option);
     }
+    if (handler->target.len && mode != 'x' && !letters.passes_unchosen)
+        cli_usage_error("-o needs -x");
+    tally.rules = letters.passes_unchosen ? NULL : handler->rules;
     struct table *table = cli_table(mode != 's'   ? COLUMN_NAMES
                                     : tally.rules ? RULE_COLUMNS
                                                   : REASON_COLUMNS);
 
-    letters.counts_repeats = mode == 's';
-    handler.unwraps = mode == 'x';
-    handler.out = mode == 's' ? tally_open(&tally) : table_consumer(table);
-    letters_open(&letters, handler_consumer(&handler));
+    letters.is_for_tally = mode == 's';
+    handler->unwraps = mode == 'x';
+    handler->out = mode == 's' ? tally_open(&tally) : table_consumer(table);
     cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &letters});
-    letters_finish(&letters);
+    if (!letters_finish(&letters))
+        cli_give_up();
     cli_report_damage(&reader, letters.ledger.streams.mended);
-    handler_finish(&handler);
+    handler_finish(handler);
     if (mode == 's')
-        tally_print(&tally, &letters.times_dead, table);
-
-    if (letters.sent == 0 && letters.withheld)
-        inform(NULL,
-               "no dead letter is waiting; -a shows the %" PRIu64 " consumed or not committed",
-               letters.withheld);
-    else if (letters.sent == 0 && reader.rows)
-        inform(NULL, "no dead letter was found");
-    if (handler.sent == 0)
+        tally_print(&tally, &letters.dead.repeats, table);
+    if (handler->sent == 0 && letters.passed_back == 0) {
+        say_why_none(&letters, &reader);
         status_raise(STATUS_NO);
+    }
     letters_free(&letters);
     rules_free(&rules);
     return cli_finish();

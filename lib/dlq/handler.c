@@ -2,21 +2,40 @@
 
 #include <inttypes.h>
 
-#include "dlq/letters.h"
+#include "ledger/dead_letters.h"
 #include "stream/escape.h"
 
-/* Adds the verdict to the row, and sets the handler's `queue` and `qmgr`. NULL if none applies. */
-static const struct rule *try_rules(struct handler *handler, struct row *row)
+/* Reads the message, and finds its rule and where it is to go. False if the row is not sound. */
+static bool examine(struct handler *handler, const struct row *row)
 {
     const struct rules *rules = handler->rules;
-    struct buf *fallbacks = buf_clear(&handler->words);
-    struct facts facts;
-    const struct rule *rule = facts_read(&facts, &handler->message)
-                                  ? rules_match(rules, rules->list.items, &facts)
-                                  : NULL;
+    const enum unpack_result result = unpack_row_to_send(&handler->message, row);
+    const struct rule *rule = handler->rule =
+        rules && facts_read(&handler->facts, &handler->message)
+            ? rules_match(rules, rules->list.items, &handler->facts)
+            : NULL;
 
-    for (const struct rule *next = rule;
-         next && !rule_is_last_word(next) && (next = rules_match(rules, next + 1, &facts));) {
+    if (handler->target.len) {
+        buf_set(&handler->queue, handler->target);
+        buf_clear(&handler->qmgr);
+    } else if (rules) {
+        buf_set(&handler->queue, rule ? rule_target(rule, &handler->facts) : NO_SPAN);
+        buf_set(&handler->qmgr, rule ? rule_target_qmgr(rule, &handler->facts) : NO_SPAN);
+    } else {
+        unescape_into(&handler->queue, letter_destination(row).queue);
+        unescape_into(&handler->qmgr, letter_destination(row).qmgr);
+    }
+    return (result != UNPACK_DAMAGED && result != UNPACK_EDITED) || row_has(row, ATTR_ERROR);
+}
+
+static void add_rule_keys(struct handler *handler, struct row *row)
+{
+    const struct rule *rule = handler->rule;
+    const struct facts *facts = &handler->facts;
+    struct buf *fallbacks = buf_clear(&handler->words);
+
+    for (const struct rule *next = rule; next && !rule_is_last_word(next) &&
+                                         (next = rules_match(handler->rules, next + 1, facts));) {
         buf_separate(fallbacks, ",");
         buf_add_u64(fallbacks, next->line);
     }
@@ -25,12 +44,9 @@ static const struct rule *try_rules(struct handler *handler, struct row *row)
     else
         row_set_attr(row, ATTR_RULE, SPAN("none"));
     row_set_attr(row, ATTR_ACTION, span_of(action_names[rule ? rule_action(rule) : ACTION_IGNORE]));
-    row_set_attr_bytes(row, ATTR_TARGET,
-                       buf_set(&handler->queue, rule ? rule_target(rule, &facts) : NO_SPAN));
-    row_set_attr_bytes(row, ATTR_TARGETQM,
-                       buf_set(&handler->qmgr, rule ? rule_target_qmgr(rule, &facts) : NO_SPAN));
+    row_set_attr_bytes(row, ATTR_TARGET, rule ? rule_target(rule, facts) : NO_SPAN);
+    row_set_attr_bytes(row, ATTR_TARGETQM, rule ? rule_target_qmgr(rule, facts) : NO_SPAN);
     row_set_attr(row, ATTR_FALLBACK, buf_span(fallbacks));
-    return rule;
 }
 
 /* Takes Format, Encoding and CCSID from the MQDLH, and describes what follows it anew. */
@@ -59,56 +75,54 @@ static void remove_dlh(struct handler *handler, struct row *row, const struct he
     row_set_bytes(row, COL_BODY, body);
 }
 
-/* False if the row is to be dropped. */
-static bool redirect(struct handler *handler, struct row *row, const struct rule *rule)
+/* The count to which the letter just examined adds, if unwrapping drops it. Otherwise NULL. */
+static uint64_t *count_of_dropped(struct handler *handler, const struct row *row)
+{
+    const struct rule *rule = handler->rule;
+
+    if (handler->rules && (!rule || rule_is_last_word(rule)))
+        return rule && rule_action(rule) == ACTION_DISCARD ? &handler->discarded
+                                                           : &handler->ignored;
+    return handler->queue.len ? NULL : &handler->unrouted[letter_no_route(row)];
+}
+
+static void redirect(struct handler *handler, struct row *row)
 {
     const struct labels labels = descriptor_labels(&handler->message.md);
     struct header dlh;
 
-    if (!handler->rules) {
-        unescape_into(&handler->queue, destination_of(row).queue);
-        unescape_into(&handler->qmgr, destination_of(row).qmgr);
-    } else if (!rule || rule_is_last_word(rule)) {
-        ++*(rule && rule_action(rule) == ACTION_DISCARD ? &handler->discarded : &handler->ignored);
-        return false;
-    }
-    if (handler->queue.len == 0) {
-        handler->without_destination++;
-        return false;
-    }
-    if ((rule ? !rule_keeps_header(rule) : row_has_dlh(row)) &&
+    if ((handler->rule ? !rule_keeps_header(handler->rule) : row_has_dlh(row)) &&
         !header_read(&dlh, HEADER_DLH, buf_span(&handler->message.body), &labels))
         remove_dlh(handler, row, &dlh);
+    letter_forget_route(row);
     row_set_attr_bytes(row, ATTR_DESTQM, buf_span(&handler->qmgr));
     row_set_bytes(row, COL_QUEUE, buf_span(&handler->queue));
-    return true;
 }
 
-static void take_row(void *context, struct row *row)
+void handler_take(struct handler *handler, struct row *row)
 {
-    struct handler *handler = context;
+    /* A row that is not what it claims would lose that fault by being rewritten. */
+    if ((handler->rules || handler->unwraps) && !examine(handler, row)) {
+        row_set_attr_bytes(row, ATTR_ERROR, SPAN("the body or descriptor does not match the row"));
+    } else {
+        uint64_t *dropped = handler->unwraps ? count_of_dropped(handler, row) : NULL;
 
-    if (handler->rules || handler->unwraps) {
-        /* A row that is not what it claims would lose that fault by being rewritten. */
-        const enum unpack_result result = unpack_row_to_send(&handler->message, row);
-
-        if ((result == UNPACK_DAMAGED || result == UNPACK_EDITED) && !row_has(row, ATTR_ERROR)) {
-            row_set_attr_bytes(row, ATTR_ERROR,
-                               SPAN("the body or descriptor does not match the row"));
-        } else {
-            const struct rule *rule = handler->rules ? try_rules(handler, row) : NULL;
-
-            if (handler->unwraps && !redirect(handler, row, rule))
-                return;
+        if (dropped) {
+            ++*dropped;
+            return;
         }
+        if (handler->rules)
+            add_rule_keys(handler, row);
+        if (handler->unwraps)
+            redirect(handler, row);
     }
     handler->sent++;
     row_emit(&handler->out, row);
 }
 
-struct row_consumer handler_consumer(struct handler *handler)
+bool handler_would_send(struct handler *handler, const struct row *row)
 {
-    return (struct row_consumer){take_row, handler, NULL};
+    return examine(handler, row) && !count_of_dropped(handler, row);
 }
 
 static void report_dropped(uint64_t count, const char *why)
@@ -121,8 +135,14 @@ void handler_finish(struct handler *handler)
 {
     report_dropped(handler->ignored, "that the rules would ignore");
     report_dropped(handler->discarded, "that the rules would discard");
-    report_dropped(handler->without_destination,
-                   "with no known destination; without -x they are passed on");
+    report_dropped(handler->unrouted[NO_ROUTE_NONE], "for which the rules give no queue");
+    for (enum no_route cause = NO_ROUTE_UNSAID; cause < NO_ROUTE_COUNT; cause++)
+        if (handler->unrouted[cause])
+            inform(NULL,
+                   "dropped %" PRIu64 " message%s with no known destination (%s); -o QUEUE gives "
+                   "one, and -v passes such messages",
+                   handler->unrouted[cause], plural(handler->unrouted[cause]),
+                   no_route_names[cause].explanation);
     unpacked_row_free(&handler->message);
     content_free(&handler->content);
     buf_free(&handler->words);

@@ -7,70 +7,29 @@
 #include "stream/escape.h"
 #include "stream/queue_set.h"
 
-bool row_has_dlh(const struct row *row)
-{
-    return span_starts(row_attr(row, ATTR_HEADERS), SPAN("DLH"));
-}
-
-struct destination destination_of(const struct row *row)
-{
-    struct span uri = row_attr(row, ATTR_JMS_DST);
-
-    if (row_has_dlh(row))
-        return (struct destination){row_attr(row, ATTR_DLH_DESTQ), row_attr(row, ATTR_DLH_DESTQM)};
-    if (!span_take(&uri, SPAN("queue://")))
-        return (struct destination){NO_SPAN, NO_SPAN};
-    const struct span qmgr = span_take_until(&uri, '/');
-
-    return (struct destination){span_take_until(&uri, '?'), qmgr};
-}
-
-/* A PutTime is when the message was first sent, so the header's time is better. */
-moment time_of_death(const struct row *row)
-{
-    const moment time = moment_parse(row->col[COL_TIME]);
-
-    if (time != NO_MOMENT && !row_assumes(row, ASSUMED_PUTTIME))
-        return time;
-    const moment in_header = moment_parse(attrs_find(row->col[COL_ATTRS], SPAN("dlh.puttime")));
-
-    return in_header != NO_MOMENT ? in_header : time;
-}
-
-void letters_open(struct letters *letters, struct row_consumer out)
-{
-    letters->out = out;
-    letters->span = NO_WINDOW;
-    letters->ledger.only_kept_puts = true;
-}
-
-static bool is_dead_letter(const struct letters *letters, const struct row *row)
-{
-    return row_has_dlh(row) || (map_count(&letters->backout_queues) &&
-                                queue_set_has(&letters->backout_queues, row->col[COL_QUEUE]));
-}
-
+/* A letter whose time is only estimated is in the window if it may be. */
 static bool is_in_window(struct letters *letters, const struct row *row)
 {
+    const struct window time = letter_window(row);
+
     if (!letters->window.is_given)
         return true;
-    const moment time = time_of_death(row);
-
-    letters->timeless += time == NO_MOMENT;
-    return time != NO_MOMENT &&
-           period_overlap(&letters->window, (struct window){time, time}) == OVERLAP_WHOLE;
+    if (time.from != NO_MOMENT || time.until != NO_MOMENT)
+        return period_overlap(&letters->window, time) != OVERLAP_NONE;
+    letters->timeless++;
+    return false;
 }
 
 static bool is_selected(struct letters *letters, const struct row *row)
 {
-    const struct span queue = unescape_into(&letters->scratch, destination_of(row).queue),
-                      name = row_attr(row, ATTR_DLH_REASON);
+    const struct span queue = unescape_into(&letters->scratch, letter_destination(row).queue),
+                      name = letter_reason(row);
     bool has_destination = letters->patterns.count == 0, has_reason = letters->reasons.count == 0;
     int32_t reason;
 
     for (size_t i = 0; i < letters->patterns.count; i++)
         has_destination |= pattern_matches(letters->patterns.items[i], queue);
-    if (!has_reason && row_has_dlh(row) &&
+    if (!has_reason && name.len &&
         (span_to_i32(name, &reason) || constant_value(FAMILY_REASON, name, &reason)))
         for (size_t i = 0; i < letters->reasons.count; i++)
             has_reason |= letters->reasons.items[i] == reason;
@@ -86,8 +45,7 @@ static const char *liveness(struct letters *letters, const struct row *row,
 {
     const struct span said = row_attr(row, ATTR_LIVE);
 
-    if (entry && (entry->is_gone || entry->fate == FATE_CONSUMED || entry->fate == FATE_SENT ||
-                  entry->fate == FATE_PUT_ROLLEDBACK))
+    if (entry && (letter_is_gone(entry) || entry->fate == FATE_PUT_ROLLEDBACK))
         return "no";
     if (said.len && !(entry && letters->needs_whole_stream && span_is(said, "yes")))
         return span_is(said, "yes") ? "yes" : span_is(said, "no") ? "no" : "unknown";
@@ -100,14 +58,28 @@ static const char *liveness(struct letters *letters, const struct row *row,
     return "unknown";
 }
 
-static void send(struct letters *letters, struct row *row, const struct ledger_entry *entry)
+/*
+ * A file's message that is put back where it was is no replay, and `unchosen` tells mqlog-extract
+ * that. A log's message never left its queue.
+ */
+static void pass_back(struct letters *letters, struct row *row)
 {
-    if (!is_dead_letter(letters, row) || row->outcome == OUTCOME_COMPACTION)
-        return;
-    if (letters->counts_repeats && row->col[COL_MSGID].len &&
-        (row->op == OP_MSG || row->outcome == OUTCOME_COMMITTED))
-        ++*(uint64_t *)map_obtain(&letters->times_dead, row->col[COL_MSGID], sizeof(uint64_t));
-    if (!is_selected(letters, row))
+    if (!letters->is_for_tally)
+        letter_forget_route(row);
+    if (row->op == OP_MSG)
+        row_set_attr(row, ATTR_UNCHOSEN, SPAN("yes"));
+    letters->passed_back++;
+    row_emit(&letters->handler.out, row);
+}
+
+static void send(struct letters *letters)
+{
+    struct row *row = &letters->dead.row;
+    const struct ledger_entry *entry =
+        letters->dead.entry.is_from_file ? NULL : &letters->dead.entry;
+    const bool is_chosen = is_selected(letters, row);
+
+    if (!is_chosen && !letters->passes_unchosen)
         return;
     const struct span live = span_of(liveness(letters, row, entry));
 
@@ -116,64 +88,52 @@ static void send(struct letters *letters, struct row *row, const struct ledger_e
         letters->withheld++;
         return;
     }
-    row_set_attr(row, ATTR_LIVE, live);
-    letters->sent++;
-    row_emit(&letters->out, row);
+    letters->waiting++;
+    row_drop(row, ATTR_UNCHOSEN);
+    if (entry || !letters->passes_unchosen)
+        row_set_attr(row, ATTR_LIVE, live);
+    if (!letters->passes_unchosen)
+        handler_take(&letters->handler, row);
+    else if (!is_chosen || !handler_would_send(&letters->handler, row))
+        pass_back(letters, row);
 }
 
 void letters_add(struct letters *letters, struct row *row)
 {
-    const bool is_unnamed = queue_is_unnamed(row->col[COL_QUEUE]);
-    const bool may_be_letter =
-        row_is_message(row) &&
-        (is_dead_letter(letters, row) || (is_unnamed && map_count(&letters->backout_queues)));
-
-    if (row_is_message(row) && !may_be_letter && span_is(row->col[COL_FORMAT], "MQDEAD"))
-        warning(&row->place, "a message of format MQDEAD has no valid MQDLH, and is left out: -q "
-                             "takes it by its queue");
-    letters->saw_log |= row_is_log_record(row);
     letters->needs_whole_stream |= row_is_log_record(row) && !row_has(row, ATTR_LIVE);
-    const bool must_wait = letters->saw_log || letters->window.is_given;
-
-    if (may_be_letter && letters->window.is_given)
-        window_widen(&letters->span, time_of_death(row));
-    streams_add(&letters->ledger.streams, row, NO_SPAN, may_be_letter && must_wait);
-    if (may_be_letter && !must_wait)
-        send(letters, row, NULL);
+    streams_add(&letters->ledger.streams, row, NO_SPAN, row_is_message(row));
 }
 
-void letters_finish(struct letters *letters)
+bool letters_finish(struct letters *letters)
 {
     struct ledger *ledger = &letters->ledger;
-    struct ledger_entry entry;
+    struct dead_letters *dead = &letters->dead;
 
+    ledger->only_kept_puts = true;
     ledger_build(ledger);
-    if (letters->span.from != NO_MOMENT &&
-        !period_settle(&letters->window, letters->span.from, letters->span.until))
-        return;
     if (letters->needs_whole_stream)
         streams_warn(&ledger->streams, "no message is said to be still on its queue");
-    for (struct ledger_row found; ledger_next_row(ledger, &found);) {
-        if (found.index == NOT_FOUND)
-            continue;
-        ledger_load_row(ledger, &found, &letters->row);
-        ledger_read(ledger, found.index, &entry);
-        send(letters, &letters->row, entry.is_from_file ? NULL : &entry);
-    }
+    dead->queues.named = &letters->backout_queues;
+    dead_letters_open(dead, ledger);
+    if (ledger_count(ledger) && !period_settle(&letters->window, dead->span.from, dead->span.until))
+        return false;
+    while (dead_letters_next(dead))
+        send(letters);
     if (letters->timeless)
         inform(NULL, "-W leaves out %" PRIu64 " dead letter%s without a time", letters->timeless,
                plural(letters->timeless));
     why_report(letters->doubted, "dead letter", "given live=unknown");
+    dead_queues_report(&dead->queues);
     queue_set_warn(&letters->backout_queues, ledger_has_unnamed_queue(ledger));
+    return true;
 }
 
 void letters_free(struct letters *letters)
 {
     map_free(&letters->backout_queues);
-    map_free(&letters->times_dead);
     free(letters->patterns.items);
     free(letters->reasons.items);
+    dead_letters_free(&letters->dead);
     ledger_free(&letters->ledger);
-    row_free(&letters->row);
     buf_free(&letters->scratch);
 }

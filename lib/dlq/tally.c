@@ -2,15 +2,15 @@
 
 #include <inttypes.h>
 
-#include "dlq/letters.h"
-#include "mq/advice.h"
+#include "mq/dead_letter.h"
 
 enum { REPEATS_NAMED = 3 };
 
-/* Its key is its first cells, with tabs between them. */
+/* Its key is its first cells and `noroute`, with tabs between them. */
 struct tally_row {
     uint64_t count;
-    moment oldest, newest;
+    struct window times;
+    const char *advice;
     struct map msgids;
 };
 
@@ -20,7 +20,7 @@ static struct tally_row *group_at_key(struct tally *tally)
 
     if (!group) {
         group = map_add(&tally->groups, buf_span(&tally->key), sizeof *group);
-        group->oldest = group->newest = NO_MOMENT;
+        group->times = NO_WINDOW;
     }
     return group;
 }
@@ -28,23 +28,20 @@ static struct tally_row *group_at_key(struct tally *tally)
 static void take_row(void *context, struct row *row)
 {
     struct tally *tally = context;
-    const struct destination destination = destination_of(row);
-    const moment time = time_of_death(row);
+    const struct destination destination = letter_destination(row);
 
     if (tally->rules)
         buf_printf(buf_clear(&tally->key), "%.*s\t%.*s", SPAN_ARG(row_attr(row, ATTR_RULE)),
                    SPAN_ARG(row_attr(row, ATTR_ACTION)));
     else
-        buf_printf(buf_clear(&tally->key), "%.*s\t%.*s\t%.*s", SPAN_ARG(destination.queue),
-                   SPAN_ARG(destination.qmgr),
-                   SPAN_ARG(row_has_dlh(row) ? row_attr(row, ATTR_DLH_REASON) : NO_SPAN));
+        buf_printf(buf_clear(&tally->key), "%.*s\t%.*s\t%.*s\t%.*s", SPAN_ARG(destination.queue),
+                   SPAN_ARG(destination.qmgr), SPAN_ARG(letter_reason(row)),
+                   SPAN_ARG(row_attr(row, ATTR_NOROUTE)));
     struct tally_row *group = group_at_key(tally);
 
     group->count++;
-    if (time != NO_MOMENT && (group->oldest == NO_MOMENT || time < group->oldest))
-        group->oldest = time;
-    if (time > group->newest)
-        group->newest = time;
+    group->advice = letter_advice(row);
+    window_widen(&group->times, letter_window(row).from);
     map_intern(&group->msgids, row->col[COL_MSGID]);
 }
 
@@ -69,7 +66,7 @@ static void put_repeats(struct buf *cell, const struct tally_row *group,
     MAP_EACH (msgid, &group->msgids, void) {
         const uint64_t *times = map_find(times_dead, map_key(msgid));
 
-        if (!times || *times < 2)
+        if (!times)
             continue;
         warning(NULL, "MsgId %.*s was dead-lettered more than once (%" PRIu64 " times)",
                 SPAN_ARG(map_key(msgid)), *times);
@@ -99,16 +96,18 @@ void tally_print(struct tally *tally, const struct map *times_dead, struct table
         ARRAY_SORT(groups, largest_first);
     for (size_t i = 0; i < groups.count; i++) {
         struct tally_row *group = groups.items[i];
-        struct span key = map_key(group), cell = NO_SPAN;
+        struct span key = map_key(group);
 
         for (int column = 0; column < (tally->rules ? 2 : 3); column++)
-            table_cell_escaped(table, cell = span_take_until(&key, '\t'));
+            table_cell_escaped(table, span_take_until(&key, '\t'));
         buf_add_u64(table_cell(table), group->count);
-        table_cell_time(table, group->oldest);
-        table_cell_time(table, group->newest);
+        table_cell_time(table, group->times.from);
+        table_cell_time(table, group->times.until);
         put_repeats(table_cell(table), group, times_dead);
-        if (!tally->rules)
-            table_cell_escaped(table, span_of(reason_advice(cell)));
+        if (!tally->rules) {
+            table_cell_escaped(table, span_of(group->advice));
+            table_cell_escaped(table, key);
+        }
         table_end_row(table);
         map_free(&group->msgids);
     }

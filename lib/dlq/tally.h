@@ -6,7 +6,7 @@
 #include "dlq/rules.h"
 #include "stream/table.h"
 
-#define REASON_COLUMNS "destq destqm reason count oldest newest repeated advice"
+#define REASON_COLUMNS "destq destqm reason count oldest newest repeated advice | noroute"
 #define RULE_COLUMNS "rule action count oldest newest repeated"
 
 /* Set `rules`, to NULL for none, zero the rest, and call tally_open. */
@@ -19,7 +19,7 @@ struct tally {
 /* It takes indexed rows. */
 struct row_consumer tally_open(struct tally *tally);
 
-/* `times_dead` counts each MsgId's dead letters. Frees the tally. */
+/* `times_dead` is `repeats` of ledger/dead_letters.h. Frees the tally. */
 void tally_print(struct tally *tally, const struct map *times_dead, struct table *table);
 
 #endif

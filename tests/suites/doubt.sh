@@ -42,6 +42,7 @@ D
 D 1
 D
 D
+D
 PUT D
 EOT
 check 'one word for "not known" does not merge queues' -e 'several queues are called Inconnu' '
@@ -182,6 +183,8 @@ check 'where slots do not hold up, no join is trusted' -e 'MapIndex does not sho
 01 Q UNKNOWN joins
 02 Q UNKNOWN joins
 03 Q UNKNOWN joins
+unknown
+unknown
 unknown
 -
 EOT

@@ -6,7 +6,6 @@
 #include "decode/decoder.h"
 #include "depth/series.h"
 #include "depth/svg.h"
-#include "dlq/handler.h"
 #include "dlq/letters.h"
 #include "extract/rfh2.h"
 #include "extract/summary.h"
@@ -41,7 +40,6 @@ static struct pipeline {
     struct depth depth;
     struct chart chart;
     struct letters letters;
-    struct handler handler;
     struct unpacked_row message;
     struct rfh2_builder rfh2;
     struct sink screen;
@@ -178,9 +176,8 @@ static struct row_consumer open_all(bool checks_text)
     search_add(&p.query.search, SPAN("mess"));
     depth_open(&p.depth);
     p.depth.watcher = chart_open(&p.chart, &p.depth);
-    p.handler.unwraps = p.letters.takes_all = true;
-    p.handler.out = relay_open(TO_EXTRACT, to_extract);
-    letters_open(&p.letters, handler_consumer(&p.handler));
+    p.letters.handler.unwraps = p.letters.takes_all = true;
+    p.letters.handler.out = relay_open(TO_EXTRACT, to_extract);
     p.screen.fd = nowhere();
     p.to_sheet = sheet_open(&p.sheet, &p.screen);
     p.to_json = json_open(&p.json, &p.screen);
@@ -205,8 +202,9 @@ static void finish_all(void)
         chart_finish(&p.chart);
         svg_draw(&p.chart, &p.out);
     }
-    letters_finish(&p.letters);
-    handler_finish(&p.handler);
+    if (!letters_finish(&p.letters))
+        abort();
+    handler_finish(&p.letters.handler);
 
     sheet_free(&p.sheet);
     json_free(&p.json);

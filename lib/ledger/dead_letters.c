@@ -1,0 +1,272 @@
+#include "ledger/dead_letters.h"
+
+#include "mq/chain.h"
+#include "mq/dead_letter.h"
+#include "stream/escape.h"
+
+/* How far back to look, so that a message that is sent again and again costs no more each time. */
+enum { STAYS_RECALLED = 8 };
+
+struct past_stay {
+    struct past_stay *before;
+    const struct log *log;
+    struct span queue;
+    struct destination home; /* its queue or, if it was a dead letter there, its destination */
+    uint64_t put_pos, get_pos, get_txn;
+    bool is_gone, was_backed_out, is_letter;
+};
+
+/* The stays of one message so far. A message is a MsgId and a payload. */
+struct history {
+    struct past_stay *latest;
+    uint64_t deaths;
+};
+
+/* Steps through the put rows of the stays, and reads each one's entry. */
+static bool next_message(struct dead_letters *letters, struct ledger_row *found)
+{
+    while (ledger_next_row(letters->ledger, found)) {
+        if (found->index != NOT_FOUND) {
+            ledger_read(letters->ledger, letters->index = found->index, &letters->entry);
+            return true;
+        }
+    }
+    letters->ledger->next_row = 0;
+    return false;
+}
+
+/* False for the row of a compaction copy, which is no new stay. */
+static bool load_message(struct dead_letters *letters, const struct ledger_row *found)
+{
+    ledger_load_row(letters->ledger, found, &letters->row);
+    return row_is_message(&letters->row) && letters->row.outcome != OUTCOME_COMPACTION;
+}
+
+/* The two keys show a letter in rows that were picked out before, and have lost their context. */
+static bool shows_itself_dead(const struct row *row)
+{
+    return row_claims_dlh(row) || row_has(row, ATTR_FORQ) || row_has(row, ATTR_NOROUTE);
+}
+
+void dead_letters_open(struct dead_letters *letters, struct ledger *ledger)
+{
+    const struct ledger_entry *entry = &letters->entry;
+    struct ledger_row found;
+
+    letters->ledger = ledger;
+    letters->span = NO_WINDOW;
+    ledger->next_row = 0;
+    while (next_message(letters, &found)) {
+        if (!load_message(letters, &found))
+            continue;
+        dead_queues_survey(&letters->queues, entry, &letters->row);
+        window_widen(&letters->span, letter_window(&letters->row).from);
+        if (shows_itself_dead(&letters->row))
+            map_obtain(&letters->msgids, KEY_OF(entry->ids.msgid), 0);
+    }
+    while (next_message(letters, &found))
+        if (dead_queues_have(&letters->queues, entry))
+            map_obtain(&letters->msgids, KEY_OF(entry->ids.msgid), 0);
+}
+
+/* Of what follows the headers. It is the same for all rows whose bodies were left out. */
+static uint64_t payload_hash(struct dead_letters *letters)
+{
+    const struct row *row = &letters->row;
+    struct descriptor md;
+    struct chain chain;
+
+    if (!descriptor_from_row(&md, row, &letters->scratch))
+        return 0;
+    chain_walk(&chain, unescape_into(&letters->body, row->col[COL_BODY]), descriptor_labels(&md));
+    return hash_bytes(chain.payload);
+}
+
+/* NULL for a MsgId of zeros, which tells no message from another. */
+static struct history *history_of(struct dead_letters *letters)
+{
+    if (id_is_zero(letters->entry.ids.msgid))
+        return NULL;
+    const uint64_t payload = payload_hash(letters);
+    struct buf *key = &letters->scratch;
+
+    buf_set(key, KEY_OF(letters->entry.ids.msgid));
+    buf_add(key, KEY_OF(payload));
+    buf_add(key, KEY_OF(letters->entry.is_from_file)); /* a file may repeat what a log has */
+    return map_obtain(&letters->histories, buf_span(key), sizeof(struct history));
+}
+
+static bool left_before(const struct past_stay *stay, const struct ledger_entry *letter)
+{
+    return stay->log == letter->log && stay->is_gone && stay->get_pos &&
+           (stay->get_pos < letter->put.pos || stay->get_txn == letter->put.txn);
+}
+
+/*
+ * The stay from which the letter was moved: the one that its own unit of work got, or else the
+ * latest. Where two copies waited side by side, as with a streaming queue, it is the one that was
+ * rolled back. If nothing tells them apart, `*has_several` is set.
+ */
+static const struct past_stay *earlier_stay(const struct history *history,
+                                            const struct ledger_entry *letter, bool *has_several)
+{
+    const struct past_stay *best = NULL, *stay = history->latest;
+    bool is_tied = false;
+
+    for (int i = 0; stay && i < STAYS_RECALLED; i++, stay = stay->before) {
+        if (!left_before(stay, letter))
+            continue;
+        if (stay->get_txn == letter->put.txn)
+            return stay;
+        const bool is_rival = best && stay->get_pos > best->put_pos &&
+                              !span_equal(stay->home.queue, best->home.queue);
+
+        if (!best || (is_rival && stay->was_backed_out && !best->was_backed_out)) {
+            best = stay;
+            is_tied = false;
+        } else if (is_rival && stay->was_backed_out == best->was_backed_out) {
+            is_tied = true;
+        }
+    }
+    *has_several = is_tied;
+    return is_tied ? NULL : best;
+}
+
+static enum no_route cause_of_no_route(const struct row *row, bool has_several, bool is_home)
+{
+    if (is_home)
+        return NO_ROUTE_ITSELF;
+    if (has_several)
+        return NO_ROUTE_SEVERAL;
+    if (row_has_dlh(row))
+        return NO_ROUTE_BLANK;
+    if (span_starts(row_attr(row, ATTR_JMS_DST), SPAN("topic://")))
+        return NO_ROUTE_TOPIC;
+    return jms_destination(row).queue.len ? NO_ROUTE_ITSELF : NO_ROUTE_UNSAID;
+}
+
+static struct destination kept(struct dead_letters *letters, struct destination destination)
+{
+    return (struct destination){map_intern(&letters->names, destination.queue),
+                                map_intern(&letters->names, destination.qmgr)};
+}
+
+static void find_route(struct dead_letters *letters, const struct history *history)
+{
+    struct row *row = &letters->row;
+    struct destination destination = jms_destination(row);
+    bool has_several = false;
+
+    if (letter_destination(row).queue.len)
+        return;
+    if (row_claims_dlh(row) && !row_has_dlh(row)) {
+        row_set_attr(row, ATTR_NOROUTE, span_of(no_route_names[NO_ROUTE_BAD_HEADER].word));
+        return;
+    }
+    if (destination.queue.len == 0 || span_equal(destination.queue, row->col[COL_QUEUE])) {
+        const struct past_stay *stay =
+            history ? earlier_stay(history, &letters->entry, &has_several) : NULL;
+
+        destination = stay ? stay->home : (struct destination){NO_SPAN, NO_SPAN};
+    }
+    const bool is_home =
+        destination.queue.len && span_equal(destination.queue, row->col[COL_QUEUE]);
+
+    if (destination.queue.len && !is_home) {
+        destination = kept(letters, destination);
+        row_drop(row, ATTR_NOROUTE);
+        row_set_attr(row, ATTR_FORQ, destination.queue);
+        row_set_attr(row, ATTR_FORQM, destination.qmgr);
+    } else if (!letter_no_route(row)) {
+        const enum no_route cause = cause_of_no_route(row, has_several, is_home);
+
+        row_set_attr(row, ATTR_NOROUTE, span_of(no_route_names[cause].word));
+    }
+}
+
+/* A letter that only went on from one such queue to another has not died again. */
+static void count_death(struct dead_letters *letters, struct history *history)
+{
+    const struct row *row = &letters->row;
+    const struct past_stay *last = history->latest;
+
+    if (last && last->is_letter && !span_equal(last->queue, row->col[COL_QUEUE]))
+        return;
+    if (++history->deaths < 2)
+        return;
+    uint64_t *most = map_obtain(&letters->repeats, row->col[COL_MSGID], sizeof *most);
+
+    if (history->deaths > *most)
+        *most = history->deaths;
+}
+
+static void remember_stay(struct dead_letters *letters, struct history *history, bool is_letter)
+{
+    const struct ledger_entry *entry = &letters->entry;
+    const struct span queue = map_intern(&letters->names, letters->row.col[COL_QUEUE]);
+    struct past_stay *stay = memory_zeroed(1, sizeof *stay);
+
+    *stay = (struct past_stay){
+        .before = history->latest,
+        .log = entry->log,
+        .queue = queue,
+        .home = is_letter ? kept(letters, letter_destination(&letters->row))
+                          : (struct destination){queue, NO_SPAN},
+        .put_pos = entry->put.pos,
+        .get_pos = entry_has_get(entry) ? entry->get.pos : 0,
+        .get_txn = entry->get.txn,
+        .is_gone = letter_is_gone(entry),
+        .was_backed_out = entry->backouts > 0,
+        .is_letter = is_letter,
+    };
+    history->latest = stay;
+}
+
+bool dead_letters_next(struct dead_letters *letters)
+{
+    const struct ledger_entry *entry = &letters->entry;
+
+    for (struct ledger_row found; next_message(letters, &found);) {
+        if (!map_find(&letters->msgids, KEY_OF(entry->ids.msgid)) || !load_message(letters, &found))
+            continue;
+        const bool is_letter =
+            shows_itself_dead(&letters->row) || dead_queues_have(&letters->queues, entry);
+        struct history *history = history_of(letters);
+
+        if (is_letter)
+            find_route(letters, history);
+        if (history && (entry->is_from_file || letters->row.outcome == OUTCOME_COMMITTED)) {
+            if (is_letter)
+                count_death(letters, history);
+            remember_stay(letters, history, is_letter);
+        }
+        if (is_letter)
+            return true;
+    }
+    return false;
+}
+
+void letter_forget_route(struct row *row)
+{
+    row_drop(row, ATTR_FORQ);
+    row_drop(row, ATTR_FORQM);
+    row_drop(row, ATTR_NOROUTE);
+}
+
+void dead_letters_free(struct dead_letters *letters)
+{
+    MAP_EACH (history, &letters->histories, struct history) {
+        for (struct past_stay *stay; (stay = history->latest);) {
+            history->latest = stay->before;
+            free(stay);
+        }
+    }
+    dead_queues_free(&letters->queues);
+    row_free(&letters->row);
+    map_free(&letters->repeats);
+    map_free(&letters->msgids);
+    map_free(&letters->histories);
+    map_free(&letters->names);
+    buf_free(&letters->body);
+    buf_free(&letters->scratch);
+}

@@ -1,0 +1,46 @@
+/*
+ * Finds the dead letters in a ledger, and where each was going. A dead letter is a message with an
+ * MQDLH, or any message on a queue that ledger/dead_queues.h knows. mq/dead_letter.h reads its row.
+ *
+ * The ledger must have kept the row of every message. Build it, call dead_letters_open, and then
+ * dead_letters_next until that is false. Both step through the ledger's rows from the first.
+ */
+#ifndef MQLOG_LEDGER_DEAD_LETTERS_H
+#define MQLOG_LEDGER_DEAD_LETTERS_H
+
+#include "ledger/dead_queues.h"
+
+/* Set `queues.named`, and zero the rest. */
+struct dead_letters {
+    struct dead_queues queues;
+
+    /* The letter that dead_letters_next found. */
+    struct row row;
+    struct ledger_entry entry;
+    size_t index; /* in the ledger */
+
+    struct window span; /* from the first time of any message to the last */
+
+    /* By the `msgid` column, a uint64_t: how often it was dead-lettered, if more than once. */
+    struct map repeats;
+
+    struct ledger *ledger;
+    struct map msgids;    /* of the letters */
+    struct map histories; /* of the messages that have those */
+    struct map names;
+    struct buf body, scratch;
+};
+
+void dead_letters_open(struct dead_letters *letters, struct ledger *ledger);
+
+/*
+ * Gives the next letter, whether or not it is still waiting. Where no MQDLH names its destination,
+ * its row gains `forq` and `forqm`, or `noroute`.
+ */
+bool dead_letters_next(struct dead_letters *letters);
+
+/* Takes those keys off again. */
+void letter_forget_route(struct row *row);
+void dead_letters_free(struct dead_letters *letters);
+
+#endif

@@ -1,0 +1,36 @@
+/*
+ * Which queues hold dead letters. Many a message on such a queue has no MQDLH, since JMS and
+ * applications move failed messages there as they are, so the queue itself has to be known.
+ *
+ * Call dead_queues_survey for every message in the ledger, and then ask.
+ */
+#ifndef MQLOG_LEDGER_DEAD_QUEUES_H
+#define MQLOG_LEDGER_DEAD_QUEUES_H
+
+#include "ledger/ledger.h"
+
+/* Set the first member, and zero the rest. */
+struct dead_queues {
+    const struct map *named; /* a queue set, from the user; NULL or empty for none */
+
+    struct map seen;
+    struct buf key;
+    bool saw_log;
+};
+
+static inline bool letter_is_gone(const struct ledger_entry *entry)
+{
+    return entry->is_gone || entry->fate == FATE_CONSUMED || entry->fate == FATE_SENT;
+}
+
+void dead_queues_survey(struct dead_queues *queues, const struct ledger_entry *entry,
+                        const struct row *row);
+
+/* Whether every message on the entry's queue is a dead letter. */
+bool dead_queues_have(struct dead_queues *queues, const struct ledger_entry *entry);
+
+/* Names the other queues whose waiting messages the user may have expected to see. */
+void dead_queues_report(const struct dead_queues *queues);
+void dead_queues_free(struct dead_queues *queues);
+
+#endif
