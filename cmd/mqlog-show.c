@@ -1,6 +1,6 @@
 /* mqlog-show: each message for a person to read, or each row as JSON. */
 #include "cli/joined.h"
-#include "show/json.h"
+#include "mq/row_json.h"
 #include "show/sheet.h"
 
 static const struct program program = {

@@ -21,6 +21,13 @@ static inline bool unicode_is_control(uint32_t code)
     return code < ' ' || (code >= 0x7F && code < 0xA0);
 }
 
+/* A control character, or one that would break a line or turn the text around it. */
+static inline bool acts_on_display(uint32_t code)
+{
+    return unicode_is_control(code) || code == 0x061C || code == 0x200E || code == 0x200F ||
+           (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
 void utf8_add(struct buf *out, uint32_t code);
 
 /* Mail and web pages keep columns with no-break spaces. Gives the line, or a copy with plain ones.

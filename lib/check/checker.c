@@ -170,13 +170,13 @@ static void end_log(struct checker *checker, enum why why)
 /* Gives a digest of the body. That of the stream would do, but needs the body to be escaped. */
 static uint64_t take_body(struct checker *checker, struct row *row)
 {
-    const struct span body = row->col[COL_BODY];
+    const struct span body =
+        row->bytes.body.len ? row->bytes.body : unescape_into(&checker->body, row->col[COL_BODY]);
 
-    row->col[COL_BODY] = NO_SPAN;
+    row_set_body(row, NO_SPAN);
     if (row->op != OP_PUT || body.len == 0 || row_has(row, ATTR_ERROR))
         return 0;
-    return hash_bytes(row_holds_bytes(row, COL_BODY) ? body : unescape_into(&checker->body, body)) |
-           1;
+    return hash_bytes(body) | 1;
 }
 
 /* The model takes one log in order, so a step back starts another. */
@@ -206,7 +206,7 @@ static void vote(struct votes *votes, const struct stored *stored, struct span b
 
 static void check_header(struct checker *checker, const struct row *row)
 {
-    const struct span bytes = row->col[COL_BODY];
+    const struct span bytes = row->bytes.body;
     const uint64_t slot = span_u64_or(row->col[COL_SLOT], NO_SLOT);
     struct stored stored;
 

@@ -6,7 +6,7 @@ enum { LONGEST_HEADER = 8192, LONGEST_PART_HEADER = 256, NO_HINT = -1 };
 
 static void take_head(struct survey *survey, const struct row *row)
 {
-    const struct span bytes = row->col[COL_BODY];
+    const struct span bytes = row->bytes.body;
     const size_t at = span_find(span_first(bytes, LONGEST_HEADER), SPAN(PROBE_MARK));
     struct span line = span_from(span_from(bytes, at), strlen(PROBE_MARK));
     uint64_t n;
@@ -25,7 +25,7 @@ static void take_head(struct survey *survey, const struct row *row)
 /* A part's header ends where the body goes on, and each line of that says how far on it is. */
 static void take_part(struct survey *survey, const struct row *row)
 {
-    const struct span bytes = row->col[COL_BODY];
+    const struct span bytes = row->bytes.body;
     size_t at = span_find(span_first(bytes, LONGEST_PART_HEADER), SPAN(PROBE_MARK));
 
     if (span_from(bytes, at).len < PROBE_LINE)
@@ -50,7 +50,7 @@ void survey_take(void *survey, struct row *row)
 {
     if (row_has(row, ATTR_ERROR) && !row_has(row, ATTR_UNREAD))
         return;
-    if (stored_starts(row->col[COL_BODY]))
+    if (stored_starts(row->bytes.body))
         take_head(survey, row);
     else
         take_part(survey, row);

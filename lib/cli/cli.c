@@ -15,6 +15,7 @@
 #include "cli/usage.h"
 #include "input/text.h"
 #include "mq/content.h"
+#include "mq/row_json.h"
 #include "stream/queue_set.h"
 
 static struct {
@@ -33,6 +34,7 @@ static struct {
     struct sink output;
     struct spool held_report;
     struct table table;
+    struct json json;
     bool wants_progress, shows_progress, takes_bytes;
     void (*release)(void);
 } cli = {.output = {.fd = STDOUT_FILENO, .name = "standard output"}};
@@ -252,10 +254,20 @@ struct sink *cli_output(void)
     return &cli.output;
 }
 
+/* Rows of the stream get the form and the types that mqlog-show -j gives them. */
+static void print_rows_as_json(struct table *table)
+{
+    table->whole_rows = json_open(&cli.json, table->sink);
+    for (size_t i = 0; i < table->fields.count; i++)
+        table->fields.items[i].is_number |= json_key_is_number(&cli.json, table->fields.items[i].name);
+}
+
 struct table *cli_table(const char *columns)
 {
     if (!table_open(&cli.table, &cli.output, columns, cli.style))
         cli_give_up();
+    if (cli.style.json && strcmp(columns, COLUMN_NAMES) == 0)
+        print_rows_as_json(&cli.table);
     return &cli.table;
 }
 
@@ -396,6 +408,7 @@ int cli_finish(void)
     sink_close(&cli.output);
     warn_of_absent_fields();
     table_free(&cli.table);
+    json_free(&cli.json);
     files_free(&cli.files);
     diagnostics_finish();
     return (int)status_now();

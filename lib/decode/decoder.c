@@ -126,7 +126,7 @@ static void add_piece(struct decoder *decoder, struct row *row)
 {
     note piece = pieces_add(&decoder->pieces, row, message_unescape(&decoder->message, row));
 
-    row->col[COL_BODY] = NO_SPAN;
+    row_set_body(row, NO_SPAN);
     backlog_push(&decoder->waiting, row, &piece);
 }
 

@@ -53,7 +53,7 @@ static void add_content(struct message_decoder *decoder, struct row *row,
         buf_clear(&content->text);
         buf_set(&content->warning, SPAN("the text would take the row past the limit of 640 MiB"));
     }
-    row_set_bytes(row, COL_TEXT, buf_span(&content->text));
+    row_set_text(row, buf_span(&content->text));
     if (content->is_cut && !row_has(row, ATTR_ERROR)) {
         damage(&row->place, "%s: the row has the fields that are there, and error=",
                buf_string(&content->warning));
@@ -136,7 +136,8 @@ static bool take_bytes(struct buf *out, struct data *data, size_t count)
 
 bool message_decode_whole(struct message_decoder *decoder, struct row *row)
 {
-    struct data data = {row->col[COL_BODY], !row_holds_bytes(row, COL_BODY)};
+    struct data data = row->bytes.body.len ? (struct data){row->bytes.body, false}
+                                           : (struct data){row->col[COL_BODY], true};
     struct buf *bytes = buf_clear(&decoder->bytes);
     struct stored stored;
 
@@ -158,7 +159,7 @@ bool message_decode_whole(struct message_decoder *decoder, struct row *row)
                &(struct stored_image){decoder->layout, &stored, buf_span(bytes), false});
     add_content(decoder, row, &labels, span_first(rest, stored.properties_size),
                 span_from(rest, stored.properties_size), true);
-    row->col[COL_BODY] = body;
+    *(data.is_escaped ? &row->col[COL_BODY] : &row->bytes.body) = body;
     return true;
 }
 
@@ -169,7 +170,7 @@ void message_decode_image(struct message_decoder *decoder, struct row *row, stru
     const char *problem = stored_read(&stored, image, decoder->layout, decoder->order);
     const bool was_sound = !row_has(row, ATTR_ERROR);
 
-    row_set_bytes(row, COL_BODY, image);
+    row_set_body(row, image);
     if (problem && (was_sound || image.len >= stored.header_size) && row->op != OP_PUTPART)
         damage(&row->place, "%s; " MEND_THE_LAYOUT, problem);
     if (problem && was_sound)
@@ -197,13 +198,13 @@ void message_decode_image(struct message_decoder *decoder, struct row *row, stru
     add_header(decoder, row, &whole);
     add_content(decoder, row, &labels, span_first(rest, stored.properties_size), body,
                 !row_has(row, ATTR_ERROR));
-    row_set_bytes(row, COL_BODY, body);
+    row_set_body(row, body);
 }
 
 struct span message_unescape(struct message_decoder *decoder, struct row *row)
 {
-    if (row_holds_bytes(row, COL_BODY))
-        return row->col[COL_BODY];
+    if (row->bytes.body.len)
+        return row->bytes.body;
     if (!unescape_add(buf_clear(&decoder->bytes), row->col[COL_BODY])) {
         damage(&row->place,
                "the body has a %% without two hex digits, so the stream was cut or changed");

@@ -71,8 +71,8 @@ static void remove_dlh(struct handler *handler, struct row *row, const struct he
     row_set_attr_bytes(row, ATTR_WARNING, buf_span(&handler->content.warning));
     row->col[COL_LENGTH] = number_format(&handler->length_text,
                                          span_u64_or(row->col[COL_LENGTH], DLH_SIZE) - DLH_SIZE);
-    row_set_bytes(row, COL_TEXT, buf_span(&handler->content.text));
-    row_set_bytes(row, COL_BODY, body);
+    row_set_text(row, buf_span(&handler->content.text));
+    row_set_body(row, body);
 }
 
 /* The count to which the letter just examined adds, if unwrapping drops it. Otherwise NULL. */
@@ -96,7 +96,7 @@ static void redirect(struct handler *handler, struct row *row)
         remove_dlh(handler, row, &dlh);
     letter_forget_route(row);
     row_set_attr_bytes(row, ATTR_DESTQM, buf_span(&handler->qmgr));
-    row_set_bytes(row, COL_QUEUE, buf_span(&handler->queue));
+    row_set_name(row, COL_QUEUE, buf_span(&handler->queue));
 }
 
 void handler_take(struct handler *handler, struct row *row)

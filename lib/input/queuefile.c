@@ -137,8 +137,8 @@ static void send(struct queuefile *file, uint64_t offset, const char *live, cons
     struct row *row = row_maker_start(maker, OP_MSG, ++maker->messages, SPAN(RAW_RECORD), NO_SPAN);
     struct number_text slot;
 
-    row_set_bytes(row, COL_QUEUE, span_of(file->name));
-    row_set_bytes(row, COL_BODY, buf_span(&file->image));
+    row_set_name(row, COL_QUEUE, span_of(file->name));
+    row_set_body(row, buf_span(&file->image));
     if (is_block(file, offset))
         row->col[COL_SLOT] = number_format(&slot, (uint64_t)block_number(file, offset) + 1);
     row_set_attr(row, ATTR_LIVE, span_of(live));

@@ -494,7 +494,7 @@ static void add_data(struct record *record, struct row *row, bool without_data)
     if (!data->has_lines || record->is_secret)
         return;
     hexdump_finish(data, record->line);
-    row_set_bytes(row, COL_BODY, buf_span(&data->bytes));
+    row_set_body(row, buf_span(&data->bytes));
     if (data->flaw.what && record_is_put(record)) {
         flaw_note(&record->flaw, data->flaw.what, data->flaw.line);
         row_set_number(row, ATTR_INTACT, data->intact);

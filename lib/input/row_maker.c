@@ -34,8 +34,8 @@ void row_maker_send_message(struct row_maker *maker, const char *file,
     row_add_words(row, buf_span(&maker->words));
     row_add_words(row, message->properties);
     row_doubt(row, message->doubts);
-    row_set_bytes(row, COL_QUEUE, message->queue);
-    row_set_bytes(row, COL_BODY, message->body);
+    row_set_name(row, COL_QUEUE, message->queue);
+    row_set_body(row, message->body);
     row_maker_send(maker, file, message->flaw);
 }
 

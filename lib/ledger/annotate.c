@@ -5,7 +5,7 @@ void annotate_queue(struct row *row, const struct queue *queue)
     if (!queue || !queue->name ||
         (row->col[COL_QUEUE].len && !queue_is_unnamed(row->col[COL_QUEUE])))
         return;
-    row_set_escaped(row, COL_QUEUE, queue_label(queue));
+    row->col[COL_QUEUE] = queue_label(queue);
     row_set_attr(row, ATTR_QID, span_from(queue->unnamed, strlen("qid:")));
 }
 

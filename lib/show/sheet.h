@@ -6,7 +6,7 @@
 #define MQLOG_SHOW_SHEET_H
 
 #include "base/sink.h"
-#include "show/payload.h"
+#include "mq/shown_message.h"
 
 /* Set the first member, and zero the rest. */
 struct sheet {

@@ -5,7 +5,7 @@
 #include "base/hex.h"
 #include "base/unicode.h"
 #include "mq/codepage.h"
-#include "show/payload.h"
+#include "mq/shown_message.h"
 
 enum { BYTES_PER_LINE = 16, BYTES_PER_GROUP = 4, HEX_WIDTH = 37 };
 

@@ -14,17 +14,20 @@ static uint64_t hash_escaped(struct span text)
            1;
 }
 
+static bool has_body(const struct row *row)
+{
+    return row->col[COL_BODY].len || row->bytes.body.len;
+}
+
 uint64_t row_digest(const struct row *row)
 {
-    const struct span body = row->col[COL_BODY];
-
-    if (body.len == 0 || row_has(row, ATTR_ERROR))
+    if (!has_body(row) || row_has(row, ATTR_ERROR))
         return row_number(row, ATTR_DIGEST);
-    if (!row_holds_bytes(row, COL_BODY))
-        return hash_escaped(body);
+    if (row->col[COL_BODY].len)
+        return hash_escaped(row->col[COL_BODY]);
     struct buf text = {0};
 
-    escape_add(&text, body);
+    escape_add(&text, row->bytes.body);
     const uint64_t digest = hash_escaped(buf_span(&text));
 
     buf_free(&text);
@@ -33,9 +36,10 @@ uint64_t row_digest(const struct row *row)
 
 void row_leave_out_body(struct row *row)
 {
-    const uint64_t digest = row->op == OP_PUT && row->col[COL_BODY].len ? row_digest(row) : 0;
+    const uint64_t digest = row->op == OP_PUT && has_body(row) ? row_digest(row) : 0;
 
     if (digest)
         row_set_number(row, ATTR_DIGEST, digest);
-    row->col[COL_TEXT] = row->col[COL_BODY] = NO_SPAN;
+    row_set_text(row, NO_SPAN);
+    row_set_body(row, NO_SPAN);
 }

@@ -32,20 +32,31 @@ static void take_first_character(struct buf *out, struct span *cell)
     }
 }
 
-void line_add_cell(struct sink *sink, struct span cell, bool unescaped, bool may_be_number)
+void line_add_cell(struct sink *sink, struct span escaped, bool may_be_number)
 {
-    if (cell.len == 0) {
+    if (escaped.len == 0) {
         buf_add(&sink->pending, SPAN("-\t"));
         return;
     }
-    if (!may_be_number || !is_negative_number(cell))
-        take_first_character(&sink->pending, &cell);
-    if (unescaped)
-        escape_write(sink, cell);
-    else if (cell.len < SINK_BLOCK)
-        buf_add(&sink->pending, cell);
+    if (!may_be_number || !is_negative_number(escaped))
+        take_first_character(&sink->pending, &escaped);
+    if (escaped.len < SINK_BLOCK)
+        buf_add(&sink->pending, escaped);
     else
-        sink_write(sink, cell);
+        sink_write(sink, escaped);
+    buf_add_char(&sink->pending, '\t');
+}
+
+void line_add_column(struct sink *sink, const struct row *row, size_t column)
+{
+    struct span bytes = row_bytes_of(row, column);
+
+    if (bytes.len == 0) {
+        line_add_cell(sink, row->col[column], false);
+        return;
+    }
+    take_first_character(&sink->pending, &bytes);
+    escape_write(sink, bytes);
     buf_add_char(&sink->pending, '\t');
 }
 
@@ -56,8 +67,8 @@ void line_escape_columns(struct row *row, size_t count, struct buf *cells)
 
     buf_clear(cells);
     for (size_t i = 0; i < count; i++) {
-        struct span cell = row->col[i];
-        const bool is_bytes = row->unescaped >> i & 1;
+        const bool is_bytes = row_bytes_of(row, i).len > 0;
+        struct span cell = is_bytes ? row_bytes_of(row, i) : row->col[i];
 
         if (cell.len == 0 || (!is_bytes && !starts_a_formula(cell.ptr[0])))
             continue;
@@ -72,7 +83,8 @@ void line_escape_columns(struct row *row, size_t count, struct buf *cells)
             at = ends[i];
         }
     }
-    row->unescaped &= ~0U << count;
+    if (count == COLUMN_COUNT)
+        row->bytes = (struct row_bytes){0};
 }
 
 void line_end(struct sink *sink)
@@ -86,14 +98,16 @@ static size_t put_plain_cells(struct buf *out, const struct row *row)
 {
     enum { SHORT = 512 };
     char *to = buf_room(out, (size_t)COLUMN_COUNT * (SHORT + 1));
-    const struct span *cell = row->col, *end = cell + COLUMN_COUNT;
+    const struct span *cell = row->col, *end = cell + (row->bytes.text.len   ? COL_TEXT
+                                                       : row->bytes.body.len ? COL_BODY
+                                                                             : COLUMN_COUNT);
 
-    for (unsigned unescaped = row->unescaped; cell < end; cell++, unescaped >>= 1) {
+    for (; cell < end; cell++) {
         if (cell->len == 0) {
             to = span_copy(to, SPAN("-\t"));
             continue;
         }
-        if (cell->len > SHORT || (unescaped & 1) || starts_a_formula(cell->ptr[0]))
+        if (cell->len > SHORT || starts_a_formula(cell->ptr[0]))
             break;
         to = span_copy(to, *cell);
         *to++ = '\t';
@@ -105,6 +119,6 @@ static size_t put_plain_cells(struct buf *out, const struct row *row)
 void line_write_row(struct sink *sink, const struct row *row)
 {
     for (size_t i = put_plain_cells(&sink->pending, row); i < COLUMN_COUNT; i++)
-        line_add_cell(sink, row->col[i], row->unescaped >> i & 1, false);
+        line_add_column(sink, row, i);
     line_end(sink);
 }

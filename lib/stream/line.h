@@ -5,15 +5,16 @@
 #include "base/sink.h"
 #include "stream/row.h"
 
-/* Adds a tab too. `may_be_number` lets a negative number keep its sign. */
-void line_add_cell(struct sink *sink, struct span cell, bool unescaped, bool may_be_number);
+/* These two add a tab too. `may_be_number` lets a negative number keep its sign. */
+void line_add_cell(struct sink *sink, struct span escaped, bool may_be_number);
+void line_add_column(struct sink *sink, const struct row *row, size_t column);
 
 /* Turns the last tab into the end of the line. */
 void line_end(struct sink *sink);
 
 /*
- * Makes the first `count` columns what they would be if the row were written and parsed again.
- * Those that change then point into `cells`.
+ * Makes the first `count` columns, COL_TEXT or all of them, what they would be if the row were
+ * written and parsed again. Those that change then point into `cells`.
  */
 void line_escape_columns(struct row *row, size_t count, struct buf *cells);
 

@@ -1,6 +1,7 @@
 #include "stream/row.h"
 
 #include "base/kernels.h"
+#include "stream/escape.h"
 
 const struct span op_names[OP_COUNT] = {
     [OP_PUT] = SPAN_INIT("PUT"),
@@ -52,7 +53,7 @@ enum row_result row_parse(struct row *row, struct span line)
     }
     row->op = (enum op)op;
     row->outcome = (enum outcome)outcome;
-    row->unescaped = 0;
+    row->bytes = (struct row_bytes){0};
     row_set_words(row, row->col[COL_ATTRS]);
     return ROW_OK;
 }
@@ -62,12 +63,20 @@ size_t row_count_columns(struct span line)
     return 1 + kernels()->count(line, '\t');
 }
 
+static bool is_surely_plain(char c)
+{
+    return c > '%' && c <= 'z' && c != '\\';
+}
+
 void row_set_name(struct row *row, enum column column, struct span name)
 {
-    row_set_escaped(row, column, name);
-    for (size_t i = 0; i < name.len; i++)
-        if (name.ptr[i] <= '%' || name.ptr[i] > 'z' || name.ptr[i] == '\\')
-            row_set_bytes(row, column, name);
+    struct buf *escaped = column == COL_QUEUE ? &row->queue : &row->format;
+
+    if (!span_all(name, is_surely_plain)) {
+        escape_add(buf_clear(escaped), name);
+        name = buf_span(escaped);
+    }
+    row->col[column] = name;
 }
 
 struct span number_format(struct number_text *into, uint64_t value)
@@ -91,7 +100,7 @@ struct span txn_format(struct number_text *into, uint64_t first_pos)
 void row_start(struct row *row, enum op op, uint64_t pos, struct number_text *pos_text)
 {
     memory_clear(row->col, sizeof row->col);
-    row->unescaped = 0;
+    row->bytes = (struct row_bytes){0};
     row_set_words(row, NO_SPAN);
     row->outcome = OUTCOME_NONE;
     row->pos = pos;
@@ -102,4 +111,6 @@ void row_start(struct row *row, enum op op, uint64_t pos, struct number_text *po
 void row_free(struct row *row)
 {
     buf_free(&row->edited);
+    buf_free(&row->queue);
+    buf_free(&row->format);
 }

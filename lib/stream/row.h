@@ -1,6 +1,6 @@
 /*
  * A row of the record stream, as mqlog(5) describes it. Its columns point into a line or into a
- * stage's buffers. They are escaped, and "no value" is an empty span.
+ * stage's buffers. They are always escaped, and "no value" is an empty span.
  */
 #ifndef MQLOG_STREAM_ROW_H
 #define MQLOG_STREAM_ROW_H
@@ -77,10 +77,18 @@ enum outcome {
 extern const struct span op_names[OP_COUNT];
 extern const struct span outcome_names[OUTCOME_COUNT];
 
+/*
+ * Content that a stage has made and that is not escaped yet, since it may be large and is often
+ * only written out. Its column is empty meanwhile. A row that was parsed has none.
+ */
+struct row_bytes {
+    struct span text, body;
+};
+
 /* Zero it before the first use, and give it to row_free after the last. */
 struct row {
     struct span col[COLUMN_COUNT];
-    unsigned unescaped; /* a bit for each column that holds plain bytes, to escape on output */
+    struct row_bytes bytes;
     uint64_t pos;
     enum op op;
     enum outcome outcome;
@@ -88,6 +96,7 @@ struct row {
 
     struct attrs_index index; /* change `attrs` only with the setters, which keep this true */
     struct buf edited;        /* holds `attrs` once a setter has changed it */
+    struct buf queue, format; /* hold those columns if row_set_name had to escape them */
 };
 
 /* Where a stage sends its rows. They last until `take` returns. */
@@ -246,24 +255,25 @@ static inline void row_set_outcome(struct row *row, enum outcome outcome)
     row->col[COL_OUTCOME] = outcome_names[outcome];
 }
 
-static inline bool row_holds_bytes(const struct row *row, enum column column)
-{
-    return row->unescaped >> column & 1;
-}
-
-static inline void row_set_bytes(struct row *row, enum column column, struct span bytes)
-{
-    row->col[column] = bytes;
-    row->unescaped |= 1U << column;
-}
-
-/* The same for a name, which nearly always needs no escaping and can then be written faster. */
+/* Escapes a name into COL_QUEUE or COL_FORMAT. */
 void row_set_name(struct row *row, enum column column, struct span name);
 
-static inline void row_set_escaped(struct row *row, enum column column, struct span text)
+static inline void row_set_text(struct row *row, struct span bytes)
 {
-    row->col[column] = text;
-    row->unescaped &= ~(1U << column);
+    row->col[COL_TEXT] = NO_SPAN;
+    row->bytes.text = bytes;
+}
+
+static inline void row_set_body(struct row *row, struct span bytes)
+{
+    row->col[COL_BODY] = NO_SPAN;
+    row->bytes.body = bytes;
+}
+
+/* What the column has in `bytes`; empty for all but `text` and `body`. */
+static inline struct span row_bytes_of(const struct row *row, size_t column)
+{
+    return column == COL_BODY ? row->bytes.body : column == COL_TEXT ? row->bytes.text : NO_SPAN;
 }
 
 /* Whether `queue` is only qid:HASH.COUNTER. */

@@ -3,7 +3,16 @@
 #include "base/lsn.h"
 #include "base/zone.h"
 #include "stream/escape.h"
+#include "stream/json_text.h"
 #include "stream/line.h"
+
+/*
+ * JSON has these columns as numbers, and so too any cell of table_cell_number or table_cell_seconds.
+ * The look of a value never decides, since an id or a name may be all digits.
+ */
+#define NUMBER_COLUMNS                                                                             \
+    "pos length slot backouts curdepth uncom msgage puts gets rollbacks peak final max_age count " \
+    "rule log_bytes bytes written delta elapsed median worst wait transit"
 
 static size_t column_named(const char *columns, struct span name)
 {
@@ -24,7 +33,7 @@ bool table_open(struct table *table, struct sink *sink, const char *columns,
 
     if (!style.fields)
         names = span_trim(span_take_until(&names, '|'));
-    *table = (struct table){.sink = sink, .has_all_columns = !style.fields};
+    *table = (struct table){.sink = sink, .has_all_columns = !style.fields, .is_json = style.json};
     do {
         const struct span name = span_trim(span_take_until(&names, style.fields ? ',' : ' '));
         const size_t column = column_named(columns, name);
@@ -34,9 +43,9 @@ bool table_open(struct table *table, struct sink *sink, const char *columns,
                     columns);
             return false;
         }
-        *ARRAY_PUSH(table->fields) = (struct table_field){name, column, column != NOT_FOUND};
+        *ARRAY_PUSH(table->fields) = (struct table_field){name, column, column != NOT_FOUND, column != NOT_FOUND && column_named(NUMBER_COLUMNS, name) != NOT_FOUND};
     } while (names.len);
-    for (size_t i = 0; style.header && i < table->fields.count; i++) {
+    for (size_t i = 0; style.header && !style.json && i < table->fields.count; i++) {
         escape_add(&sink->pending, table->fields.items[i].name);
         buf_add_char(&sink->pending, i + 1 < table->fields.count ? '\t' : '\n');
     }
@@ -55,29 +64,57 @@ void table_free(struct table *table)
 {
     free(table->fields.items);
     buf_free(&table->cells);
+    buf_free(&table->bytes);
     *table = (struct table){0};
 }
 
-void table_put_row(struct table *table, const struct row *row)
+static void put_field(struct table *table, const struct table_field *field, struct span escaped,
+                      bool is_number)
 {
-    if (table->has_all_columns) {
+    if (!table->is_json) {
+        line_add_cell(table->sink, escaped, true);
+        return;
+    }
+    buf_add_char(&table->sink->pending, field == table->fields.items ? '{' : ',');
+    json_put_member(table->sink, field->name, is_number ? JSON_NUMBER : JSON_STRING,
+                    unescape_into(&table->bytes, escaped));
+}
+
+static void end_line(struct table *table)
+{
+    if (table->is_json)
+        sink_write(table->sink, SPAN("}\n"));
+    else
+        line_end(table->sink);
+}
+
+void table_put_row(struct table *table, struct row *row)
+{
+    if (table->has_all_columns && table->whole_rows.take) {
+        row_emit(&table->whole_rows, row);
+        return;
+    }
+    if (table->has_all_columns && !table->is_json) {
         line_write_row(table->sink, row);
         return;
     }
+    if (table->is_json)
+        line_escape_columns(row, COLUMN_COUNT, &table->cells);
     for (size_t i = 0; i < table->fields.count; i++) {
         struct table_field *field = &table->fields.items[i];
 
-        if (field->column != NOT_FOUND) {
-            line_add_cell(table->sink, row->col[field->column], row->unescaped >> field->column & 1,
-                          false);
-        } else {
+        if (field->column == NOT_FOUND) {
             const struct span value = attrs_find(row->col[COL_ATTRS], field->name);
 
             field->seen = field->seen || value.len;
-            line_add_cell(table->sink, value, false, true);
+            put_field(table, field, value, field->is_number);
+        } else if (table->is_json) {
+            put_field(table, field, row->col[field->column], field->is_number);
+        } else {
+            line_add_column(table->sink, row, field->column);
         }
     }
-    line_end(table->sink);
+    end_line(table);
 }
 
 static void take_row(void *table, struct row *row)
@@ -87,7 +124,7 @@ static void take_row(void *table, struct row *row)
 
 struct row_consumer table_consumer(struct table *table)
 {
-    return (struct row_consumer){take_row, table, table->has_all_columns ? table->sink : NULL};
+    return (struct row_consumer){take_row, table, table->has_all_columns && !table->is_json ? table->sink : NULL};
 }
 
 struct buf *table_cell(struct table *table)
@@ -106,9 +143,15 @@ void table_cell_bytes(struct table *table, struct span bytes)
     escape_add(table_cell(table), bytes);
 }
 
+static struct buf *number_cell(struct table *table)
+{
+    table->numbers |= (uint64_t)1 << table->count;
+    return table_cell(table);
+}
+
 void table_cell_number(struct table *table, int64_t value)
 {
-    buf_add_i64(table_cell(table), value);
+    buf_add_i64(number_cell(table), value);
 }
 
 void table_cell_time(struct table *table, moment when)
@@ -127,7 +170,7 @@ void table_cell_lsn(struct table *table, uint64_t pos)
 
 void table_cell_seconds(struct table *table, moment from, moment to, unsigned decimals)
 {
-    struct buf *cell = table_cell(table);
+    struct buf *cell = number_cell(table);
 
     if (from != NO_MOMENT && to != NO_MOMENT)
         seconds_add(cell, to - from, decimals);
@@ -137,13 +180,14 @@ void table_end_row(struct table *table)
 {
     table->starts[table->count] = table->cells.len;
     for (size_t i = 0; i < table->fields.count; i++) {
-        const size_t *start = &table->starts[table->fields.items[i].column];
+        const struct table_field *field = &table->fields.items[i];
+        const size_t *start = &table->starts[field->column];
 
-        line_add_cell(table->sink,
-                      span_part(buf_span(&table->cells), start[0], start[1] - start[0]), false,
-                      true);
+        put_field(table, field, span_part(buf_span(&table->cells), start[0], start[1] - start[0]),
+                  field->is_number || (table->numbers >> field->column & 1));
     }
-    line_end(table->sink);
+    end_line(table);
     table->count = 0;
+    table->numbers = 0;
     buf_clear(&table->cells);
 }

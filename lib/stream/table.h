@@ -1,6 +1,7 @@
 /*
  * Writes rows of tab-separated cells: the stream, and every report. It applies -H and -f, writes
- * "-" for an empty cell, and escapes a first character that a spreadsheet would act on.
+ * "-" for an empty cell, and escapes a first character that a spreadsheet would act on. With -j it
+ * writes each row as a JSON object instead.
  *
  * Call table_open. Then either table_put_row for each stream row, or the table_cell functions for
  * each column in turn and table_end_row.
@@ -21,7 +22,7 @@ struct table_style {
 struct table_field {
     struct span name;
     size_t column; /* NOT_FOUND for a key of `attrs` */
-    bool seen;
+    bool seen, is_number;
 };
 
 enum { TABLE_COLUMNS = 32 }; /* the most that a report can have */
@@ -29,8 +30,10 @@ enum { TABLE_COLUMNS = 32 }; /* the most that a report can have */
 struct table {
     struct sink *sink;
     ARRAY(struct table_field) fields;
-    bool has_all_columns;
-    struct buf cells;
+    bool has_all_columns, is_json;
+    struct row_consumer whole_rows; /* if set, it writes the stream's rows when -f is not given */
+    struct buf cells, bytes;
+    uint64_t numbers; /* a bit for each cell of this row that was given as a number */
     size_t starts[TABLE_COLUMNS + 1], count;
 };
 
@@ -43,7 +46,7 @@ MUST_CHECK bool table_open(struct table *table, struct sink *sink, const char *c
 bool table_prints(const struct table *table, const char *name);
 void table_free(struct table *table);
 
-void table_put_row(struct table *table, const struct row *row);
+void table_put_row(struct table *table, struct row *row);
 
 /* A consumer that puts its rows in the table. */
 struct row_consumer table_consumer(struct table *table);

@@ -38,7 +38,7 @@ static void note_digest(struct buf *note, const struct row *row, const struct un
     if (message) {
         struct row payload = {0};
 
-        row_set_bytes(&payload, COL_BODY, message->chain.payload);
+        row_set_body(&payload, message->chain.payload);
         digest = message->chain.payload.len ? row_digest(&payload) : EMPTY_PAYLOAD;
     } else if (!row_has(row, ATTR_HEADERS)) {
         if (row->op == OP_PUT)

@@ -11,7 +11,7 @@ static uint64_t payload_digest(const struct row *row, struct unpacked_row *scrat
 
     if (row->col[COL_BODY].len == 0 || unpack_row(scratch, row) != UNPACK_WHOLE)
         return 0;
-    row_set_bytes(&payload, COL_BODY, scratch->chain.payload);
+    row_set_body(&payload, scratch->chain.payload);
     return row_digest(&payload);
 }
 

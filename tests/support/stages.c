@@ -11,7 +11,7 @@
 #include "extract/summary.h"
 #include "mask/masker.h"
 #include "mq/unload_writer.h"
-#include "show/json.h"
+#include "mq/row_json.h"
 #include "show/sheet.h"
 #include "txn/tracker.h"
 #include "txn/units.h"
@@ -267,8 +267,8 @@ void stages_run_record(enum op op, struct span attrs, struct span format, struct
     row.col[COL_QUEUE] = SPAN("Q");
     row.col[COL_SLOT] = SPAN("1");
     row_set_words(&row, attrs);
-    row_set_bytes(&row, COL_FORMAT, format);
-    row_set_bytes(&row, COL_BODY, body);
+    row_set_name(&row, COL_FORMAT, format);
+    row_set_body(&row, body);
     row_emit(&first, &row);
     finish_all();
 }

@@ -10,7 +10,7 @@
 #include "base/map.h"
 #include "decode/decoder.h"
 #include "input/readers.h"
-#include "stream/escape.h"
+#include "stream/line.h"
 
 static struct map sound_rows;
 static struct buf key;
@@ -50,8 +50,7 @@ static void decode(void *context, struct row *row)
 {
     struct buf *body = context;
 
-    escape_add(buf_clear(body), row->col[COL_BODY]);
-    row_set_escaped(row, COL_BODY, buf_span(body));
+    line_escape_columns(row, COLUMN_COUNT, body);
     row_set_words(row, row->col[COL_ATTRS]);
     decoder_add(&decoder, row);
 }

@@ -1,6 +1,6 @@
 /* A row's body taken apart, as far as it goes, and whether its payload can be read as text. */
-#ifndef MQLOG_SHOW_PAYLOAD_H
-#define MQLOG_SHOW_PAYLOAD_H
+#ifndef MQLOG_MQ_SHOWN_MESSAGE_H
+#define MQLOG_MQ_SHOWN_MESSAGE_H
 
 #include "mq/unpacked_row.h"
 
@@ -24,8 +24,5 @@ bool payload_as_text(struct shown_message *message, struct span *text);
 
 /* Whether bytes are UTF-8 with no control characters but tabs and the ends of lines and pages. */
 bool is_plain_text(struct span bytes);
-
-/* A control character, or one that would break a line or turn the text around it. */
-bool acts_on_display(uint32_t code);
 
 #endif

@@ -1,9 +1,11 @@
-#include "show/json_text.h"
+#include "stream/json_text.h"
 
 #include <inttypes.h>
 
 #include "base/unicode.h"
-#include "show/payload.h"
+
+/* Above this, a parser that reads numbers as doubles would change them. */
+#define LARGEST_EXACT (((uint64_t)1 << 53) - 1)
 
 static bool needs_no_escape(char c)
 {
@@ -44,7 +46,23 @@ void json_put_string(struct sink *out, struct span text)
     buf_add_char(&out->pending, '"');
 }
 
-void json_put_base64(struct sink *out, struct span bytes)
+static void put_number(struct sink *out, struct span text)
+{
+    struct span rest = text;
+    const bool is_negative = span_take(&rest, SPAN("-"));
+    uint64_t whole;
+
+    if (!span_take_u64(&rest, &whole) || whole > LARGEST_EXACT ||
+        (rest.len && (rest.len == 1 || rest.ptr[0] != '.' || !span_all(span_from(rest, 1), is_digit)))) {
+        json_put_string(out, text);
+        return;
+    }
+    buf_add_string(&out->pending, is_negative ? "-" : "");
+    buf_add_u64(&out->pending, whole);
+    buf_add(&out->pending, rest);
+}
+
+static void put_base64(struct sink *out, struct span bytes)
 {
     static const char alphabet[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -62,4 +80,27 @@ void json_put_base64(struct sink *out, struct span bytes)
         sink_settle(out);
     }
     buf_add_char(&out->pending, '"');
+}
+
+void json_put_value(struct sink *out, enum json_type type, struct span bytes)
+{
+    if (type == JSON_BASE64)
+        put_base64(out, bytes);
+    else if (type == JSON_NUMBER)
+        put_number(out, bytes);
+    else
+        json_put_string(out, bytes);
+}
+
+void json_put_member(struct sink *out, struct span name, enum json_type type, struct span bytes)
+{
+    if (type != JSON_BASE64 && !utf8_is_valid(bytes))
+        type = JSON_BASE64;
+    json_put_string(out, name);
+    out->pending.len--; /* the closing quote */
+    buf_add_string(&out->pending, type == JSON_BASE64 ? IN_BASE64 "\":" : "\":");
+    if (bytes.len)
+        json_put_value(out, type, bytes);
+    else
+        buf_add_string(&out->pending, "null");
 }

@@ -1,17 +1,13 @@
-#include "show/json.h"
+#include "mq/row_json.h"
 
 #include "base/unicode.h"
 #include "mq/content.h"
-#include "show/json_text.h"
+#include "stream/json_text.h"
 #include "stream/escape.h"
+#include "stream/line.h"
 
 /* Parsers limit how deep objects nest, and properties can nest without limit. */
 enum { DEPTH_LIMIT = 8 };
-
-/* Above this, a parser that reads numbers as doubles would change them. */
-#define LARGEST_EXACT (((uint64_t)1 << 53) - 1)
-
-#define IN_BASE64 "_base64"
 
 /*
  * Besides the descriptor's numbers. The key decides the type, and never the look of the value: a
@@ -23,8 +19,6 @@ enum { DEPTH_LIMIT = 8 };
     "cih.reason returncode "                                                                       \
     "compcode records datalength"
 
-enum json_type { JSON_NO_VALUE, JSON_STRING, JSON_NUMBER, JSON_BASE64 };
-
 /* A value, an object, or both where one key is the start of another. */
 struct json_member {
     enum json_type type;
@@ -33,43 +27,11 @@ struct json_member {
     struct json_member *first, *last, *next;
 };
 
-static void put_number(struct json *json, struct span digits)
-{
-    uint64_t large;
-    int32_t small;
-
-    if (span_to_u64(digits, &large) && large <= LARGEST_EXACT)
-        buf_add_u64(&json->out->pending, large);
-    else if (span_to_i32(digits, &small))
-        buf_add_i64(&json->out->pending, small);
-    else
-        json_put_string(json->out, digits);
-}
-
-static void put_value(struct json *json, enum json_type type, struct span bytes)
-{
-    if (type == JSON_BASE64)
-        json_put_base64(json->out, bytes);
-    else if (type == JSON_NUMBER)
-        put_number(json, bytes);
-    else
-        json_put_string(json->out, bytes);
-}
-
 static void put_column(struct json *json, enum column column, enum json_type type,
                        struct span bytes)
 {
-    struct buf *text = &json->out->pending;
-
-    if (type != JSON_BASE64 && !utf8_is_valid(bytes))
-        type = JSON_BASE64;
-    buf_add_string(text, column == COL_POS ? "{\"" : ",\"");
-    buf_add(text, json->column_names[column]);
-    buf_add_string(text, type == JSON_BASE64 ? IN_BASE64 "\":" : "\":");
-    if (bytes.len)
-        put_value(json, type, bytes);
-    else
-        buf_add_string(text, "null");
+    buf_add_char(&json->out->pending, column == COL_POS ? '{' : ',');
+    json_put_member(json->out, json->column_names[column], type, bytes);
 }
 
 /* Starts `json->name`, the key of a member in the map. */
@@ -96,17 +58,20 @@ static struct json_member *obtain_member(struct json *json, struct json_member *
     return member;
 }
 
-static enum json_type type_of(struct json *json, struct span key, struct span value)
+bool json_key_is_number(const struct json *json, struct span key)
 {
     const bool is_of_header = content_owns_key(key) && !span_starts(key, SPAN("prop."));
 
+    return map_find(&json->numeric, key) ||
+           (is_of_header && map_find(&json->numeric, span_from(key, span_index(key, '.') + 1)));
+}
+
+static enum json_type type_of(struct json *json, struct span key, struct span value)
+{
     if (span_equal(key, attr_keys[ATTR_PROPS]) ||
         !utf8_is_valid(unescape_into(&json->bytes, value)))
         return JSON_BASE64;
-    if (map_find(&json->numeric, key) ||
-        (is_of_header && map_find(&json->numeric, span_from(key, span_index(key, '.') + 1))))
-        return JSON_NUMBER;
-    return JSON_STRING;
+    return json_key_is_number(json, key) ? JSON_NUMBER : JSON_STRING;
 }
 
 /* No two members of an object get one name, whatever the keys are: most parsers would lose one. */
@@ -150,7 +115,7 @@ static void put_members(struct json *json, const struct json_member *member, con
         json_put_string(json->out, span_from(map_key(member), sizeof member));
         buf_add_char(text, ':');
         if (!member->first) {
-            put_value(json, member->type, unescape_into(&json->bytes, member->value));
+            json_put_value(json->out, member->type, unescape_into(&json->bytes, member->value));
         } else {
             put_members(json, member->first, "{");
             buf_add_char(text, '}');
@@ -190,8 +155,9 @@ static void put_keys(struct json *json, struct span attrs)
 static void put_content(struct json *json, const struct row *row)
 {
     struct span text = unescape_into(&json->bytes, row->col[COL_TEXT]), body, payload;
+    const bool is_message = row_is_message(row) && !row_has(row, ATTR_RAW);
 
-    if (row_is_message(row) && row->col[COL_BODY].len) {
+    if (is_message && row->col[COL_BODY].len) {
         shown_message_read(&json->message, row);
         body = buf_span(&json->message.parts.body);
     } else {
@@ -199,7 +165,7 @@ static void put_content(struct json *json, const struct row *row)
     }
     const bool body_is_text = body.len == 0 || (text.len == 0 && is_plain_text(body));
 
-    if (!body_is_text && text.len == 0 && row_is_message(row) &&
+    if (!body_is_text && text.len == 0 && is_message &&
         payload_as_text(&json->message, &payload))
         text = payload;
     put_column(json, COL_TEXT, JSON_STRING, text);
@@ -210,6 +176,7 @@ static void take_row(void *context, struct row *row)
 {
     struct json *json = context;
 
+    line_escape_columns(row, COLUMN_COUNT, &json->cells);
     for (enum column i = COL_POS; i < COL_ATTRS; i++)
         put_column(json, i,
                    i == COL_POS || i == COL_LENGTH || i == COL_SLOT ? JSON_NUMBER : JSON_STRING,
@@ -245,4 +212,5 @@ void json_free(struct json *json)
     shown_message_free(&json->message);
     buf_free(&json->name);
     buf_free(&json->bytes);
+    buf_free(&json->cells);
 }

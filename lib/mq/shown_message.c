@@ -1,4 +1,4 @@
-#include "show/payload.h"
+#include "mq/shown_message.h"
 
 #include "base/unicode.h"
 #include "mq/codepage.h"
@@ -29,12 +29,6 @@ void shown_message_free(struct shown_message *message)
 {
     unpacked_row_free(&message->parts);
     buf_free(&message->converted);
-}
-
-bool acts_on_display(uint32_t code)
-{
-    return unicode_is_control(code) || code == 0x061C || code == 0x200E || code == 0x200F ||
-           (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
 
 /* Those that plain text does not have. NOT_FOUND if the bytes are not UTF-8. */
