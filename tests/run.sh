@@ -48,8 +48,9 @@ export ROOT BUILD BUILD_AS_GIVEN PATH FIXTURES RESULTS TMPDIR LC_ALL
 for suite; do
     suite=$(cd "$(dirname "$suite")" && pwd)/${suite##*/}
     SUITE=$(basename "$suite" .sh)
-    export SUITE
-    mkdir "$work/$SUITE"
+    HOME=$work/home/$SUITE # reload.sh keeps its journal there
+    export SUITE HOME
+    mkdir -p "$work/$SUITE" "$HOME"
     if ! (cd "$work/$SUITE" && ${TEST_SHELL:-sh} "$suite" </dev/null); then
         echo "FAIL $SUITE: the suite stopped early" | tee -a "$RESULTS"
     fi

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "extract/leftovers.h"
-#include "extract/script.h"
 #include "mq/unload_writer.h"
+#include "stream/escape.h"
 
 /* One file is one unit of work, and MAXUMSGS is usually 10,000. */
 enum { MESSAGES_PER_FILE = 5000 };
@@ -14,12 +14,12 @@ enum { REPORTS_THAT_FIRE = 0x4 | 0x100 | 0x800 | 0x200000 | 0x1000000 | 0x1 | 0x
 
 struct replay_file {
     struct outfile out;
-    struct buf name, queue, other_qmgr;
-    uint64_t messages;
+    struct script_file *listed;
 };
 
+/* The files being filled under one name: for a queue manager that is not known, and one that is. */
 struct unload_target {
-    struct replay_file *file;
+    struct replay_file *file[2];
     unsigned files;
 };
 
@@ -33,27 +33,26 @@ void replay_open(struct replay *replay)
 {
     outfile_make_folder(replay->folder);
     leftovers_check(replay->folder, replay->replace);
-    outfile_begin(&replay->script, replay->folder, SPAN("reload.sh"), replay->replace);
+    replay->put_back.takes_all = true;
+    outfile_begin(&replay->script.out, replay->folder, SPAN("reload.sh"), replay->replace);
     manifest_begin(&replay->manifest, replay->folder, replay->replace);
 }
 
-/* The queue manager that the message is bound for, unless that is the local one. */
-static struct span other_qmgr(struct replay *replay, const struct row *row)
+/* The queue manager that the message is bound for. It is empty if nothing names one. */
+static struct span bound_for(const struct replay *replay)
 {
-    const struct span bound_for = buf_span(&replay->candidate.qmgr);
+    return replay->candidate.qmgr.len ? buf_span(&replay->candidate.qmgr) : replay->local_qmgr;
+}
 
+/* The queue manager whose files lie at the top of the folder. Any other has a folder of its own. */
+static struct span local_qmgr(struct replay *replay, const struct row *row)
+{
     if (replay->local_qmgr.len)
-        return span_equal(bound_for, replay->local_qmgr) ? NO_SPAN : bound_for;
-    if (!row_has(row, ATTR_DESTQM))
-        return NO_SPAN;
-    if (row_has(row, ATTR_QMGR))
-        return span_equal(row_attr(row, ATTR_QMGR), row_attr(row, ATTR_DESTQM)) ? NO_SPAN
-                                                                                : bound_for;
-    warning(
-        NULL,
-        "messages bound for queue manager %.*s are taken to be local: name the local one with -m",
-        SPAN_ARG(bound_for));
-    return NO_SPAN;
+        return replay->local_qmgr;
+    if (replay->first_qmgr.len == 0)
+        unescape_into(&replay->first_qmgr,
+                      row_attr(row, row_has(row, ATTR_QMGR) ? ATTR_QMGR : ATTR_DESTQM));
+    return buf_span(&replay->first_qmgr);
 }
 
 /*
@@ -89,14 +88,16 @@ static struct replay_file *begin_file(struct replay *replay, unsigned number, st
 
     activate(replay, file);
     *ARRAY_PUSH(replay->files) = file;
-    buf_set(&file->queue, buf_span(&replay->candidate.queue));
-    buf_set(&file->other_qmgr, other);
-    buf_set(&file->name, buf_span(&replay->stem));
-    if (number > 1)
-        buf_printf(&file->name, "-%u", number);
-    buf_add(&file->name, SPAN(".mq"));
+    struct script_file *listed = file->listed = script_add_file(&replay->script);
 
-    struct span name = buf_span(&file->name);
+    buf_set(&listed->queue, buf_span(&replay->candidate.queue));
+    buf_set(&listed->qmgr, bound_for(replay));
+    buf_set(&listed->name, buf_span(&replay->stem));
+    if (number > 1)
+        buf_printf(&listed->name, "-%u", number);
+    buf_add(&listed->name, SPAN(".mq"));
+
+    struct span name = buf_span(&listed->name);
 
     buf_set(folder, span_of(replay->folder));
     if (other.len) {
@@ -110,27 +111,12 @@ static struct replay_file *begin_file(struct replay *replay, unsigned number, st
     return file;
 }
 
-/* Without -m, the messages of every queue manager go into the same files. */
-static void check_one_qmgr(struct replay *replay, const struct row *row)
-{
-    const char *bound_for = buf_string(&replay->candidate.qmgr);
-
-    if (replay->presumed_qmgr.len == 0)
-        buf_add_string(&replay->presumed_qmgr, bound_for);
-    else if (*bound_for && strcmp(bound_for, buf_string(&replay->presumed_qmgr)) != 0)
-        warning(&row->place,
-                "reload.sh would load the messages of several queue managers onto one: this is "
-                "for %s, an earlier one for %s; -m keeps them apart",
-                bound_for, buf_string(&replay->presumed_qmgr));
-}
-
 static struct replay_file *file_for(struct replay *replay, const struct row *row)
 {
-    const struct span other = other_qmgr(replay, row);
+    const struct span qmgr = bound_for(replay);
+    const struct span other = span_equal(qmgr, local_qmgr(replay, row)) ? NO_SPAN : qmgr;
     struct buf *stem = buf_clear(&replay->stem);
 
-    if (other.len == 0)
-        check_one_qmgr(replay, row);
     add_file_name(stem, other);
     buf_separate(stem, "/");
     add_file_name(stem, buf_span(&replay->candidate.queue));
@@ -138,12 +124,13 @@ static struct replay_file *file_for(struct replay *replay, const struct row *row
         buf_add(stem, SPAN("unknown"));
     struct unload_target *destination =
         map_obtain(&replay->destinations, buf_span(stem), sizeof *destination);
+    struct replay_file **file = &destination->file[qmgr.len > 0];
 
-    if (!destination->file || destination->file->messages == MESSAGES_PER_FILE)
-        destination->file = begin_file(replay, ++destination->files, other);
-    activate(replay, destination->file);
-    outfile_resume(&destination->file->out);
-    return destination->file;
+    if (!*file || (*file)->listed->messages == MESSAGES_PER_FILE)
+        *file = begin_file(replay, ++destination->files, other);
+    activate(replay, *file);
+    outfile_resume(&(*file)->out);
+    return *file;
 }
 
 static void write_message(struct replay *replay, const struct row *row, struct sink *out)
@@ -187,6 +174,19 @@ static void check_key(struct replay *replay, const struct row *row)
     }
 }
 
+/*
+ * Whether mqlog-dlq -v is returning a sound message to the queue that it was unloaded from. That is
+ * no replay, so it may go to any queue and share a MsgId. A log's put never left its queue this
+ * way.
+ */
+static bool is_put_back(const struct row *row)
+{
+    return row->op == OP_MSG && span_is(row_attr(row, ATTR_UNCHOSEN), "yes") &&
+           !row_has(row, ATTR_DESTQM) && !row_has(row, ATTR_DOUBT) &&
+           (!row_has(row, ATTR_ASSUMED) || span_is(row_attr(row, ATTR_ASSUMED), "puttime")) &&
+           (!row_has(row, ATTR_LIVE) || span_is(row_attr(row, ATTR_LIVE), "yes"));
+}
+
 struct span replay_add(struct replay *replay, const struct row *row)
 {
     struct replay_candidate *candidate = &replay->candidate;
@@ -195,19 +195,22 @@ struct span replay_add(struct replay *replay, const struct row *row)
     if (!row_is_message(row))
         return name;
     candidate_read(candidate, row);
-    const enum hold hold = permit_ask(&replay->permit, candidate, row);
+    const bool goes_back = is_put_back(row);
+    const enum hold hold =
+        permit_ask(goes_back ? &replay->put_back : &replay->permit, candidate, row);
 
     if (hold == HOLD_NONE) {
         struct replay_file *file = file_for(replay, row);
 
+        script_add_message(&replay->script, file->listed, candidate, !goes_back);
         write_message(replay, row, &file->out.sink);
-        file->messages++;
-        name = buf_span(&file->name);
+        name = buf_span(&file->listed->name);
         groups_add(&replay->groups, buf_span(&candidate->queue), &candidate->position);
         if (row_has(row, ATTR_KEY))
             check_key(replay, row);
     } else {
         replay->held[hold]++;
+        script_count_held(&replay->script, span_of(hold_names[hold].word));
     }
     manifest_add(&replay->manifest, row, candidate, name, hold);
     return name;
@@ -255,23 +258,23 @@ static void report(const struct replay *replay)
 /* Syncs all files before naming any. reload.sh is named last, so it never lacks a file. */
 static void commit_files(struct replay *replay)
 {
-    struct buf *script = &replay->script.sink.pending;
     struct map names = {0};
 
-    script_begin(script, replay->local_qmgr);
     for (size_t i = 0; i < replay->files.count; i++) {
         struct replay_file *file = replay->files.items[i];
 
         activate(replay, file);
         outfile_resume(&file->out);
         outfile_sync(&file->out);
-        map_obtain(&names, buf_span(&file->name), 0);
-        if (script_add_file(script, buf_span(&file->name), buf_span(&file->queue),
-                            buf_span(&file->other_qmgr), file->messages))
-            replay->loadable += file->messages;
+        file->listed->sum = cksum_of_file(file->out.hidden.ptr);
+        map_obtain(&names, buf_span(&file->listed->name), 0);
+        if (file->listed->queue.len &&
+            (!replay->local_qmgr.len ||
+             span_equal(buf_span(&file->listed->qmgr), replay->local_qmgr)))
+            replay->loadable += file->listed->messages;
     }
-    script_end(script);
-    outfile_sync(&replay->script);
+    script_write(&replay->script, replay->local_qmgr);
+    outfile_sync(&replay->script.out);
     outfile_sync(&replay->manifest.file);
 
     /* A load may have begun while the input was being read. */
@@ -283,7 +286,7 @@ static void commit_files(struct replay *replay)
     for (size_t i = 0; i < replay->files.count; i++)
         outfile_commit(&replay->files.items[i]->out);
     outfile_commit(&replay->manifest.file);
-    outfile_commit(&replay->script);
+    outfile_commit(&replay->script.out);
 }
 
 void replay_finish(struct replay *replay)
@@ -297,20 +300,18 @@ void replay_finish(struct replay *replay)
         struct replay_file *file = replay->files.items[i];
 
         outfile_free(&file->out);
-        buf_free(&file->name);
-        buf_free(&file->queue);
-        buf_free(&file->other_qmgr);
         free(file);
     }
     free(replay->files.items);
-    outfile_free(&replay->script);
+    script_free(&replay->script);
     manifest_free(&replay->manifest);
     candidate_free(&replay->candidate);
     permit_free(&replay->permit);
+    permit_free(&replay->put_back);
     rfh2_builder_free(&replay->rfh2);
     buf_free(&replay->stem);
     buf_free(&replay->subfolder);
-    buf_free(&replay->presumed_qmgr);
+    buf_free(&replay->first_qmgr);
     map_free(&replay->destinations);
     map_free(&replay->keys);
 }

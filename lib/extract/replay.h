@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "extract/manifest.h"
 #include "extract/rfh2.h"
+#include "extract/script.h"
 
 /* Set the options, zero the rest, and call replay_open. */
 struct replay {
@@ -19,13 +20,14 @@ struct replay {
     struct replay_candidate candidate;
     struct rfh2_builder rfh2;
     struct buf stem, subfolder;
-    struct buf presumed_qmgr; /* the first that was taken to be local, for want of -m */
+    struct buf first_qmgr;  /* the first that a row names: without -m, it is the local one */
+    struct permit put_back; /* for the messages that mqlog-dlq -v returns to their queue */
     struct map destinations, keys;
     struct message_groups groups;
     ARRAY(struct replay_file *) files;
     struct replay_file *active; /* the one whose descriptor is open */
     struct replay_manifest manifest;
-    struct outfile script;
+    struct reload_script script;
     bool follows_a_load; /* files were loaded from the folder before */
     uint64_t written, loadable, held[HOLD_COUNT];
     uint64_t with_reports, with_expiry, with_assumed_order, with_repeated_key;

@@ -1,204 +1,141 @@
 #include "extract/script.h"
 
-/* In several parts, since C promises no string of over 4,095 characters. */
-/* clang-format off */
-static const char opening[] =
-    "#!/bin/sh\n"
-    "# Loads the unload files in this folder. Written by mqlog-extract -u.\n"
-    "# Without -y it only says what it would do. A file that has been loaded is renamed, so\n"
-    "# running it again loads nothing twice.\n"
-    "\\unalias -a # some shells start with aliases, which would hide the functions below\n"
-    "set -u\n"
-    "\n"
-    "confirmed=no\n"
-    "if [ \"${1-}\" = -y ]; then\n"
-    "    confirmed=yes\n"
-    "    shift\n"
-    "fi\n"
-    "case $#:${1-} in\n"
-    "1:[!-]*) qmgr=$1 ;;\n"
-    "*) echo 'usage: sh reload.sh [-y] QMGR' >&2; exit 2 ;;\n"
-    "esac\n"
-    "CDPATH='' cd -- \"$(dirname -- \"$0\")\" || exit 2\n"
-    "listed=/\n"
-    "can_load=no\n"
-    "\n"
-    "give_up() {\n"
-    "    printf 'reload.sh: %s\\n' \"$1\" >&2\n"
-    "    exit 1\n"
-    "}\n"
-    "\n"
-    "# unclear FILE\n"
-    "unclear() {\n"
-    "    give_up \"a load of $1 is running, or was interrupted or unclear. Once no dmpmqmsg runs:\n"
-    "Look at the queue, and at what its readers have taken. If the messages arrived,\n"
-    "rename the file to $1.loaded. Then remove $1.loading.\"\n"
-    "}\n"
-    "\n"
-    "# made_again FILE\n"
-    "made_again() {\n"
-    "    give_up \"these files were made again after $1 was loaded, and may repeat its\n"
-    "messages. If they are to be loaded too, move $1.loaded out of this folder.\"\n"
-    "}\n"
-    "\n"
-    "# describe FILE QUEUE COUNT\n"
-    "describe() {\n"
-    "    listed=$listed$1/\n"
-    "    can_load=yes\n"
-    "    if [ -d \"$1.loading\" ]; then\n"
-    "        unclear \"$1\"\n"
-    "    elif [ -f \"$1.loaded\" ]; then\n"
-    "        [ ! -f \"$1\" ] || made_again \"$1\"\n"
-    "        printf '%s: already loaded\\n' \"$1\"\n"
-    "    elif [ -f \"$1\" ] && [ -r \"$1\" ]; then\n"
-    "        printf '%s: %s message(s) to put on %s\\n' \"$1\" \"$3\" \"$2\"\n"
-    "    else\n"
-    "        give_up \"$1 is missing, or cannot be read\"\n"
-    "    fi\n"
-    "}\n"
-    "\n"
-    "# mention ACTION FILE COUNT REASON [QMGR]\n"
-    "mention() {\n"
-    "    listed=$listed$2/\n"
-    "    [ \"$1\" = load ] || printf '%s: %s message(s) left alone: %s %s\\n' \"$2\" \"$3\" \"$4\" \"${5-}\"\n"
-    "}\n"
-    "\n";
+#include <inttypes.h>
 
-static const char judging[] =
-    "# failure_in STATUS COUNT: reads what dmpmqmsg said, since its status does not give the MQ reason.\n"
-    "# Prints \"none\" if it names no reason, \"early\" if it names only reasons that come before\n"
-    "# any commit, and otherwise \"unclear\". A commit can fail and yet have been completed.\n"
-    "# A put that is refused is early only in a file of up to 200 messages: a dmpmqmsg that\n"
-    "# did not honour -t-1 would have committed each 200.\n"
-    "failure_in() {\n"
-    "    LC_ALL=C tr -c 'A-Za-z0-9_./%' '[\\n*]' | LC_ALL=C tr '[:lower:]' '[:upper:]' | {\n"
-    "        found=none before=''\n"
-    "        while read -r word; do\n"
-    "            word=${word%.}\n"
-    "            case $before:$word in\n"
-    "            *:) continue ;;\n"
-    "            *:MQRC_NONE) reason='' ;;\n"
-    "            *:MQRC_*) reason=${word#MQRC_} ;;\n"
-    "            RETURNED:2?\?\? | REASON:2?\?\? | CODE:2?\?\? | RC:2?\?\? | MQRC:2?\?\?) reason=$word ;;\n"
-    "            *:MQCMIT | *:COMMIT | *:COMMITTED) [ \"$1\" = 0 ] || found=unclear; reason='' ;;\n"
-    "            *) reason='' ;;\n"
-    "            esac\n"
-    "            before=$word\n"
-    "            case $reason in\n"
-    "            '') ;;\n"
-    "            2035 | NOT_AUTHORIZED | 2042 | OBJECT_IN_USE | 2058 | Q_MGR_NAME_ERROR | \\\n"
-    "                2059 | Q_MGR_NOT_AVAILABLE | 2082 | UNKNOWN_ALIAS_BASE_Q | \\\n"
-    "                2085 | UNKNOWN_OBJECT_NAME | 2087 | UNKNOWN_REMOTE_Q_MGR | \\\n"
-    "                2538 | HOST_NOT_AVAILABLE | 2540 | UNKNOWN_CHANNEL_NAME)\n"
-    "                [ \"$found\" = unclear ] || found=early\n"
-    "                ;;\n"
-    "            2024 | SYNCPOINT_LIMIT_REACHED | 2030 | MSG_TOO_BIG_FOR_Q | \\\n"
-    "                2031 | MSG_TOO_BIG_FOR_Q_MGR | 2051 | PUT_INHIBITED | 2053 | Q_FULL)\n"
-    "                [ \"$2\" -le 200 ] || found=unclear\n"
-    "                [ \"$found\" = unclear ] || found=early\n"
-    "                ;;\n"
-    "            *) found=unclear ;;\n"
-    "            esac\n"
-    "        done\n"
-    "        echo \"$found\"\n"
-    "    }\n"
-    "}\n"
-    "\n";
+#include "base/hex.h"
+#include "extract/script_text.h"
 
-static const char loading[] =
-    "# load FILE QUEUE COUNT. Only one process can make the mark FILE.loading, and it stays\n"
-    "# until the result is known. With -t-1, dmpmqmsg loads all of a file or none of it.\n"
-    "load() {\n"
-    "    mkdir \"$1.loading\" || give_up \"cannot mark $1 as being loaded\"\n"
-    "    if [ ! -f \"$1.loaded\" ]; then\n"
-    "        sync . 2>/dev/null # so that the mark outlasts a crash\n"
-    "        said=$(dmpmqmsg -m \"$qmgr\" -o \"$2\" -f \"$1\" -t-1 2>&1)\n"
-    "        status=$?\n"
-    "        [ -z \"$said\" ] || printf '%s\\n' \"$said\" >&2\n"
-    "        case $status:$(printf '%s\\n' \"$said\" | failure_in \"$status\" \"$3\") in\n"
-    "        0:none) ;;\n"
-    "        [!0]*:early | 12[67]:none) # the shell gives 126 or 127 if dmpmqmsg cannot be started\n"
-    "            rmdir \"$1.loading\"\n"
-    "            give_up \"$1 was not loaded. Mend the cause, and run this again.\"\n"
-    "            ;;\n"
-    "        *) unclear \"$1\" ;;\n"
-    "        esac\n"
-    "        mv -f \"$1\" \"$1.loaded\" || give_up \"$1 was loaded, but could not be renamed\"\n"
-    "        printf '%s: loaded\\n' \"$1\"\n"
-    "    fi\n"
-    "    rmdir \"$1.loading\" || give_up \"$1 was loaded, but $1.loading could not be removed\"\n"
-    "}\n"
-    "\n";
+struct script_file *script_add_file(struct reload_script *script)
+{
+    return *ARRAY_PUSH(script->files) = memory_zeroed(1, sizeof(struct script_file));
+}
 
-static const char closing[] =
-    "}\n"
-    "\n"
-    "each_file describe\n"
-    "for file in *.mq.loaded; do\n"
-    "    case $listed in\n"
-    "    */\"${file%.loaded}\"/*) ;;\n"
-    "    *) [ ! -f \"$file\" ] || made_again \"${file%.loaded}\" ;;\n"
-    "    esac\n"
-    "done\n"
-    "if [ -n \"$meant_for\" ] && [ \"$meant_for\" != \"$qmgr\" ]; then\n"
-    "    give_up \"these files were made with -m $meant_for, not for $qmgr\"\n"
-    "fi\n"
-    "if [ \"$can_load\" = no ]; then\n"
-    "    [ \"$confirmed\" = no ] || give_up 'there is no file that this script can load'\n"
-    "    echo 'There is no file that this script can load.'\n"
-    "    exit 0\n"
-    "fi\n"
-    "echo 'This makes copies. Any originals that are still on a queue must be removed first.'\n"
-    "if [ \"$confirmed\" = yes ]; then\n"
-    "    each_file load\n"
-    "else\n"
-    "    echo 'Nothing was loaded. To load, run this again with -y.'\n"
-    "fi\n";
-/* clang-format on */
+/*
+ * Journals outlive releases, so this must never change. Headers are left out of the body, since a
+ * message has its properties in an MQRFH2 in an unload file but not in a log. A message that is
+ * loaded with an MQDLH keeps them all: parking it on a queue is not delivering it.
+ */
+static struct sha256_sum digest_of(const struct replay_candidate *candidate)
+{
+    const struct unpacked_row *message = &candidate->message;
+    const struct chain *chain = &message->chain;
+    const bool keeps_headers =
+        chain->problem || chain->count == 0 || chain->headers[0].kind == HEADER_DLH;
+    const struct sha256_sum body = keeps_headers ? candidate->sum : sha256_of(chain->payload);
+    struct sha256 sha;
+
+    sha256_begin(&sha);
+    sha256_add(&sha, KEY_OF(message->md.msgid));
+    sha256_add(&sha, span_unpadded(KEY_OF(message->md.put_date)));
+    sha256_add(&sha, span_unpadded(KEY_OF(message->md.put_time)));
+    sha256_add(&sha, KEY_OF(body));
+    return sha256_end(&sha);
+}
+
+/* A digest is listed once for a queue manager, or the folder would refuse its own second copy. */
+void script_add_message(struct reload_script *script, struct script_file *file,
+                        const struct replay_candidate *candidate, bool is_for_journal)
+{
+    file->messages++;
+    if (!is_for_journal)
+        return;
+    const struct sha256_sum digest = digest_of(candidate);
+
+    buf_set(&script->key, KEY_OF(digest));
+    buf_add(&script->key, buf_span(&file->qmgr));
+    if (map_find(&script->digests, buf_span(&script->key)))
+        return;
+    map_add(&script->digests, buf_span(&script->key), 0);
+    buf_add(&file->digests, SPAN("#message "));
+    sha256_sum_add(&file->digests, digest);
+    buf_add_char(&file->digests, ' ');
+    hex_add(&file->digests, KEY_OF(candidate->message.md.msgid), HEX_LOWER);
+    buf_add_char(&file->digests, '\n');
+}
+
+void script_count_held(struct reload_script *script, struct span reason)
+{
+    ++*(uint64_t *)map_obtain(&script->held, reason, sizeof(uint64_t));
+}
 
 /* Inside single quotes nothing is special but the quote. */
-static void add_quoted(struct buf *out, struct span word)
+static void add_quoted(struct buf *out, const char *before, struct span word)
 {
-    buf_add_char(out, '\'');
+    buf_printf(out, "%s'", before);
     for (size_t i = 0; i < word.len; i++)
         buf_add(out, word.ptr[i] == '\'' ? SPAN("'\\''") : span_part(word, i, 1));
     buf_add_char(out, '\'');
 }
 
-void script_begin(struct buf *out, struct span qmgr)
+static void add_account(struct buf *out, const struct reload_script *script)
 {
-    buf_add_string(out, opening);
-    buf_add_string(out, judging);
-    buf_add_string(out, loading);
-    buf_add_string(out, "meant_for=");
-    add_quoted(out, qmgr);
-    buf_add_string(out, "\n\neach_file() {\n    :\n");
+    uint64_t written = 0, held = 0;
+
+    for (size_t i = 0; i < script->files.count; i++)
+        written += script->files.items[i]->messages;
+    MAP_EACH (count, &script->held, uint64_t)
+        held += *count;
+    buf_printf(out,
+               "account() {\n    echo '%" PRIu64 " message(s) given: %" PRIu64 " written, %" PRIu64
+               " held back'\n",
+               written + held, written, held);
+    MAP_EACH (count, &script->held, uint64_t) {
+        buf_printf(out, "    held %" PRIu64, *count);
+        add_quoted(out, " ", map_key(count));
+        buf_add_char(out, '\n');
+    }
+    buf_add_string(out, "}\n\n");
 }
 
-bool script_add_file(struct buf *out, struct span file, struct span queue, struct span other_qmgr,
-                     uint64_t messages)
+static void add_file_list(struct buf *out, const struct reload_script *script)
 {
-    const bool loads = queue.len && other_qmgr.len == 0;
+    buf_add_string(out, "each_file() {\n    :\n");
+    for (size_t i = 0; i < script->files.count; i++) {
+        const struct script_file *file = script->files.items[i];
 
-    buf_add_string(out, loads ? "    \"$1\" " : "    mention \"$1\" ");
-    add_quoted(out, file);
-    buf_add_char(out, ' ');
-    if (loads) {
-        add_quoted(out, queue);
-        buf_add_char(out, ' ');
+        add_quoted(out, "    consider \"$1\" ", buf_span(&file->name));
+        add_quoted(out, " ", buf_span(&file->queue));
+        buf_printf(out, " %" PRIu64 " '%" PRIu32 " %" PRIu64 "' %s", file->messages, file->sum.crc,
+                   file->sum.size, file->digests.len ? "yes" : "no");
+        add_quoted(out, " ", buf_span(&file->qmgr));
+        buf_add_char(out, '\n');
     }
-    buf_add_u64(out, messages);
-    if (other_qmgr.len) {
-        buf_add_string(out, " 'they are bound for queue manager' ");
-        add_quoted(out, other_qmgr);
-    } else if (!loads) {
-        buf_add_string(out, " 'the input named no queue, so load them by hand'");
-    }
-    buf_add_char(out, '\n');
-    return loads;
+    buf_add_string(out, "}\n\n");
 }
 
-void script_end(struct buf *out)
+void script_write(struct reload_script *script, struct span only_qmgr)
 {
-    buf_add_string(out, closing);
+    struct sink *out = &script->out.sink;
+
+    script_text_add_functions(&out->pending);
+    add_account(&out->pending, script);
+    add_quoted(&out->pending, "meant_for=", only_qmgr);
+    buf_add_string(&out->pending, "\n\n");
+    add_file_list(&out->pending, script);
+    script_text_add_steps(&out->pending);
+    for (size_t i = 0; i < script->files.count; i++) {
+        struct script_file *file = script->files.items[i];
+
+        buf_printf(&out->pending, "#file %s\n", buf_string(&file->name));
+        sink_write(out, buf_span(&file->digests));
+    }
+    sink_write(out, SPAN("#end\n"));
+}
+
+void script_free(struct reload_script *script)
+{
+    for (size_t i = 0; i < script->files.count; i++) {
+        struct script_file *file = script->files.items[i];
+
+        buf_free(&file->name);
+        buf_free(&file->queue);
+        buf_free(&file->qmgr);
+        buf_free(&file->digests);
+        free(file);
+    }
+    free(script->files.items);
+    outfile_free(&script->out);
+    map_free(&script->held);
+    map_free(&script->digests);
+    buf_free(&script->key);
 }

@@ -71,6 +71,7 @@ EOT
 check '-X excludes only a message that is shown to hold nothing but what it lists' \
     -e '2 excluded' -e '4 in doubt' -s 1 'printf "A\nB\n" | mqlog-where -k json:ref -X - ops.tsv'
 
+# shellcheck disable=SC2034
 while read -r given works; do
     check "a backslash is refused, in favour of $works" -s 2 -e "write -k 're:$works'" \
         'mqlog-where -k "re:$given" /dev/null' </dev/null

@@ -59,7 +59,7 @@ for page in "$ROOT/README.md" "$ROOT"/man/*; do
     split_examples "$page"
     { squeeze <want.out && echo 'standard error:' && squeeze <want.err; } >want
     check "the examples in ${page##*/} print what it shows" '
-        test -s commands && QUEUES=$PWD sh commands 2>got | squeeze
+        test -s commands && HOME=$PWD QUEUES=$PWD sh commands 2>got | squeeze
         echo "standard error:" && squeeze <got' <want
     cd .. && rm -rf page
 done

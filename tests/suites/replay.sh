@@ -114,6 +114,7 @@ a+27+3B+24+28+3Eran+29+60+3Eran+60.mq
 LAST.mq
 EOT
 check 'without -y the script only counts' 'sh r/reload.sh QM1 && ! test -e calls' <<'EOT'
+4 message(s) given: 4 written, 0 held back
 +2E.+2Fpay+2Feu+251.mq: 1 message(s) to put on ../pay/eu%1
 +2E.+2FQM2/FAR.mq: 1 message(s) left alone: they are bound for queue manager ../QM2
 a+27+3B+24+28+3Eran+29+60+3Eran+60.mq: 1 message(s) to put on a';$(>ran)`>ran`
@@ -153,7 +154,7 @@ check 'files that are all left alone are no success' -s 1 -e 'can load none' -e 
 
 stream_of 'put - A 1 1' | mqlog-extract -m QM1 -u one >/dev/null 2>&1
 fresh() {
-    rm -rf try calls && : >calls && cp -R "${1-one}" try
+    rm -rf try calls "$HOME/.mqlog" && : >calls && cp -R "${1-one}" try
 }
 
 # Two runs, of which only the first ends in $1. Prints their statuses and the calls of dmpmqmsg.
@@ -337,17 +338,17 @@ check 'a masked message has a reason of its own' -s 3 -e '1 message: masked' 'mq
 - masked
 EOT
 check 'empty input still gives a script, which loads nothing' -s 1 -e 'no message to reload' -e 'no file that this script can load' \
-    'mqlog-extract -u retry </dev/null; sh retry/reload.sh -y QM1'
+    'mqlog-extract -u retry </dev/null; sh retry/reload.sh -y QM1 >/dev/null'
 check 'with -F it does not leave the earlier script' -s 1 -e 'no file that this script can load' '
-    grep PUT put.tsv | mqlog-extract -F -u retry >/dev/null && ! mqlog-extract -F -u retry </dev/null && sh retry/reload.sh -y QM1'
+    grep PUT put.tsv | mqlog-extract -F -u retry >/dev/null && ! mqlog-extract -F -u retry </dev/null && sh retry/reload.sh -y QM1 >/dev/null'
 for number in 1 2; do
     dump_of "put - A 1 $number" | pipeline -m QM$number | rows_where '$4 == "PUT"'
 done >both.tsv
-check 'two queue managers in one file get a warning' -e 'this is for QM2, an earlier one for QM1' 'verdicts <both.tsv' <<'EOT'
-A.mq -
-A.mq -
-EOT
-check '-m keeps them apart' 'verdicts -m QM1 <both.tsv 2>said && ! grep several said' <<'EOT'
+check 'two queue managers never share a file' -e 'wrote 2' 'verdicts <both.tsv' <<'EOT'
 A.mq -
 QM2/A.mq -
+EOT
+check '-m says which is local' -e 'wrote 2' 'verdicts -m QM2 <both.tsv' <<'EOT'
+QM1/A.mq -
+A.mq -
 EOT
