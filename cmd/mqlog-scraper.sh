@@ -59,17 +59,29 @@ stage() {
 extract() {
     IFS= read -r first || return 2
     { printf '%s\n' "$first" && cat; } |
-        mqlog-extract ${header:+-H} ${columns:+-f "$columns"} "${flags}o" "$folder"
+        mqlog-extract ${header:+-H} ${columns:+-f "why,op,$columns"} "${flags}o" "$folder"
+}
+
+# A dump that was cut between two records has no damaged row, so only the TOTAL row shows the cut.
+# With -f, each row starts with the two columns that this needs, which are not passed on.
+# shellcheck disable=SC2317
+watch_for_cut() {
+    awk -F '\t' -v chosen="${columns:+yes}" '
+        chosen ? $1 == "cut" && $2 == "TOTAL" : $4 == "TOTAL" && $16 ~ /why=cut/ { status = 3 }
+        chosen { sub(/^[^\t]*\t[^\t]*\t/, "") }
+        { print }
+        END { exit status }'
 }
 
 # Descriptor 4 takes the rows, which are printed only for -H or -f.
-if [ -n "$header$columns" ]; then exec 4>&1; else exec 4>/dev/null; fi
+if [ -n "$header$columns" ]; then exec 4>&1; else exec 4>/dev/null && columns=pos; fi
 
 statuses=$({
     stage mqlog-records -m "$qmgr" -- "$input" |
         stage mqlog-decode ${order:+-b "$order"} |
         stage mqlog-txn |
-        stage extract >&4
+        stage extract |
+        stage watch_for_cut >&4
 } 3>&1)
 
 result=0

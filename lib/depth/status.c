@@ -1,5 +1,8 @@
 #include "depth/status.h"
 
+#include <inttypes.h>
+
+#include "depth/older.h"
 #include "stream/queue_set.h"
 
 /* What is kept for a stay that began in the dump. */
@@ -41,21 +44,27 @@ static struct queue_status *status_under(struct depth *depth, struct span key, s
 
     if (!queue) {
         queue = map_add(&depth->queues, key, sizeof *queue);
-        queue->name = span_equal(key, name) ? map_key(queue) : name;
+        queue->name = span_equal(key, name) ? map_key(queue) : map_intern(&depth->names, name);
         queue->changed = NO_MOMENT;
     }
     return queue;
 }
 
 /* A queue that is deleted and defined again goes on in the same row. NULL if it is not chosen. */
-static struct queue_status *status_of(struct depth *depth, struct queue *queue)
+static struct queue_status *find_status(struct depth *depth, const struct queue *queue)
 {
     const struct span name = queue_label(queue);
 
     depth->saw_unnamed_queue |= queue_is_unnamed(name);
-    if (!queue->view && queue_set_has(&depth->chosen, name))
-        queue->view = status_under(
-            depth, queue->name && queue->name->is_shared ? queue->unnamed : name, name);
+    if (!queue_set_has(&depth->chosen, name))
+        return NULL;
+    return status_under(depth, queue->name && queue->name->is_shared ? queue->unnamed : name, name);
+}
+
+static struct queue_status *status_of(struct depth *depth, struct queue *queue)
+{
+    if (!queue->view)
+        queue->view = find_status(depth, queue);
     return queue->view;
 }
 
@@ -70,9 +79,27 @@ void depth_set_start(struct depth *depth, struct span queue_column, int64_t mess
     if (queue_set_has(&depth->chosen, queue_column)) {
         struct queue_status *queue = status_under(depth, queue_column, queue_column);
 
-        queue->has_start = true;
+        queue->has_start = queue->has_exact_start = true;
         queue->curdepth = queue->older = queue->peak = messages;
     }
+}
+
+static void start_with_older(void *depth, const struct queue *found, int64_t messages)
+{
+    struct queue_status *queue = find_status(depth, found);
+
+    if (!queue || queue->older >= messages)
+        return;
+    if (queue->has_start)
+        warning(NULL, "%.*s started with at least %" PRId64 " messages, which is more than -d says",
+                SPAN_ARG(queue->name), messages);
+    else
+        warning(NULL,
+                "%.*s started with at least %" PRId64 " message%s, and is counted from there: if "
+                "you know the starting depth, give it with -d QUEUE=N",
+                SPAN_ARG(queue->name), messages, plural((uint64_t)messages));
+    queue->has_exact_start = false;
+    queue->curdepth = queue->older = queue->peak = messages;
 }
 
 static bool is_idle(const struct queue_status *queue)
@@ -252,9 +279,8 @@ static void add_get(struct depth *depth, struct queue_status *queue, const struc
         queue->curdepth--;
     } else if (!queue->why) {
         warning(&step->facts->place,
-                "%.*s had %smessages before the dump, so its depth is too low: give the starting "
-                "depth with -d QUEUE=N",
-                SPAN_ARG(queue->name), queue->has_start ? "more " : "");
+                "this get from %.*s has no put in the input, so the depth before it may be too low",
+                SPAN_ARG(queue->name));
     }
 }
 
@@ -396,7 +422,11 @@ bool depth_replay(struct depth *depth)
 
     streams_finish(&depth->streams);
     depth->models = memory_zeroed(depth->streams.logs.count, sizeof *depth->models);
-    if (!streams_are_one_log(&depth->streams) || !settle_window(depth))
+    if (!streams_are_one_log(&depth->streams))
+        return false;
+    for (size_t i = 0; i < depth->streams.logs.count; i++)
+        older_count(&depth->streams, depth->streams.logs.items[i], start_with_older, depth);
+    if (!settle_window(depth))
         return false;
     for (size_t i = 0; i < depth->streams.logs.count; i++) {
         depth->model = &depth->models[i];
@@ -440,6 +470,7 @@ void depth_free(struct depth *depth)
         free(queue->heap.items);
     }
     map_free(&depth->chosen);
+    map_free(&depth->names);
     map_free(&depth->queues);
     free(depth->touched.items);
     for (size_t i = 0; depth->models && i < depth->streams.logs.count; i++)

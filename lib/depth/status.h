@@ -16,6 +16,7 @@ struct queue_status {
     uint64_t puts, gets, rollbacks;
     int64_t peak, greatest_age, hidden; /* the last is the time with depth 0 while a message aged */
     bool has_start;                     /* the user gave its depth at the start */
+    bool has_exact_start;               /* and the log does not show that there were more */
     void *chart;                        /* for the caller */
 
     int64_t older, older_held;     /* messages from before the dump: free, and held by a get */
@@ -49,7 +50,8 @@ struct depth {
     uint64_t row_pos, pos; /* of the last row; `pos` is 0 unless that is an LSN */
     moment now;            /* the latest time so far; for an estimate, the earliest it can be */
 
-    struct map queues; /* in the order met */
+    struct map queues; /* those with messages at the start, then the others in the order met */
+    struct map names;  /* holds those that several queues share */
     struct streams streams;
     struct model *models, *model; /* one for each log, and the one at work */
     ARRAY(struct queue_status *) touched;

@@ -158,6 +158,11 @@ static void draw_panel(const struct canvas *canvas, const struct queue_status *q
     if (queue->first_why)
         buf_add_string(canvas->out, " (drawn only for as long as it is known)");
     buf_add_string(canvas->out, "</text>\n");
+    if (!queue->has_exact_start)
+        buf_printf(canvas->out,
+                   "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">depths are at least these: older "
+                   "messages may wait unseen</text>\n",
+                   LEFT + PLOT_WIDTH, top + 22);
     draw_time_axis(canvas, first_strip,
                    first_strip + MEASURES * (STRIP_HEIGHT + STRIP_GAP) - STRIP_GAP);
     for (enum measure m = 0; m < MEASURES; m++)

@@ -35,10 +35,31 @@ Q 0 0 0
 EOT
 
 stream_of 'put - Q 1 1; wait 3; get - Q 8; get - Q 9' >older.tsv
-check 'a get of an older message asks for the starting depth' -e '-d QUEUE=N' 'mqlog-depth -f curdepth older.tsv' <<'EOT'
+check 'older messages that leave were there from the start' -e 'Q started with at least 2' -e '-d QUEUE=N' \
+    'mqlog-depth -f curdepth older.tsv && mqlog-depth -s -f peak,final older.tsv' <<'EOT'
+3
+2
 1
+3 1
+EOT
+check 'they count in a window that closes before they leave, and against a -d that is too low' -e 'more than -d says' \
+    'mqlog-depth -s -W 09:00:00,09:00:01 -d Q=1 -f peak,final older.tsv' <<'EOT'
+3 3
+EOT
+check 'one that is rolled back and got again, or moved by compaction, counts once' -e 'at least 2' '
+    stream_of "start 1; get 1 Q 8; rollback 1; get - Q 8; put - Q 1 1 arrival=07:00:00 puttime=07:00:00; get - Q 1" |
+        mqlog-depth -s -f peak,final' <<'EOT'
+2 0
+EOT
+check 'a get whose put may be in a hole shows no older message' -e 'gap of' \
+    'stream_of "put - Q 1 1; skip 5000; get - Q 8" | mqlog-depth -f curdepth' <<'EOT'
 1
+-
+EOT
+check 'a chart says that its depths are at least these, unless -d gives the start' -e 'at least 2' \
+    'mqlog-depth -p older.tsv | grep -c "at least these"; mqlog-depth -p -d Q=2 older.tsv | grep "at least" | count' <<'EOT'
 1
+0
 EOT
 check '-d gives it, and the age is not known until they are gone' 'mqlog-depth -d Q=2 -f curdepth,msgage older.tsv' <<'EOT'
 3 -

@@ -108,3 +108,15 @@ check 'an unknown type says whether it could have a slot' -e 'unknown record typ
     done | paste -s -' <<'EOT'
 no no yes yes yes yes yes -
 EOT
+
+check 'mqlog-scraper gives status 3 for a dump that is cut between two records' -e 'cut short' '
+    mqlog-scraper -Fn -o found -i open.txt; echo $?
+    mqlog-scraper -FHn -o found -i open.txt >rows; echo $?
+    mqlog-scraper -FHn -f op -o found -i open.txt >rows; echo $? && paste -s rows
+    mqlog-scraper -Fn -o found -i good.txt; echo $?' <<'EOT'
+3
+3
+3
+op HEADER PUT GET TOTAL
+0
+EOT

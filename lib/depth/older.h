@@ -1,0 +1,13 @@
+/* Counts the messages that a log shows to have been on each queue before its first record. */
+#ifndef MQLOG_DEPTH_OLDER_H
+#define MQLOG_DEPTH_OLDER_H
+
+#include "model/model.h"
+
+/* `queue` is good only during the call. */
+typedef void older_found(void *context, const struct queue *queue, int64_t messages);
+
+/* Reads the whole log, and then calls `found` for each queue that had any. */
+void older_count(struct streams *streams, const struct log *log, older_found *found, void *context);
+
+#endif
