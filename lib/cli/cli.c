@@ -259,7 +259,8 @@ static void print_rows_as_json(struct table *table)
 {
     table->whole_rows = json_open(&cli.json, table->sink);
     for (size_t i = 0; i < table->fields.count; i++)
-        table->fields.items[i].is_number |= json_key_is_number(&cli.json, table->fields.items[i].name);
+        table->fields.items[i].is_number |=
+            json_key_is_number(&cli.json, table->fields.items[i].name);
 }
 
 struct table *cli_table(const char *columns)

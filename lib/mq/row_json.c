@@ -2,8 +2,8 @@
 
 #include "base/unicode.h"
 #include "mq/content.h"
-#include "stream/json_text.h"
 #include "stream/escape.h"
+#include "stream/json_text.h"
 #include "stream/line.h"
 
 /* Parsers limit how deep objects nest, and properties can nest without limit. */
@@ -165,8 +165,7 @@ static void put_content(struct json *json, const struct row *row)
     }
     const bool body_is_text = body.len == 0 || (text.len == 0 && is_plain_text(body));
 
-    if (!body_is_text && text.len == 0 && is_message &&
-        payload_as_text(&json->message, &payload))
+    if (!body_is_text && text.len == 0 && is_message && payload_as_text(&json->message, &payload))
         text = payload;
     put_column(json, COL_TEXT, JSON_STRING, text);
     put_column(json, COL_BODY, body_is_text ? JSON_STRING : JSON_BASE64, body);

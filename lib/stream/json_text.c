@@ -53,7 +53,8 @@ static void put_number(struct sink *out, struct span text)
     uint64_t whole;
 
     if (!span_take_u64(&rest, &whole) || whole > LARGEST_EXACT ||
-        (rest.len && (rest.len == 1 || rest.ptr[0] != '.' || !span_all(span_from(rest, 1), is_digit)))) {
+        (rest.len &&
+         (rest.len == 1 || rest.ptr[0] != '.' || !span_all(span_from(rest, 1), is_digit)))) {
         json_put_string(out, text);
         return;
     }

@@ -7,8 +7,8 @@
 #include "stream/line.h"
 
 /*
- * JSON has these columns as numbers, and so too any cell of table_cell_number or table_cell_seconds.
- * The look of a value never decides, since an id or a name may be all digits.
+ * JSON has these columns as numbers, and so too any cell of table_cell_number or
+ * table_cell_seconds. The look of a value never decides, since an id or a name may be all digits.
  */
 #define NUMBER_COLUMNS                                                                             \
     "pos length slot backouts curdepth uncom msgage puts gets rollbacks peak final max_age count " \
@@ -43,7 +43,9 @@ bool table_open(struct table *table, struct sink *sink, const char *columns,
                     columns);
             return false;
         }
-        *ARRAY_PUSH(table->fields) = (struct table_field){name, column, column != NOT_FOUND, column != NOT_FOUND && column_named(NUMBER_COLUMNS, name) != NOT_FOUND};
+        *ARRAY_PUSH(table->fields) = (struct table_field){
+            name, column, column != NOT_FOUND,
+            column != NOT_FOUND && column_named(NUMBER_COLUMNS, name) != NOT_FOUND};
     } while (names.len);
     for (size_t i = 0; style.header && !style.json && i < table->fields.count; i++) {
         escape_add(&sink->pending, table->fields.items[i].name);
@@ -124,7 +126,8 @@ static void take_row(void *table, struct row *row)
 
 struct row_consumer table_consumer(struct table *table)
 {
-    return (struct row_consumer){take_row, table, table->has_all_columns && !table->is_json ? table->sink : NULL};
+    return (struct row_consumer){take_row, table,
+                                 table->has_all_columns && !table->is_json ? table->sink : NULL};
 }
 
 struct buf *table_cell(struct table *table)
