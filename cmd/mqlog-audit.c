@@ -6,7 +6,7 @@
 
 static const struct program program = {
     "mqlog-audit", "gk:nvx",
-    "mqlog-audit [-gx] [-k SPEC] DIR [FILE ...]\n"
+    "mqlog-audit [-gx] [-k SPEC]... DIR [FILE ...]\n"
     "       mqlog-audit -n | -v DIR\n"
     "Adds the new records of a dump or a stream to the audit trail in DIR.\n"
     "  -g       accept a gap in the log for good\n"
@@ -19,6 +19,7 @@ static const struct program program = {
 
 static struct audit_trail trail;
 static struct night night;
+static struct buf key_specs; /* those given, as the trail saves them */
 
 static void print_next_lsn(void)
 {
@@ -47,18 +48,28 @@ static void verify(void)
 }
 
 /* -k and -x hold for later runs too, so that one made by hand keeps what the others do. */
-static void recall_options(const char *key_spec)
+static void recall_options(void)
 {
-    static struct buf recalled;
+    struct buf saved = {0}, spec = {0};
 
     night.omits_bodies |= trail.omits_bodies;
-    if (!key_spec && trail.key_spec.len) {
-        unescape_into(&recalled, buf_span(&trail.key_spec));
-        key_spec = buf_string(&recalled);
+    if (key_specs.len)
+        return;
+    for (struct span rest = unescape_into(&saved, buf_span(&trail.key_spec)); rest.len;) {
+        buf_set(&spec, span_take_until(&rest, '\0'));
+        if (!key_spec_parse(ARRAY_PUSH(night.keys.specs), buf_string(&spec), true))
+            cli_give_up();
     }
-    if (key_spec && !key_finder_open(&night.keys, key_spec))
+    buf_free(&saved);
+    buf_free(&spec);
+}
+
+static void add_key_spec(const char *spec)
+{
+    if (!key_finder_open(&night.keys, spec))
         cli_give_up();
-    buf_free(&recalled);
+    buf_separate(&key_specs, "%00");
+    escape_add(&key_specs, span_of(spec));
 }
 
 static void add_row(void *context, struct row *row)
@@ -67,13 +78,13 @@ static void add_row(void *context, struct row *row)
 }
 
 /* The lock is taken only once the input has ended, so a slow dump holds up no one. */
-static void add_input(const char *key_spec)
+static void add_input(void)
 {
     static struct row_reader reader = {.defers_damage = true};
 
     cli_output();
     trail_read(&trail, NULL);
-    recall_options(key_spec);
+    recall_options();
     cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &night});
     if (!night_is_whole(&night, &trail) || status_now() == STATUS_FAILED)
         cli_give_up();
@@ -85,8 +96,8 @@ static void add_input(const char *key_spec)
     if (!night.added && night.omits_bodies && !trail.omits_bodies)
         warning(NULL, "nothing was new, so -x is not remembered: give it to the next run too");
     trail.omits_bodies |= night.omits_bodies;
-    if (key_spec)
-        escape_add(buf_clear(&trail.key_spec), span_of(key_spec));
+    if (key_specs.len)
+        buf_set(&trail.key_spec, buf_span(&key_specs));
     if (night.added)
         night_write(&night, &trail);
     night_free(&night);
@@ -94,7 +105,7 @@ static void add_input(const char *key_spec)
 
 int main(int argc, char **argv)
 {
-    const char *argument, *key_spec = NULL;
+    const char *argument;
     int mode = 0;
 
     cli_start(&program, argc, argv);
@@ -106,12 +117,12 @@ int main(int argc, char **argv)
         else if (option == 'x')
             night.omits_bodies = true;
         else
-            key_spec = argument;
+            add_key_spec(argument);
     }
     trail.folder = cli_take_operand();
     if (!trail.folder || trail.folder[0] == '\0' || strcmp(trail.folder, "-") == 0)
         cli_usage_error("name the trail's folder");
-    if (mode && (cli_take_operand() || key_spec || night.accepts_gaps || night.omits_bodies))
+    if (mode && (cli_take_operand() || key_specs.len || night.accepts_gaps || night.omits_bodies))
         cli_usage_error("-%c takes only the trail's folder", mode);
 
     if (mode == 'n')
@@ -119,7 +130,8 @@ int main(int argc, char **argv)
     else if (mode == 'v')
         verify();
     else
-        add_input(key_spec);
+        add_input();
     trail_free(&trail);
+    buf_free(&key_specs);
     return cli_finish();
 }

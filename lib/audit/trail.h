@@ -25,7 +25,7 @@ struct audit_trail {
     uint64_t runs;                 /* 0 if there is no trail yet */
     struct buf name;               /* of the last run */
     struct buf sums_sum, open_sum; /* the SHA-256 of its NAME.sum, and of open.stays */
-    struct buf qmgr, key_spec;     /* escaped */
+    struct buf qmgr, key_spec;     /* escaped; a NUL stands between the values of -k */
     bool omits_bodies;
     uint64_t first_pos;
     uint64_t next;   /* where the next dump should start */

@@ -1,3 +1,4 @@
+#include "base/json_reader.h"
 #include "input/kind.h"
 #include "recovery/distributed.h"
 #include "recovery/keywords.h"
@@ -160,7 +161,7 @@ static void begin_message(struct errorlog *log, struct span id, const struct pla
 {
     log->entry.amq = (unsigned)span_u64_or(span_part(id, 3, 4), 0);
     log->entry.place = *place;
-    log->severity = is_upper(id.ptr[7]) ? id.ptr[7] : '\0';
+    log->severity = (char)(is_upper(id.ptr[7]) ? id.ptr[7] : '\0');
     log->has_messages = true;
     buf_clear(&log->text);
 }
@@ -196,37 +197,50 @@ static bool ends_message(const struct errorlog *log, struct span line)
            span_has(line, "LOG(") || span_has(line, "Process(");
 }
 
-/* The value of a member that is a string. Those that are read have no escapes that matter. */
-static struct span json_string(struct span object, const char *quoted_name)
-{
-    struct span rest = span_from(object, span_find(object, span_of(quoted_name)));
+enum json_member { JSON_ID, JSON_SERVER, JSON_INSERT, JSON_TIME, JSON_TEXT, JSON_MEMBERS };
 
-    span_take_until(&rest, ':');
-    span_take_until(&rest, '"');
-    return span_take_until(&rest, '"');
+/* Takes the first string of each name, at any depth. False if the JSON is flawed. */
+static bool read_members(struct span object, struct buf values[JSON_MEMBERS])
+{
+    static const struct span names[JSON_MEMBERS] = {
+        SPAN_INIT("\0ibm_messageId"), SPAN_INIT("\0ibm_serverName"),
+        SPAN_INIT("\0ibm_commentInsert1"), SPAN_INIT("\0ibm_datetime"), SPAN_INIT("\0message")};
+    struct json_reader json = {0};
+
+    json_start(&json, object);
+    for (enum json_kind kind; (kind = json_next(&json)) != JSON_END;)
+        for (size_t i = 0; i < JSON_MEMBERS; i++)
+            if (kind == JSON_STRING && !values[i].len && span_ends(buf_span(&json.path), names[i]))
+                buf_set(&values[i], buf_span(&json.value));
+    json_reader_free(&json);
+    return !json.is_flawed;
 }
 
 /* False if the line has no id where MQ's JSON has it. */
 static bool read_json(struct errorlog *log, struct span object, const struct place *place)
 {
-    const struct span id = json_string(object, "\"ibm_messageId\"");
+    struct buf values[JSON_MEMBERS] = {{0}};
+    const bool is_whole =
+        read_members(object, values) && span_ends(object, SPAN("}")) && span_has(object, "{");
+    const struct span id = buf_span(&values[JSON_ID]);
+    const bool has_id = id.len >= 8 && span_starts(id, SPAN("AMQ"));
 
-    if (!span_ends(object, SPAN("}")) || !span_has(object, "{")) {
+    log->has_messages |= is_whole;
+    if (!is_whole) {
         add_damage(log, place,
                    "this JSON entry is not whole: give one entry a line, as MQ writes them");
-        return true;
+    } else if (has_id) {
+        begin_message(log, id, place);
+        name_qmgr(log, buf_span(&values[JSON_SERVER]));
+        if (!log->entry.qmgr.len && names_oldest_extent(log->entry.amq))
+            name_qmgr(log, buf_span(&values[JSON_INSERT]));
+        log->entry.number = extent_find(object);
+        log->entry.when = moment_parse(buf_span(&values[JSON_TIME]));
+        buf_add(&log->text, buf_span(&values[JSON_TEXT]));
     }
-    log->has_messages = true;
-    if (id.len < 8 || !span_starts(id, SPAN("AMQ")))
-        return false;
-    begin_message(log, id, place);
-    name_qmgr(log, json_string(object, "\"ibm_serverName\""));
-    if (!log->entry.qmgr.len && names_oldest_extent(log->entry.amq))
-        name_qmgr(log, json_string(object, "\"ibm_commentInsert1\""));
-    log->entry.number = extent_find(object);
-    log->entry.when = moment_parse(json_string(object, "\"ibm_datetime\""));
-    buf_add(&log->text, json_string(object, "\"message\""));
-    return true;
+    for (size_t i = 0; i < JSON_MEMBERS; i++)
+        buf_free(&values[i]);
+    return !is_whole || has_id;
 }
 
 struct span amq_message_in(struct span line)
@@ -245,7 +259,7 @@ static bool has_error_id(struct span line)
         struct span rest = line;
 
         if (span_take_u64(&rest, &amq) && line.len - rest.len == 4 &&
-            is_error(amq, rest.len ? to_upper(rest.ptr[0]) : '\0'))
+            is_error(amq, (char)(rest.len ? to_upper(rest.ptr[0]) : '\0')))
             return true;
     }
     return false;

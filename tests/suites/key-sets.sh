@@ -87,3 +87,19 @@ check 'a backslash outside brackets still quotes a sign' \
     'echo "[A.1]" | messages | mqlog-where -k "re:\\[([A-Z]\\.[0-9])\\]" -f key' <<'EOT'
 A.1
 EOT
+
+# The second night repeats the first, and adds a message.
+echo '{"ref":["A","B"]} <Id>C</Id> :20:Order-1%0D%0A' >payloads
+messages <payloads >1.tsv
+echo '{"ref":"D"} <Id>D</Id><Id>E</Id> :20:Order-2%0D%0A' | cat payloads - | messages >2.tsv
+check 'a trail gets the keys of every -k, and remembers them all' '
+    mqlog-audit -k json:ref -k xml:Id trail 1.tsv && mqlog-audit trail 2.tsv && cut -f 16 trail/open.stays' <<'EOT'
+A,B,C
+D,E
+EOT
+check 'a trail of 1.1.0 that saved a backslash goes on, in the form that works' -e 'this run uses re::20:([^[:cntrl:]]*)' '
+    mkdir old && cp "$FIXTURES"/trail-backslash/* old && printf ":20:Order-%s%%0D%%0A\n" 1 2 | messages | mqlog-audit old &&
+    cut -f 16 old/open.stays' <<'EOT'
+O
+Order-2
+EOT

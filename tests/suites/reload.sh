@@ -4,6 +4,7 @@
 . "$ROOT/tests/lib.sh"
 QUEUES=$PWD
 export QUEUES
+# shellcheck disable=SC2034
 journal=$HOME/.mqlog/journal
 
 # unload QMGR QUEUE NUMBER...: the rows of an unload file with those messages. QMGR may be empty.
