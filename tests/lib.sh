@@ -31,7 +31,6 @@ check() {
             grep -F -q -e "$check_text" "$RESULTS.err" || echo "standard error lacks: $check_text"
         done <"$RESULTS.texts"
         [ -s "$RESULTS.texts" ] || [ ! -s "$RESULTS.err" ] || echo "standard error is not empty"
-        grep -E 'Sanitizer|runtime error' "$RESULTS.err"
     } >"$RESULTS.why"
     if [ -s "$RESULTS.why" ]; then
         echo "FAIL $SUITE: $check_name" | tee -a "$RESULTS"

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Runs the test suites, and ends with "N passed, N failed".
+# Runs the test suites, two at a time, and ends with "N passed, N failed". A suite also fails if
+# any of its programs crashes: see tests/watch.sh.
 #
 # usage: tests/run.sh BUILD [SUITE ...]
 #
@@ -16,48 +17,60 @@ shift
 work=$BUILD/scratch.$$
 trap 'rm -rf "$work"' EXIT
 trap 'exit 2' HUP INT TERM
-mkdir -p "$work/bin" "$work/tmp" || exit 2
-
-# Puts the programs of one folder on the suites' PATH, under a prefix.
-offer() {
-    for program in "$1"/*; do
-        name=$work/bin/$2${program##*/}
-        if [ ! -f "$program" ]; then
-            continue
-        elif [ -z "${EMULATOR:-}" ] || [ "${program##*/}" = mqlog-scraper ]; then
-            cp "$program" "$name"
-        else
-            printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$EMULATOR" "$program" >"$name"
-            chmod +x "$name"
-        fi
-    done
-}
-offer "$BUILD/bin" ''
-offer "$BUILD/tests" ''
-offer "$BUILD/faulty" faulty-
-
-PATH=$work/bin:$ROOT/tests/standins:$PATH
-FIXTURES=$ROOT/fixtures
-RESULTS=$work/results
-TMPDIR=$work/tmp
-LC_ALL=C
-unset MQLOG_LAYOUT
-export ROOT BUILD BUILD_AS_GIVEN PATH FIXTURES RESULTS TMPDIR LC_ALL
-: >"$RESULTS"
-
-for suite; do
-    suite=$(cd "$(dirname "$suite")" && pwd)/${suite##*/}
-    SUITE=$(basename "$suite" .sh)
-    HOME=$work/home/$SUITE # reload.sh keeps its journal there
-    export SUITE HOME
-    mkdir -p "$work/$SUITE" "$HOME"
-    if ! (cd "$work/$SUITE" && ${TEST_SHELL:-sh} "$suite" </dev/null); then
-        echo "FAIL $SUITE: the suite stopped early" | tee -a "$RESULTS"
-    fi
-    rm -rf "${work:?}/$SUITE"
-    echo "$SUITE: $(grep -c "^ok $SUITE:" "$RESULTS") ok"
+mkdir -p "$work/suites" || exit 2
+# The copies stay as they are if the programs are rebuilt during the run.
+for folder in bin tests faulty; do
+    cp -R "$BUILD/$folder" "$work" || exit 2
 done
 
+FIXTURES=$ROOT/fixtures
+LC_ALL=C
+unset MQLOG_LAYOUT
+export ROOT BUILD BUILD_AS_GIVEN FIXTURES LC_ALL
+
+run_suite() {
+    HOME=$work/suites/$SUITE/home # reload.sh keeps its journal there
+    TMPDIR=$work/suites/$SUITE/tmp
+    RESULTS=$work/suites/$SUITE/results
+    export SUITE HOME TMPDIR RESULTS
+    mkdir "$HOME" "$TMPDIR" "$CRASHES" "$lane/$SUITE" && : >"$RESULTS" || exit 2
+    if ! (cd "$lane/$SUITE" && ${TEST_SHELL:-sh} "$1" </dev/null); then
+        echo "FAIL $SUITE: the suite stopped early" | tee -a "$RESULTS"
+    fi
+    if [ -n "$(ls "$CRASHES")" ]; then
+        echo "FAIL $SUITE: a program crashed" | tee -a "$RESULTS"
+        cat "$CRASHES"/* | sed -e 's/^/    /' -e 60q
+    fi
+    rm -rf "${lane:?}/$SUITE" "$CRASHES"
+    echo "$SUITE: $(grep -c "^ok $SUITE:" "$RESULTS") ok"
+}
+
+# run_lane NAME SUITE...: runs each suite that the other lane has not claimed, by making its folder.
+run_lane() {
+    lane=$work/$1
+    shift
+    export CRASHES="$lane/.crashes"
+    sh "$ROOT/tests/watch.sh" "$work/bin" "$lane/.bin" &&
+        sh "$ROOT/tests/watch.sh" "$work/tests" "$lane/.bin" &&
+        sh "$ROOT/tests/watch.sh" "$work/faulty" "$lane/.bin" faulty- || exit 2
+    PATH=$lane/.bin:$ROOT/tests/standins:$PATH
+    for suite; do
+        SUITE=$(basename "$suite" .sh)
+        mkdir "$work/suites/$SUITE" 2>/dev/null || continue
+        run_suite "$(cd "$(dirname "$suite")" && pwd)/$SUITE.sh" >"$lane/.output" 2>&1
+        cat "$lane/.output"
+    done
+    : >"$lane/.finished"
+}
+
+# Nothing goes through this pipe. It starts both lanes at once, where & would make them ignore SIGINT.
+{ run_lane one "$@" >&3 3>&- | run_lane two "$@" 3>&-; } 3>&1
+
+RESULTS=$work/results
+cat "$work"/suites/*/results >"$RESULTS"
+for lane in one two; do
+    [ -f "$work/$lane/.finished" ] || echo "FAIL lane $lane stopped early" | tee -a "$RESULTS"
+done
 grep '^skip' "$RESULTS"
 awk '{ count[$1]++ }
     END {

@@ -76,6 +76,6 @@ check 'a TMPDIR that is full' -s 2 -e 'cannot write a temporary file' -e 'set TM
 for signal in INT TERM; do
     for mode in o u; do
         check "SIG$signal during extract -$mode leaves only whole files" \
-            'rm -rf out && interrupt $signal ops.tsv mqlog-extract -$mode out && ls -A out | short_ids | sed "/^t0*[0-9]*_0[12].msg/d"'
+            'rm -rf out && UNWATCHED=1 interrupt $signal ops.tsv mqlog-extract -$mode out && ls -A out | short_ids | sed "/^t0*[0-9]*_0[12].msg/d"'
     done
 done

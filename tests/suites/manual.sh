@@ -20,7 +20,7 @@ share/man/man5/mqlog-layout.5
 share/man/man5/mqlog.5
 share/man/man7/mqlog.7
 EOT
-[ -n "${EMULATOR:-}" ] || PATH=$PWD/stage/opt/mq/bin:$PATH
+sh "$ROOT/tests/watch.sh" "$PWD/stage/opt/mq/bin" installed && PATH=$PWD/installed:$PATH || exit
 
 mkdir quiet
 for command in crtmqm endmqm strmqm; do
