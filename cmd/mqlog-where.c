@@ -5,15 +5,16 @@
 #include "where/report.h"
 
 static const struct program program = {
-    "mqlog-where", "1D:eF:G:g:I:i:K:k:P:rTtUX:",
+    "mqlog-where", "1A:D:eF:G:g:I:i:K:k:N:P:rTtUX:",
     "mqlog-where [-1 | -t] [-e | -r] [-TU] [-i ID] [-I LIST] [-g TEXT] [-k SPEC]\n"
-    "                   [-K LIST] [-X LIST] [-D key|body] [-q QUEUE] [-F FATE]\n"
+    "                   [-K LIST] [-X LIST [-N COUNT]] [-A REASONS] [-D key|body]\n"
+    "                   [-q QUEUE] [-F FATE]\n"
     "                   [-P FROM,TO] [-G FROM,TO] [-W FROM,TO] [-z ZONE] [FILE ...]\n"
     "Lists each stay of a message on a queue, from dumps, message files or streams.\n"
     "  -i ID       select by MsgId, CorrelId or GroupId\n"
     "  -I LIST     select by a list of ids; a LIST is FILE or FILE:COLUMN\n"
     "  -g TEXT     select by content\n"
-    "  -k SPEC     where a message's key is: json:NAME, xml:NAME, prop:FOLDER.NAME,\n"
+    "  -k SPEC     where a message's keys are: json:NAME, xml:NAME, prop:FOLDER.NAME,\n"
     "              at:OFFSET,LENGTH or re:ERE\n"
     "  -K LIST     select by a list of keys\n"
     "  -1          do not follow the story to related messages\n"
@@ -23,10 +24,12 @@ static const struct program program = {
     "  -G FROM,TO  only those got in this window\n"
     "  -D key|body only puts that repeat another's key or payload on their queue\n"
     "  -X LIST     exclude by a list of keys\n"
-    "  -T          only stays where the trail ends\n"
+    "  -N COUNT    go on although just so many entries of -X match no message\n"
+    "  -T          only stays that may be replayed: gone, and nothing came of them\n"
+    "  -A REASONS  accept these reasons against a replay, such as answered\n"
     "  -U          print instead those that -X or -T leaves in doubt\n"
     "  -e          explain in sentences\n"
-    "  -r          print the story's stream rows\n"
+    "  -r          print the story's stream rows, each put with its verdict\n"
     "example: mqlog-where -e -g CUST-4711 dump.txt",
     TAKES_REPORT};
 
@@ -49,12 +52,20 @@ static bool add_to_query(struct query *query, int option, const char *argument)
     case 'I':
         return query_add_ids(query, argument);
     case 'k':
-        allow_once(option, keys_are_asked(&query->keys));
         return key_finder_open(&query->keys.finder, argument);
     case 'K':
         return key_lists_add(&query->keys.wanted, argument);
     case 'X':
         return key_lists_add(&query->keys.excluded, argument);
+    case 'N':
+        allow_once(option, query->keys.has_unmatched_read);
+        query->keys.has_unmatched_read = true;
+        query->keys.unmatched_read = span_u64_or(value, UINT64_MAX);
+        if (query->keys.unmatched_read == UINT64_MAX)
+            cli_usage_error("-N takes the number of entries of -X that match no message");
+        return true;
+    case 'A':
+        return holds_accept(&query->accepted, value);
     case 'D':
         allow_once(option, query->repeats_by != REPEATS_NOT_ASKED);
         if (!span_is(value, "key") && !span_is(value, "body"))
@@ -97,11 +108,15 @@ static int read_options(struct query *query)
         cli_usage_error("-K, -X and -D key need -k, to say where a message's key is");
     if (query->wants_doubtful && !query_accounts(query))
         cli_usage_error("-U needs -X or -T");
+    if (keys->has_unmatched_read && keys->excluded.all.count == 0)
+        cli_usage_error("-N needs -X");
+    if (query->accepted && mode != 'r' && !query_accounts(query))
+        cli_usage_error("-A needs -r, -T or -X");
     query->follows_nothing = following == '1';
     query->follows_transactions = following == 't';
     query->keeps_details = mode == 'e';
     query->keeps_rows = mode == 'r';
-    query->keeps_trails = mode == 'e' || query->wants_trail_ends;
+    query->keeps_trails = mode != 0 || query->wants_trail_ends || query->wants_doubtful;
     return mode;
 }
 

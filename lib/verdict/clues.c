@@ -10,9 +10,6 @@
 #define BOUND_FOR_KEY SPAN("boundfor")
 #define POSITION_KEY SPAN("position")
 
-/* The digests of bytes are all odd. */
-enum { EMPTY_PAYLOAD = 2 };
-
 static void copy_word(struct buf *note, const struct row *row, struct span key)
 {
     const struct span value = attrs_find(row->col[COL_ATTRS], key);

@@ -37,6 +37,9 @@ void clues_note(struct clues *clues, struct buf *note, const struct row *row);
 void clues_index(struct clues *clues, struct ledger *ledger);
 void clues_free(struct clues *clues);
 
+/* The digests of bytes are all odd. */
+enum { EMPTY_PAYLOAD = 2 };
+
 /* Adds the digest of a message's payload to its note, if the ledger will not have it anyway. */
 void payload_note(struct buf *note, const struct row *row, struct unpacked_row *scratch);
 

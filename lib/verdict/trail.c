@@ -58,8 +58,10 @@ static bool has_neighbour(const struct trail_search *search, struct holders hold
     for (size_t i = 0; i < near.count; i++) {
         const struct stay_clues *other = &search->clues->stays[near.items[i].index];
 
-        if ((other->queue == own->queue || other->queue == own->destination) && own->payload &&
-            other->payload && other->payload != own->payload && !are_of_one_group(own, other))
+        if ((other->queue == own->queue ||
+             (own->is_dead_letter && other->queue == own->destination)) &&
+            own->payload && other->payload && other->payload != own->payload &&
+            !are_of_one_group(own, other))
             return true;
     }
     return false;
@@ -387,4 +389,22 @@ struct trail trail_find(struct clues *clues, struct kin *kin, bool has_keys, siz
     else
         search.found.holds |= doubt_of_end(clues, stay);
     return search.found;
+}
+
+/* An earlier verdict can say that a message moved on, where these rows no longer show how. */
+enum hold trail_doubt(const struct trail *trail)
+{
+    if (trail->onward != ONWARD_NONE)
+        return HOLD_NONE;
+    return holds_first((trail->holds & (HOLDS_OF_TRAIL | HOLD_BIT(HOLD_NEXT_LOG))) |
+                       hold_if(trail->holds & HOLDS_MOVED_ON, HOLD_UNSEEN));
+}
+
+/* The fate SENT says already that an arrival is not known. */
+struct span trail_word(const struct trail *trail)
+{
+    static const char *const words[ONWARD_COUNT] = {"", "msgid", "xqh", "reply", "txn", "key"};
+    const enum hold doubt = trail_doubt(trail);
+
+    return span_of(doubt && doubt != HOLD_NEXT_LOG ? "unknown" : words[trail->onward]);
 }

@@ -36,4 +36,10 @@ struct trail {
 struct trail trail_find(struct clues *clues, struct kin *kin, bool has_keys, size_t index,
                         const struct ledger_entry *stay);
 
+/* Why it is not known what came of the message; HOLD_NONE if it is. */
+enum hold trail_doubt(const struct trail *trail);
+
+/* As the column `next` has it. */
+struct span trail_word(const struct trail *trail);
+
 #endif

@@ -317,13 +317,14 @@ static void explain_onward(struct explainer *explainer, const struct trail *trai
         [ONWARD_REPLY] = "It was answered: message",
         [ONWARD_TXN] =
             "It may have moved on under a new MsgId: the unit of work that got it also put message",
+        [ONWARD_KEY] = "It moved on: its key was put again, in message",
     };
     struct ledger_entry next;
     char msgid[2 * ID_SIZE];
 
     ledger_peek(explainer->ledger, trail->onward_index, &next);
     say(explainer, "%s", openings[trail->onward]);
-    if (trail->onward == ONWARD_REPLY || trail->onward == ONWARD_TXN)
+    if (trail->onward >= ONWARD_REPLY)
         say_name(explainer, " ", id_format(msgid, next.ids.msgid),
                  trail->onward == ONWARD_REPLY ? " was put" : "");
     say_name(explainer, " on ", queue_label(next.queue), "");
@@ -334,24 +335,26 @@ static void explain_onward(struct explainer *explainer, const struct trail *trai
 static void explain_trail(struct explainer *explainer, const struct ledger_entry *stay,
                           const struct trail *trail)
 {
-    const struct why_text *doubt = &stay_doubt_texts[trail->doubt];
+    const enum hold doubt = trail_doubt(trail);
 
     if (stay->is_from_file || (stay->fate != FATE_CONSUMED && stay->fate != FATE_SENT))
         return;
     if (trail->onward != ONWARD_NONE)
         explain_onward(explainer, trail);
-    else if (trail->doubt == IN_DOUBT_NEXT_LOG && explainer->ledger->streams.logs.count == 1)
+    else if (doubt == HOLD_NEXT_LOG && explainer->ledger->streams.logs.count == 1)
         say(explainer,
             "This log cannot show that it arrived: that is in the log of the next queue manager.");
-    else if (trail->doubt)
-        say(explainer, "What came of it is not known, because %s. What to do: %s.", doubt->cause,
-            doubt->remedy);
+    else if (doubt)
+        say(explainer, "What came of it is not known, because %s. What to do: %s.",
+            hold_names[doubt].explanation, hold_names[doubt].remedy);
     else if (stay->fate == FATE_SENT)
         say(explainer,
             "Its trail ends here: the log of the next queue manager does not show it arriving.");
     else
-        say(explainer, "Its trail ends here: the input shows no reply to it, no later put of its "
-                       "MsgId, and no put by the unit of work that got it.");
+        say(explainer, "Its trail ends here: the input shows no reply to it, no later put of it, "
+                       "and no put by the unit of work that got it.");
+    if (trail->holds & HOLD_BIT(HOLD_DUPLICATE))
+        say(explainer, " Note that %s.", hold_names[HOLD_DUPLICATE].explanation);
     end_point(explainer);
 }
 
@@ -379,7 +382,7 @@ void explain_stays(struct query *query, struct sink *out)
         if (entry_has_get(stay))
             explain_get(explainer, &stay->get);
         explain_fate(explainer, stay);
-        const struct trail trail = trail_of(&query->trails, i, stay);
+        const struct trail trail = judge_stay(&query->judge, i, stay);
 
         explain_trail(explainer, stay, &trail);
         assumed |= stay->put.assumed | stay->get.assumed;

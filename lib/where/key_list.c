@@ -1,6 +1,5 @@
 #include "where/key_list.h"
 
-#include "base/map.h"
 #include "base/unicode.h"
 #include "mq/business_key.h"
 
@@ -131,13 +130,52 @@ bool key_list_read(struct key_list *keys, struct list_file *list)
     return true;
 }
 
+/* What a spreadsheet makes of a key that it takes for a number. Empty for any other key. */
+static struct span as_number(struct key_list *keys, struct span key)
+{
+    struct buf *out = &keys->scratch;
+
+    span_take(&key, SPAN("+"));
+    const size_t point = smaller(key.len, smaller(span_index(key, '.'), span_index(key, ',')));
+
+    if (point == 0 || !span_all(span_first(key, point), is_digit) ||
+        !span_all(span_from(key, point + 1), is_digit))
+        return NO_SPAN;
+    while (key.len > point && (key.ptr[key.len - 1] == '0' || key.len == point + 1))
+        key.len--;
+    while (key.len > 1 && key.ptr[0] == '0' && is_digit(key.ptr[1]))
+        key = span_from(key, 1);
+    buf_set(out, key);
+    if (is_long_number(key) && may_be_rounded(keys))
+        memset(out->ptr + SPREADSHEET_DIGITS, '0', key.len - SPREADSHEET_DIGITS);
+    return buf_span(out);
+}
+
+static void note_confusion(struct key_list *keys, struct span unlisted)
+{
+    const struct span number = as_number(keys, unlisted);
+
+    if (number.len && !span_equal(number, unlisted) &&
+        *find_slot(keys, number, hash_bytes(number))) {
+        map_obtain(&keys->confused, number, 0);
+        map_obtain(&keys->confused, unlisted, 0);
+    }
+}
+
+bool key_list_confuses(struct key_list *keys, struct span key)
+{
+    return map_find(&keys->confused, key) != NULL;
+}
+
 bool key_list_has(struct key_list *keys, struct span key)
 {
     if (key.len == 0)
         return false;
     uint64_t *slot = find_slot(keys, key, hash_bytes(key));
 
-    if (*slot && !(*slot & MATCHED)) {
+    if (*slot == 0) {
+        note_confusion(keys, key);
+    } else if (!(*slot & MATCHED)) {
         *slot |= MATCHED;
         keys->matched++;
     }
@@ -202,20 +240,18 @@ void key_list_finish(struct key_list *keys)
 {
     const struct place place = {.file = keys->name};
     const size_t unmatched = keys->count - keys->matched;
-    const size_t suspects = may_be_rounded(keys) ? keys->count : unmatched;
     uint8_t *marks = mark_unmatched(keys);
     size_t named = 0;
 
     free(keys->slots);
-    make_slots(keys, suspects);
-    for (uint64_t offset = 0; suspects && offset < keys->texts.end;) {
+    make_slots(keys, unmatched);
+    for (uint64_t offset = 0; unmatched && offset < keys->texts.end;) {
         const struct span entry = next_entry(keys, &offset);
         const uint64_t at = offset - entry.len;
-        const bool is_unmatched = marks[at / 8] >> at % 8 & 1;
 
-        if (!is_unmatched && !(may_be_rounded(keys) && is_long_number(entry)))
+        if (!(marks[at / 8] >> at % 8 & 1))
             continue;
-        if (is_unmatched && named++ < NAMED_LIMIT)
+        if (named++ < NAMED_LIMIT)
             inform(&place, "not found: %.*s", SPAN_ARG(entry));
         const uint64_t hash = outline_hash(outline(&keys->scratch, entry));
 
@@ -230,7 +266,7 @@ void key_list_finish(struct key_list *keys)
 
 bool key_list_has_lookalike(struct key_list *keys, struct span key)
 {
-    if (keys->matched == keys->count && !may_be_rounded(keys))
+    if (keys->matched == keys->count)
         return false;
     const struct span text = outline(&keys->scratch, key);
 
@@ -246,5 +282,6 @@ void key_list_free(struct key_list *keys)
 {
     spool_free(&keys->texts);
     free(keys->slots);
+    map_free(&keys->confused);
     buf_free(&keys->scratch);
 }

@@ -3,11 +3,12 @@
  * waits in TMPDIR.
  *
  * Call key_list_read, then key_list_has for the key of every message, then key_list_finish. After
- * that only key_list_has_lookalike can be asked.
+ * that only key_list_confuses and key_list_has_lookalike can be asked.
  */
 #ifndef MQLOG_WHERE_KEY_LIST_H
 #define MQLOG_WHERE_KEY_LIST_H
 
+#include "base/map.h"
 #include "base/spool.h"
 #include "where/list_file.h"
 
@@ -21,6 +22,8 @@ struct key_list {
     struct spool texts; /* each entry, after two bytes of length */
     uint64_t *slots;    /* open addressing; 0 is free */
     size_t size;        /* a power of two */
+    struct map
+        confused; /* each unlisted key whose spreadsheet version is an entry, and that entry */
     struct buf scratch;
 };
 
@@ -34,9 +37,14 @@ bool key_list_has(struct key_list *keys, struct span key);
 void key_list_finish(struct key_list *keys);
 
 /*
+ * Whether the key is one of a pair such as 4711 and 004711, of which the list has only the first,
+ * and a message has the second. A spreadsheet makes the one of the other.
+ */
+bool key_list_confuses(struct key_list *keys, struct span key);
+
+/*
  * Whether an entry that matched nothing may be this key after a person or a spreadsheet changed
- * its case, its punctuation, its leading zeros, or its digits after the fifteenth. An entry that
- * matched counts too, if every long number in the list has only zeros after the fifteenth digit.
+ * its case, its punctuation, its leading zeros, or its digits after the fifteenth.
  */
 bool key_list_has_lookalike(struct key_list *keys, struct span key);
 void key_list_free(struct key_list *keys);

@@ -1,5 +1,7 @@
 #include "where/keys.h"
 
+#include <inttypes.h>
+
 #include "stream/escape.h"
 
 bool key_lists_add(struct key_lists *lists, const char *argument)
@@ -13,7 +15,7 @@ bool key_lists_add(struct key_lists *lists, const char *argument)
 }
 
 /* Each list is asked, so that each knows which of its entries have matched. */
-bool key_lists_have(struct key_lists *lists, struct span key)
+static bool key_lists_have(struct key_lists *lists, struct span key)
 {
     bool found = false;
 
@@ -22,32 +24,83 @@ bool key_lists_have(struct key_lists *lists, struct span key)
     return found;
 }
 
+struct key_match keys_match(struct query_keys *keys, const struct row *row)
+{
+    struct key_match match = {.set = key_find(&keys->finder, row)};
+    const bool names_all = keys->finder.result == KEY_FOUND;
+    size_t count = 0, wanted = 0, excluded = 0;
+
+    for (struct span rest = match.set, escaped; key_set_next(&rest, &escaped); count++) {
+        const struct span key = unescape_into(&keys->unescaped, escaped);
+
+        wanted += key_lists_have(&keys->wanted, key);
+        excluded += key_lists_have(&keys->excluded, key);
+    }
+    match.is_wanted = wanted || keys->wanted.all.count == 0;
+    match.is_excluded = names_all && excluded == count;
+    match.is_partial =
+        (wanted && (wanted < count || !names_all)) ||
+        (keys->excluded.all.count && count && ((excluded && excluded < count) || !names_all));
+    return match;
+}
+
 bool keys_finish(struct query_keys *keys)
 {
+    uint64_t unmatched = 0, matched = 0;
+
     for (size_t i = 0; i < keys->wanted.all.count; i++)
         key_list_finish(&keys->wanted.all.items[i]);
     for (size_t i = 0; i < keys->excluded.all.count; i++) {
         struct key_list *list = &keys->excluded.all.items[i];
 
         key_list_finish(list);
-        if (list->matched == 0) {
+        matched += list->matched;
+        unmatched += list->count - list->matched;
+        if (list->count == 0 && !keys->has_unmatched_read) {
             failure(&(struct place){.file = list->name},
-                    "no entry matches any message, so -X would exclude nothing: check the list, "
-                    "its column and -k; -f key shows the keys of the messages");
+                    "the list is empty, so no entry matches any message: check the list and its "
+                    "column, or leave out -X");
             return false;
         }
     }
-    return true;
+    if (unmatched == keys->unmatched_read)
+        return true;
+    if (keys->has_unmatched_read)
+        failure(NULL,
+                "-N says %" PRIu64 ", but -X has %" PRIu64 " that match no message: read those, "
+                "and give that count",
+                keys->unmatched_read, unmatched);
+    else
+        failure(NULL,
+                "%s, so what was processed could be replayed: check the list, its column and -k; "
+                "-f key shows the keys of the messages. If those named only lie outside this dump, "
+                "add -N %" PRIu64,
+                matched ? "not every entry of -X matches a message"
+                        : "no entry matches any message",
+                unmatched);
+    return false;
 }
 
-bool keys_may_exclude(struct query_keys *keys, struct span escaped)
+static bool any_list(struct query_keys *keys, struct key_lists *lists, struct span key_set,
+                     bool (*test)(struct key_list *, struct span))
 {
-    const struct span key = unescape_into(&keys->unescaped, escaped);
-
-    for (size_t i = 0; i < keys->excluded.all.count; i++)
-        if (key_list_has_lookalike(&keys->excluded.all.items[i], key))
-            return true;
+    for (size_t i = 0; i < lists->all.count; i++)
+        for (struct span rest = key_set, escaped; key_set_next(&rest, &escaped);)
+            if (test(&lists->all.items[i], unescape_into(&keys->unescaped, escaped)))
+                return true;
     return false;
+}
+
+bool keys_are_confused(struct query_keys *keys, struct span key_set)
+{
+    return any_list(keys, &keys->excluded, key_set, key_list_confuses) ||
+           any_list(keys, &keys->wanted, key_set, key_list_confuses);
+}
+
+bool keys_have_lookalike(struct query_keys *keys, struct span key_set)
+{
+    return keys_are_confused(keys, key_set) ||
+           any_list(keys, &keys->excluded, key_set, key_list_has_lookalike);
 }
 
 static void free_lists(struct key_lists *lists)

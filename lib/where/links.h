@@ -16,10 +16,13 @@ extern const char *const via_names[VIA_COUNT];
 /* What a query has made of one stay. There is one for each entry of the ledger. */
 struct choice {
     bool is_chosen : 1, is_repeat : 1;
-    uint8_t via; /* an enum via */
+    bool is_asked_for : 1; /* it matches the query itself, and not only through a link */
+    bool straddles : 1;    /* it may lie outside a window */
+    bool is_apart : 1;     /* the rest of its group is not kept */
+    uint8_t via;           /* an enum via */
     union {
         uint8_t match; /* while where/query.c selects */
-        uint8_t doubt; /* after that, an enum stay_doubt */
+        uint8_t doubt; /* after that, an enum hold */
     };
 };
 

@@ -85,19 +85,47 @@ static enum cell_end take_cell(struct list_file *list, struct span *line, char s
     return is_last ? CELL_LAST : CELL_BEFORE_MORE;
 }
 
-/* Blanks and underscores do not count, and nor does the case of ASCII letters. */
+/* Blanks, line breaks and underscores do not count, and nor does the case of ASCII letters. */
 static bool is_column_name(const struct list_file *list, struct span cell)
 {
     for (struct span name = list->column;; name = span_from(name, 1), cell = span_from(cell, 1)) {
-        while (name.len && is_one_of(name.ptr[0], " _"))
+        while (name.len && is_one_of(name.ptr[0], " _\r\n"))
             name = span_from(name, 1);
-        while (cell.len && is_one_of(cell.ptr[0], " _"))
+        while (cell.len && is_one_of(cell.ptr[0], " _\r\n"))
             cell = span_from(cell, 1);
         if (name.len == 0 || cell.len == 0)
             return name.len == cell.len;
         if (to_upper(name.ptr[0]) != to_upper(cell.ptr[0]))
             return false;
     }
+}
+
+/* Whether the text ends inside the quotes of a cell, given whether it starts inside them. */
+static bool ends_in_quotes(struct span text, bool in_quotes)
+{
+    bool may_open = true; /* at the start of a cell, or after the first of a doubled quote */
+
+    for (size_t i = 0; i < text.len; i++) {
+        if (text.ptr[i] == '"' && (in_quotes || may_open)) {
+            in_quotes = !in_quotes;
+            may_open = true;
+        } else if (text.ptr[i] != ' ') {
+            may_open = is_one_of(text.ptr[i], SEPARATORS "=");
+        }
+    }
+    return in_quotes;
+}
+
+/* A row that may be the header, with the further lines over which its quoted titles run. */
+static struct span whole_heading(struct list_file *list, struct span line)
+{
+    buf_set(&list->heading, line);
+    for (bool in_quotes = false;
+         (in_quotes = ends_in_quotes(line, in_quotes)) && source_line(&list->source, &line);) {
+        buf_add_char(&list->heading, '\n');
+        buf_add(&list->heading, line);
+    }
+    return buf_span(&list->heading);
 }
 
 /* Takes the line as the header if it has the column, with the separator that splits it most. */
@@ -168,6 +196,8 @@ bool list_next(struct list_file *list, struct span *entry)
             return refuse(list, "this is not text: save a workbook as CSV first");
         if (is_at_top && line.len == strlen("sep=;") && span_starts(line, SPAN("sep=")))
             continue;
+        if (list->column.len && is_at_top)
+            line = whole_heading(list, line);
         /* A title can look like a header, so the last one before the first entry counts. */
         if (list->column.len && is_at_top && (take_header(list, line) || !list->has_header))
             continue;
@@ -199,6 +229,7 @@ bool list_close(struct list_file *list)
     source_close(&list->source);
     buf_free(&list->path);
     buf_free(&list->cell);
+    buf_free(&list->heading);
     buf_free(&list->entry);
     return !list->has_failed;
 }

@@ -18,7 +18,7 @@ struct list_file {
     char separator;
     size_t column_at, width; /* from the header */
     uint64_t entries, rows_without_entry;
-    struct buf path, cell, entry;
+    struct buf path, cell, entry, heading;
 };
 
 /* `argument` is FILE or FILE:COLUMN, and must last. Close the list even if this fails. */

@@ -6,7 +6,7 @@
 #include "base/lsn.h"
 #include "base/zone.h"
 #include "ledger/stay_table.h"
-#include "stream/escape.h"
+#include "where/coverage.h"
 #include "where/explain.h"
 #include "where/narrow.h"
 #include "where/repeats.h"
@@ -165,36 +165,23 @@ static void note_flag(struct buf *note, struct span flag, bool is_set)
 /* Notes what is needed later of a message, and returns whether its content is what is asked for. */
 static bool note_message(struct query *query, const struct row *row)
 {
-    struct query_keys *keys = &query->keys;
     struct buf *note = &query->note;
-    const struct span key_set = key_find(&keys->finder, row);
-    bool is_wanted = keys->wanted.all.count == 0, lists_some = false;
-    bool lists_all = keys->finder.result == KEY_FOUND;
-
-    for (struct span rest = key_set, escaped; key_set_next(&rest, &escaped);) {
-        const struct span key = unescape_into(&keys->unescaped, escaped);
-        const bool is_listed = key_lists_have(&keys->excluded, key);
-
-        is_wanted |= key_lists_have(&keys->wanted, key);
-        lists_some |= is_listed;
-        lists_all &= is_listed;
-    }
-    const bool is_ambiguous = lists_some && !lists_all;
+    const struct key_match keys = keys_match(&query->keys, row);
     const bool matches =
-        is_wanted && (!search_is_asked(&query->search) || search_matches(&query->search, row));
+        keys.is_wanted && (!search_is_asked(&query->search) || search_matches(&query->search, row));
 
     note_flag(note, NOTE_SELECTED, matches && selects_by_content(query));
-    note_flag(note, NOTE_EXCLUDED, lists_all);
-    note_flag(note, NOTE_AMBIGUOUS, is_ambiguous);
-    stay_note_key(note, is_ambiguous ? NO_SPAN : key_set);
+    note_flag(note, NOTE_EXCLUDED, keys.is_excluded);
+    note_flag(note, NOTE_PARTIAL, keys.is_partial);
     if (query->keeps_senders || query->keeps_details)
         stay_note_sender(note, row);
     if (query->keeps_details)
         explain_add_details(note, row);
     if (query->keeps_trails)
-        trail_add_details(note, row);
-    if (query->repeats_by == REPEATS_BY_BODY)
-        repeats_note_payload(note, row, &query->message);
+        judge_note(&query->judge, note, row);
+    else if (query->repeats_by == REPEATS_BY_BODY)
+        payload_note(note, row, &query->message);
+    stay_note_key(note, keys.set); /* last, since a batch has many */
     return matches;
 }
 
@@ -245,6 +232,17 @@ static enum match match_of(const struct query *query, const struct ledger_entry 
                                                                                    : match;
 }
 
+/* A reply has its request's MsgId as CorrelId, so that id asks only for the request. */
+static bool is_asked_for(const struct query *query, size_t index, struct ledger *ledger)
+{
+    struct ledger_entry stay;
+
+    if (query->choices[index].match != MATCH_CORRELID)
+        return query->choices[index].match != MATCH_NONE;
+    ledger_read(ledger, index, &stay);
+    return !find_wanted(query, stay.ids.correlid)->is_a_msgid || find_wanted(query, stay.xqh_msgid);
+}
+
 /* The best matches go first, so that the others can be reached from them and say how. */
 static void select_and_follow(struct query *query)
 {
@@ -267,6 +265,8 @@ static void select_and_follow(struct query *query)
             query->choices[i].match = (uint8_t)match_of(query, &stay);
         }
     }
+    for (size_t i = 0; i < ledger_count(ledger); i++)
+        query->choices[i].is_asked_for = is_asked_for(query, i, ledger);
     if (found_any && !query->follows_nothing)
         story_index(&links);
     for (enum match match = MATCH_OWN_ID; match < MATCH_NONE; match++)
@@ -318,9 +318,8 @@ static bool has_chosen_queue(const struct query *query)
     const struct streams *streams = &query->ledger.streams;
 
     for (size_t i = 0; i < streams->logs.count; i++)
-        LIST_EACH (queue, &query->ledger.models[i].queues.all, struct queue, link)
-            if (queue_set_has(&query->queues, queue_label(queue)))
-                return true;
+        if (log_has_chosen_queue(query, i))
+            return true;
     return false;
 }
 
@@ -383,18 +382,18 @@ size_t query_choose(struct query *query)
     ledger_build(ledger);
     streams_warn(&ledger->streams, "no message is said to be still on its queue");
     query->choices = memory_zeroed(ledger_count(ledger), sizeof *query->choices);
-    if (!settle_periods(query))
+    if (!settle_periods(query) || !windows_are_covered(query))
         return NOT_FOUND;
     select_and_follow(query);
     if (query->repeats_by)
-        repeats_mark(ledger, query->choices,
-                     query->repeats_by == REPEATS_BY_KEY ? ATTR_KEY : ATTR_DIGEST);
+        repeats_mark(ledger, query->choices, query->repeats_by == REPEATS_BY_KEY);
+    query->judge.has_keys = keys_are_asked(&query->keys);
     if (query->keeps_trails)
-        trails_open(&query->trails, ledger);
+        judge_open(&query->judge, ledger);
     narrow_choices(query, &account);
     report_strays(query);
     report_absence(query, ledger, account.reached, account.chosen);
-    account_report(query, &account);
+    account_report(&account, query);
     return account.chosen;
 }
 
@@ -404,7 +403,7 @@ void query_free(struct query *query)
     map_free(&query->queues);
     search_free(&query->search);
     keys_free(&query->keys);
-    trails_free(&query->trails);
+    judge_free(&query->judge);
     unpacked_row_free(&query->message);
     ledger_free(&query->ledger);
     free(query->choices);

@@ -7,15 +7,15 @@
 
 #include "stream/period.h"
 #include "stream/queue_set.h"
+#include "verdict/judge.h"
 #include "where/keys.h"
 #include "where/links.h"
 #include "where/search.h"
-#include "where/trail.h"
 
 /* Words in a message's note, besides those that keep the name that they have in `attrs`. */
-#define NOTE_SELECTED SPAN("selected")   /* by -g and -K */
-#define NOTE_EXCLUDED SPAN("excluded")   /* by -X */
-#define NOTE_AMBIGUOUS SPAN("ambiguous") /* it has several keys */
+#define NOTE_SELECTED SPAN("selected") /* by -g and -K */
+#define NOTE_EXCLUDED SPAN("excluded") /* by -X */
+#define NOTE_PARTIAL SPAN("partial")   /* -K or -X lists only some of what it holds */
 
 enum repeats_by { REPEATS_NOT_ASKED, REPEATS_BY_KEY, REPEATS_BY_BODY };
 
@@ -32,16 +32,17 @@ struct query {
     enum repeats_by repeats_by;
     bool wants_trail_ends;
     bool wants_doubtful; /* instead of those kept */
+    hold_set accepted;
 
     /* What must be kept of the input. */
     bool keeps_details; /* for where/explain.h */
     bool keeps_rows;    /* for story_rows_print */
     bool keeps_senders; /* for the columns `appl` and `user` */
-    bool keeps_trails;
+    bool keeps_trails;  /* for verdicts, and for what came of a message */
 
     struct ledger ledger;
     struct choice *choices; /* set by query_choose */
-    struct trails trails;   /* likewise, with `keeps_trails` */
+    struct judge judge;     /* opened by it, with `keeps_trails` */
     struct buf note;
     struct unpacked_row message;
 };

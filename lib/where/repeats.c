@@ -1,42 +1,33 @@
 #include "where/repeats.h"
 
 #include "ledger/stay_table.h"
-#include "stream/digest.h"
+#include "mq/business_key.h"
+#include "verdict/clues.h"
 
-static uint64_t payload_digest(const struct row *row, struct unpacked_row *scratch)
+/* With `across_qmgrs`, queues of one name are one queue, as they are in a cluster. */
+static uint64_t hash_of_queue(const struct ledger_entry *stay, bool across_qmgrs)
 {
-    if (!row_has(row, ATTR_HEADERS))
-        return row_digest(row);
-    struct row payload = {0};
+    const uint64_t name = hash_bytes(queue_label(stay->queue));
 
-    if (row->col[COL_BODY].len == 0 || unpack_row(scratch, row) != UNPACK_WHOLE)
-        return 0;
-    row_set_body(&payload, scratch->chain.payload);
-    return row_digest(&payload);
-}
-
-void repeats_note_payload(struct buf *note, const struct row *row, struct unpacked_row *scratch)
-{
-    const uint64_t digest = payload_digest(row, scratch);
-    struct number_text text;
-
-    if (digest)
-        attrs_add_escaped(note, ATTR_DIGEST, number_format(&text, digest));
-}
-
-/* NO_HASH if the stay has nothing to compare. */
-static uint64_t likeness(const struct ledger_entry *stay, enum attr noted)
-{
-    const struct span value = stay_noted(stay, noted);
-    const uint64_t queue = hash_mix(hash_bytes(stay->qmgr), hash_bytes(queue_label(stay->queue)));
-
+    if (across_qmgrs && !stay->has_xqh && !queue_is_unnamed(queue_label(stay->queue)))
+        return name;
     /* Logs without names may be of different queue managers. */
-    return value.len == 0 ? NO_HASH
-                          : hash_mix(hash_mix(queue, stay->qmgr.len ? 0 : stay->log->number),
-                                     hash_bytes(value));
+    return hash_mix(name, stay->qmgr.len ? hash_bytes(stay->qmgr) : stay->log->number);
 }
 
-void repeats_mark(struct ledger *ledger, struct choice *choices, enum attr noted)
+static void index_likeness(struct stay_index *index, size_t at, const struct ledger_entry *stay,
+                           bool by_key)
+{
+    const uint64_t queue = hash_of_queue(stay, by_key);
+
+    if (by_key)
+        for (struct span keys = stay_noted(stay, ATTR_KEY), key; key_set_next(&keys, &key);)
+            stay_index_add(index, hash_mix(queue, hash_of_key(key)), at);
+    else if (stay_payload(stay) && stay_payload(stay) != EMPTY_PAYLOAD)
+        stay_index_add(index, hash_mix(queue, stay_payload(stay)), at);
+}
+
+void repeats_mark(struct ledger *ledger, struct choice *choices, bool by_key)
 {
     struct stay_index index = {0};
     struct ledger_entry stay;
@@ -46,10 +37,10 @@ void repeats_mark(struct ledger *ledger, struct choice *choices, enum attr noted
     for (size_t i = 0; i < ledger_count(ledger); i++) {
         ledger_read(ledger, i, &stay);
         if (entry_put_committed(&stay))
-            stay_index_add(&index, likeness(&stay, noted), i);
+            index_likeness(&index, i, &stay, by_key);
         else
             unsettled += stay.fate != FATE_PUT_ROLLEDBACK;
-        unread += noted == ATTR_DIGEST && stay.length && !stay_noted(&stay, noted).len;
+        unread += !by_key && stay_payload(&stay) == 0;
     }
     stay_index_sort(&index);
     for (size_t part = 0; part < INDEX_PARTS; part++) {
@@ -64,6 +55,6 @@ void repeats_mark(struct ledger *ledger, struct choice *choices, enum attr noted
         inform(NULL, "-D leaves out %zu put%s not known to have committed", unsettled,
                plural(unsettled));
     if (unread)
-        inform(NULL, "-D leaves out %zu message%s whose payload is empty, damaged or not there",
-               unread, plural(unread));
+        inform(NULL, "-D leaves out %zu message%s whose payload is damaged or not there", unread,
+               plural(unread));
 }

@@ -3,13 +3,9 @@
 #ifndef MQLOG_WHERE_REPEATS_H
 #define MQLOG_WHERE_REPEATS_H
 
-#include "mq/unpacked_row.h"
 #include "where/links.h"
 
-/* Adds the digest of the payload, behind any MQ headers, to a message's note. */
-void repeats_note_payload(struct buf *note, const struct row *row, struct unpacked_row *scratch);
-
-/* Sets `is_repeat` on each of them. `noted` is ATTR_KEY or ATTR_DIGEST. */
-void repeats_mark(struct ledger *ledger, struct choice *choices, enum attr noted);
+/* Sets `is_repeat` on each of them. For payloads, the notes must be from payload_note. */
+void repeats_mark(struct ledger *ledger, struct choice *choices, bool by_key);
 
 #endif

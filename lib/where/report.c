@@ -1,5 +1,7 @@
 #include "where/report.h"
 
+#include "where/account.h"
+
 #define LATER_COLUMNS "why next " STAY_DETAIL_COLUMNS " put_txn get_txn reply_seconds"
 
 const char *stays_columns(const struct query *query)
@@ -33,7 +35,8 @@ static void later_cells(struct table *table, const struct ledger_entry *stay,
     const bool is_exact = window_is_exact(stay->put.time) && window_is_exact(trail->reply);
 
     table_cell_escaped(table, why_word(stay->why));
-    table_cell_escaped(table, trail_word(trail));
+    table_cell_escaped(table, entry_has_get(stay) || stay->fate == FATE_CONSUMED ? trail_word(trail)
+                                                                                 : NO_SPAN);
     stay_detail_cells(table, stay);
     txn_cell(table, &stay->put, !stay->is_from_file);
     txn_cell(table, &stay->get, entry_has_get(stay));
@@ -42,21 +45,22 @@ static void later_cells(struct table *table, const struct ledger_entry *stay,
 
 void stays_print(struct query *query, struct table *table)
 {
-    struct trail trail = {.reply = NO_WINDOW};
     struct ledger_entry stay;
     size_t estimates = 0;
 
     for (size_t i = 0; i < ledger_count(&query->ledger); i++) {
         const struct choice *choice = &query->choices[i];
+        struct trail trail = {.reply = NO_WINDOW};
 
         if (!choice->is_chosen)
             continue;
         ledger_read(&query->ledger, i, &stay);
-        if (query->keeps_trails)
-            trail = trail_of(&query->trails, i, &stay);
+        if (query->keeps_trails && !table->has_all_columns &&
+            (entry_has_get(&stay) || stay.is_from_file))
+            trail = judge_stay(&query->judge, i, &stay);
         stay_cells(table, &stay, span_of(via_names[choice->via]));
         stay_key_cell(table, &stay);
-        table_cell_escaped(table, span_of(stay_doubt_texts[choice->doubt].word));
+        table_cell_escaped(table, span_of(hold_names[choice->doubt].word));
         if (!table->has_all_columns)
             later_cells(table, &stay, &trail);
         table_end_row(table);
@@ -94,9 +98,11 @@ void story_rows_print(struct query *query, struct table *table)
         if (found.index == NOT_FOUND ? !transaction : !choices[found.index].is_chosen)
             continue;
         ledger_load_row(ledger, &found, &row);
-        if (keys_are_asked(&query->keys) && row_is_message(&row) && found.index != NOT_FOUND) {
+        if (row_is_message(&row) && found.index != NOT_FOUND) {
             ledger_read(ledger, found.index, &stay);
-            row_set_attr(&row, ATTR_KEY, stay_noted(&stay, ATTR_KEY));
+            if (keys_are_asked(&query->keys))
+                row_set_attr(&row, ATTR_KEY, stay_noted(&stay, ATTR_KEY));
+            row_set_verdict(&row, query_verdict(query, found.index, &stay), query->accepted);
         }
         if (found.queue && model_joins_fail(found.model, found.queue))
             row_set_attr(&row, ATTR_JOINS, SPAN("broken")); /* the signs of it are left behind */

@@ -83,20 +83,21 @@ for list in plain commas:reference semicolons:Reference tabbed:Reference one:col
 EOT
 done
 check '-X excludes whole keys, names what matched nothing, and gives the sum' -e 'not found: PAY-9' -e '1 of 3 keys' \
-    -e '5 selected = 3 kept + 2 excluded + 0 moved on + 0 in doubt' 'printf "PAY-9\n\302\240PAY-8\n" | cat plain - >list && by_key -X list' <<'EOT'
+    -e '5 selected = 3 kept + 2 excluded + 0 moved on + 0 in doubt' 'printf "PAY-9\n\302\240PAY-8\n" | cat plain - >list && by_key -X list -N 1' <<'EOT'
 PAY-77
 00123
 123456789012345678
 EOT
 check 'a key that a spreadsheet or a typist may have changed is in doubt' -e '1 kept + 1 excluded + 0 moved on + 3 in doubt' \
-    'printf "%s\n" PAY-7 "pay 8" 123 123456789012345000 >list && by_key -X list -U -f key,doubt' <<'EOT'
+    'printf "%s\n" PAY-7 "pay 8" 123 123456789012345000 >list && by_key -X list -N 3 -U -f key,doubt' <<'EOT'
 PAY-8 lookalike
 00123 lookalike
 123456789012345678 lookalike
 EOT
 stream_of 'put - Q 1 1 body=123456789012345000; put - Q 2 2 body=123456789012345001; put - Q 3 3 body=123456789012346001' >long.tsv
-check 'so is one that was rounded to the key of another message' -e '1 kept + 1 excluded + 0 moved on + 1 in doubt' \
+check 'so is one that was rounded to the key of another message, and that message too' -e '1 kept + 0 excluded + 0 moved on + 2 in doubt' \
     'echo 123456789012345000 >list && mqlog-where -k "re:(.*)" -X list -U -f key,doubt long.tsv' <<'EOT'
+123456789012345000 lookalike
 123456789012345001 lookalike
 EOT
 check 'but not if the list shows that it has kept its digits' -e '1 kept + 2 excluded + 0 moved on + 0 in doubt' \
@@ -110,7 +111,7 @@ for query in '-g 123' '-k at:0,3 -D key' '-k prop:usr.a -D key'; do
 done
 check 'a key whose accents are written apart is in doubt' -e '1 in doubt' '
     printf "A\nZoe\314\210\n" >list && stream_of "put - Q 1 1 body=A; put - Q 2 2 body=Zoë; put - Q 3 3 body=B" |
-        mqlog-where -k "re:(.*)" -X list -f key' <<'EOT'
+        mqlog-where -k "re:(.*)" -X list -N 1 -f key' <<'EOT'
 B
 EOT
 
@@ -148,7 +149,7 @@ PUT PAY-8
 EOT
 check 'a message without a key, or a damaged one, never passes -X' -s 3 -e '0 kept + 1 excluded + 0 moved on + 2 in doubt' '
     stream_of "put - Q 1 1 body=PAY-7; put - Q 2 2 body=hello; put - Q 3 3 body=PAY-9" |
-        sed "/PAY-9/s/ccsid=/error=cut ccsid=/" | mqlog-where -k "re:(PAY-[0-9]+)" -X plain -U -f doubt' <<'EOT'
+        sed "/PAY-9/s/ccsid=/error=cut ccsid=/" | mqlog-where -k "re:(PAY-[0-9]+)" -X plain -N 1 -U -f doubt' <<'EOT'
 nokey
 damaged
 EOT

@@ -19,8 +19,8 @@ stream_of 'put - IN 1 1; start 1; get 1 IN 1; put 1 ERR 1 1; put 1 OUT 1 21 corr
     'put - IN 1 3; start 2; put 2 OUT 3 23; get 2 IN 1; commit 2' \
     'put - IN 1 4; get - IN 1; start 3; put 3 ERR 2 4; put 3 OUT 4 24 corr=4; rollback 3' \
     'start 4; put 4 IN 1 5; put 4 COPY 1 5; commit 4; get - IN 1' \
-    'put - IN 1 6; get - IN 1; put - XMIT 1 25 corr=6 header=xqh:Q:TWO:6' \
-    'put - IN 1 7; put - ERR 3 7; get - IN 1' \
+    'put - IN 1 6; get - IN 1; put - XMIT 1 25 corr=6 body=message%206 header=xqh:Q:TWO:6' \
+    'put - IN 1 7; get - IN 1; put - ERR 3 7 body=changed' \
     'put - IN 1 8; wait 1; get - IN 1; put - IN 1 8; get - IN 1' \
     'put - IN 1 9; get - IN 1; start 5; put 5 OUT 5 26 corr=9' >ops.tsv
 check 'next is the first that applies, and only a committed put counts' 'where -q IN -f msgid,next,reply_seconds ops.tsv' <<'EOT'
@@ -77,7 +77,7 @@ EOT
 
 check 'a hole after the get could hide the onward put' -e 'gap of' -e '3 selected = 1 kept + 0 excluded + 0 moved on + 2 in doubt' '
     stream_of "put - Q 1 1; get - Q 1; put - Q 2 2; skip 5000000; put - Q 1 3; get - Q 1" >hole.tsv &&
-    where -T -F CONSUMED -G 08:00,10:00 -f msgid hole.tsv && where -TU -F CONSUMED -f msgid,doubt hole.tsv' <<'EOT'
+    where -T -F CONSUMED -G 09:00, -f msgid hole.tsv && where -TU -F CONSUMED -f msgid,doubt hole.tsv' <<'EOT'
 03
 01 unseen
 02 fate
@@ -115,7 +115,7 @@ for zone in +2 +02:00 "$BERLIN" Europe/Berlin; do
         BERLIN_IS_MISSING=yes
         continue
     fi
-    check "-z $zone is the zone of windows and of printed times" 'TZ=EST5 where -z "$zone" -G 02:45,02:50 -f get_time night.tsv' <<'EOT'
+    check "-z $zone is the zone of windows and of printed times" 'TZ=EST5 where -z "$zone" -G 02:45,02:45:03 -f get_time night.tsv' <<'EOT'
 2025-07-15T02:45:03.000+02:00
 EOT
 done
@@ -140,7 +140,7 @@ for zone in Europe/Berlim Europe UTC+2 CEST +25; do
 done
 check 'a local time that is skipped is refused' -s 2 -e 'skip 2025-03-30T02:30' 'where -z "$BERLIN" -G 2025-03-30T02:30, night.tsv'
 check 'so is one that is repeated' -s 2 -e 'repeat 2025-10-26T02:10' 'where -z "$BERLIN" -G 2025-10-26T01:00,02:10 night.tsv'
-check 'times of day may have zones' 'where -G 02:45+02:00,00:50Z -f msgid night.tsv' <<'EOT'
+check 'times of day may have zones' 'where -G 02:45+02:00,00:45:03Z -f msgid night.tsv' <<'EOT'
 07
 EOT
 check 'a zone on one end only gets a warning' -e 'only one end' 'where -G 2025-07-15T02:45+02:00,2025-07-15T02:50 -f msgid night.tsv' <<'EOT'
@@ -159,7 +159,7 @@ BEGIN {
         is_booked = random(3) == 0
         body = kind == 0 ? "body={\"id\":" n "}" : (n % 5 ? "body=" : "ccsid=500 text=") "{\"pay\":{\"ref\":\"PAY-" n "\"}}"
         print "put - PAY.IN " n " " n " " body
-        if (kind == 1) print "start 1; get 1 PAY.IN " n "; put 1 PAY.OUT " n " " (n + 10000) "; commit 1"
+        if (kind == 1) print "start 1; get 1 PAY.IN " n "; put 1 PAY.OUT " n " " (n + 10000) " " body "; commit 1"
         else if (kind == 2) print "start 1; get 1 PAY.IN " n "; put 1 APP.DLQ " n " " n " " body "; commit 1"
         else if (kind == 3) print "get - PAY.IN " n "; put - PAY.REPLY " n " " (n + 10000) " corr=" n
         else if (kind == 4) print "start 1; get 1 PAY.IN " n "; put 1 PAY.OUT " n " " n "; rollback 1; get - PAY.IN " n
@@ -176,7 +176,7 @@ BEGIN {
     printf "%d selected = %d kept + %d excluded + %d moved on + %d in doubt\n",
         kept + excluded + moved + doubt, kept, excluded, moved, doubt >"sum"
 }' | script-dump | pipeline -m PAYQM1 >night.tsv
-sed -n '/^\$ mqlog-where -r -1 -T/,/mqlog-extract/p' "$ROOT/man/mqlog.7" |
+sed -n '/^\$ mqlog-where -r .*-q PAY.IN/,/mqlog-extract/p' "$ROOT/man/mqlog.7" |
     sed -e 's/^\$ //' -e 's/\\e$/\\/' -e "${BERLIN_IS_MISSING:+s/Europe.Berlin/+2/}" >runbook
 check 'the replay runbook writes just the payments that were dropped' -e "$(cat sum)" '
     sh runbook && mqlog-records replay/PAY.IN.mq | mqlog-decode -f text,body | sed "s/.*\(PAY-[0-9]*\).*/\1/"' <truth
@@ -184,11 +184,11 @@ check 'the replay runbook writes just the payments that were dropped' -e "$(cat 
 stream_of 'put - IN 1 1 body=forwarded; get - IN 1; put - OUT 1 2 body=forwarded' \
     'put - IN 2 3 body=repeated; get - IN 2; put - REPLY 1 4 corr=3; put - IN 3 5 body=repeated; get - IN 3' \
     'put - BEFORE 1 6 body=dropped; put - IN 4 7 body=dropped; get - IN 4; start 1; put 1 OUT 2 8 body=dropped; rollback 1' >shared-keys.tsv
-check '-T warns if another message with the key may have done the work' '
-    mqlog-where -T -q IN -k "re:(.*)" -f key shared-keys.tsv 2>said && sed -n "s/.*with its key, \(.*\);.*/\1/p" said' <<'EOT'
-forwarded
-repeated
-dropped
-forwarded, was put on OUT
-repeated, was put on IN
+check 'a key shows that a message moved on, or was sent twice' -e '4 selected = 1 kept + 0 excluded + 2 moved on + 1 in doubt' '
+    where -q IN -k "re:(.*)" -f key,next shared-keys.tsv && where -TU -q IN -k "re:(.*)" -f msgid,doubt shared-keys.tsv' <<'EOT'
+forwarded key
+repeated reply
+repeated -
+dropped -
+05 duplicate
 EOT

@@ -133,7 +133,7 @@ check "-1 with a request's id leaves out its reply" 'where -1 -i "$(id_of 1)" -f
 01
 PUT PAY.IN
 EOT
-check 'the end of a window shares the zone of its start' 'where -G 2025-06-02T11:00+02:00,11:10 -f msgid ops.tsv' <<'EOT'
+check 'the end of a window shares the zone of its start' -e 'reaches beyond the log' 'where -G 2025-06-02T11:00+02:00,11:10 -f msgid ops.tsv' <<'EOT'
 01
 02
 03
