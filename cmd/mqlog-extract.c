@@ -3,18 +3,20 @@
 #include <unistd.h>
 
 #include "cli/joined.h"
+#include "extract/group_gate.h"
 #include "extract/payloads.h"
 #include "extract/replay.h"
 
 static const struct program program = {
-    "mqlog-extract", "acFm:no:ptu:",
+    "mqlog-extract", "A:acFm:no:ptu:",
     "mqlog-extract -o DIR [-aFnpt] [FILE ...]\n"
     "       mqlog-extract -c [-apt] [FILE ...]\n"
-    "       mqlog-extract -u DIR [-aF] [-m QMGR] [FILE ...]\n"
+    "       mqlog-extract -u DIR [-aF] [-A REASONS] [-m QMGR] [FILE ...]\n"
     "Writes out the messages in a dump, a message file or a stream.\n"
     "  -o DIR   a file for each body, and summary.txt\n"
     "  -c       the bodies, to standard output\n"
     "  -u DIR   unload files for dmpmqmsg, manifest.tsv and reload.sh\n"
+    "  -A REASONS  with -u, also those held back for these reasons, such as answered\n"
     "  -a       also the messages that are normally skipped\n"
     "  -F       overwrite files\n"
     "  -m QMGR  the local queue manager\n"
@@ -76,10 +78,14 @@ static void save_message(void *replay, struct row *row)
 /* Half of a replay could pass for the whole, so nothing is kept if some input was not read. */
 static bool save_for_replay(struct replay *replay)
 {
+    const struct row_consumer to_replay = {.take = save_message, .context = replay};
+    struct group_gate gate;
+
     table = cli_table(COLUMN_NAMES);
     reader.needs_outcomes = true;
     replay_open(replay);
-    cli_read_joined(&reader, (struct row_consumer){.take = save_message, .context = replay});
+    cli_read_joined(&reader, group_gate_open(&gate, replay->permit.accepted, to_replay));
+    group_gate_finish(&gate);
     if (status_now() == STATUS_FAILED)
         cli_give_up();
     replay_finish(replay);
@@ -96,8 +102,12 @@ int main(int argc, char **argv)
     cli_start(&program, argc, argv);
     for (int option; (option = cli_option(&argument)) != 0;) {
         switch (option) {
+        case 'A':
+            if (!holds_accept(&replay.permit.accepted, span_of(argument)))
+                cli_give_up();
+            break;
         case 'a':
-            payloads.takes_all = replay.permit.takes_all = true;
+            payloads.takes_all = true;
             break;
         case 'F':
             payloads.replace = replay.replace = true;
@@ -123,6 +133,10 @@ int main(int argc, char **argv)
         cli_usage_error("choose one of -o DIR, -c and -u DIR");
     if (payloads.only_summary && mode != 'o')
         cli_usage_error("-n needs -o");
+    if (replay.permit.accepted && mode != 'u')
+        cli_usage_error("-A needs -u");
+    if (payloads.takes_all)
+        replay.permit.accepted = HOLDS_ACCEPTABLE;
     if ((payloads.without_headers || payloads.as_utf8) && mode == 'u')
         cli_usage_error("-u writes messages as they were, so it takes neither -p nor -t");
 

@@ -2,12 +2,6 @@
 
 #include "stream/escape.h"
 
-/* What was first written under a MsgId. */
-struct msgid_use {
-    bool is_member;
-    char groupid[ID_SIZE];
-};
-
 void candidate_read(struct replay_candidate *candidate, const struct row *row)
 {
     candidate->state = unpack_row_to_send(&candidate->message, row);
@@ -55,52 +49,49 @@ static enum hold test_loadable(const struct replay_candidate *candidate, const s
  * `puttime` is only about the row's time. `order` is about pieces that were joined in the order of
  * the log, and whose sizes add up to the message.
  */
-static bool assumptions_are_safe(const struct row *row)
+static hold_set test_assumptions(const struct row *row)
 {
+    hold_set holds = 0;
+
     for (struct span list = row_attr(row, ATTR_ASSUMED); list.len;) {
         const struct span member = span_take_until(&list, ',');
 
         if (!span_is(member, "puttime") && !span_is(member, "order"))
-            return false;
+            holds |= HOLD_BIT(span_is(member, "compaction") ? HOLD_COMPACTION
+                              : span_is(member, "layout")   ? HOLD_LAYOUT
+                              : span_is(member, "version")  ? HOLD_VERSION
+                              : span_is(member, "gap")      ? HOLD_UNCOMMITTED
+                                                            : HOLD_ASSUMED);
     }
-    return true;
+    return holds;
 }
 
-/* Only chooses the best advice, for a row that is held back in any case. */
-static enum hold unsafe_assumption(const struct row *row)
-{
-    return row_assumes(row, ASSUMED_COMPACTION) ? HOLD_COMPACTION
-           : row_assumes(row, ASSUMED_LAYOUT)   ? HOLD_LAYOUT
-           : row_assumes(row, ASSUMED_VERSION)  ? HOLD_VERSION
-           : row_assumes(row, ASSUMED_GAP)      ? HOLD_UNCOMMITTED
-                                                : HOLD_ASSUMED;
-}
-
-static enum hold test_evidence(const struct row *row)
+static hold_set test_evidence(const struct row *row)
 {
     const struct span live = row_attr(row, ATTR_LIVE);
+    hold_set holds = test_assumptions(row);
 
-    if (!assumptions_are_safe(row))
-        return unsafe_assumption(row);
     if (!(row->outcome == OUTCOME_COMMITTED || (row->op == OP_MSG && row->outcome == OUTCOME_NONE)))
-        return row->outcome == OUTCOME_COMPACTION ? HOLD_COMPACTION : HOLD_UNCOMMITTED;
+        holds |= HOLD_BIT(row->outcome == OUTCOME_COMPACTION ? HOLD_COMPACTION : HOLD_UNCOMMITTED);
     if (row_has(row, ATTR_DOUBT))
-        return row_doubts(row) & DOUBT_DESCRIPTOR ? HOLD_NO_DESCRIPTOR : HOLD_DOUBTED;
+        holds |= hold_if(row_doubts(row) & DOUBT_DESCRIPTOR, HOLD_NO_DESCRIPTOR) |
+                 hold_if(!span_is(row_attr(row, ATTR_DOUBT), "descriptor"), HOLD_DOUBTED);
     if (row_has(row, ATTR_LIVE) && !span_is(live, "yes"))
-        return span_is(live, "no") ? HOLD_NOT_LIVE : HOLD_NOT_KNOWN_LIVE;
-    return HOLD_NONE;
+        holds |= HOLD_BIT(span_is(live, "no") ? HOLD_NOT_LIVE : HOLD_NOT_KNOWN_LIVE);
+    if (row_has(row, ATTR_VERDICT))
+        holds |= row_verdict(row);
+    return holds;
 }
 
-static enum hold test_destination(const struct replay_candidate *candidate)
+static hold_set test_destination(const struct replay_candidate *candidate)
 {
     const struct chain *chain = &candidate->message.chain;
+    bool is_transmission = strcmp(chain->labels.format, header_types[HEADER_XQH].format) == 0;
 
     for (size_t i = 0; i < chain->count; i++)
-        if (chain->headers[i].kind == HEADER_XQH)
-            return HOLD_TRANSMISSION;
-    if (strcmp(chain->labels.format, header_types[HEADER_XQH].format) == 0)
-        return HOLD_TRANSMISSION;
-    return span_starts(buf_span(&candidate->queue), SPAN("SYSTEM.")) ? HOLD_SYSTEM : HOLD_NONE;
+        is_transmission |= chain->headers[i].kind == HEADER_XQH;
+    return hold_if(is_transmission, HOLD_TRANSMISSION) |
+           hold_if(span_starts(buf_span(&candidate->queue), SPAN("SYSTEM.")), HOLD_SYSTEM);
 }
 
 /*
@@ -120,66 +111,45 @@ static struct span put_key(struct buf *key, const struct replay_candidate *candi
     return buf_span(key);
 }
 
-static struct span member_key(struct buf *key, const struct replay_candidate *candidate)
+/* Equal for one message on any queue, whatever headers it has gained. */
+static struct span message_key(struct buf *key, const struct replay_candidate *candidate)
 {
+    const uint64_t payload = hash_bytes(candidate->message.chain.payload);
+
     buf_set(key, KEY_OF(candidate->message.md.msgid));
-    buf_add(key, KEY_OF(candidate->position.seq_number));
-    buf_add(key, KEY_OF(candidate->position.offset));
-    return buf_span(key);
-}
-
-/* A MsgId may be used again only by another segment or member of the same group. */
-static enum hold test_new(struct permit *permit, const struct replay_candidate *candidate)
-{
-    const struct group_position *position = &candidate->position;
-    const struct msgid_use *use = map_find(&permit->msgids, KEY_OF(candidate->message.md.msgid));
-
-    if (!use || (use->is_member && position->is_member &&
-                 memcmp(use->groupid, position->groupid, ID_SIZE) == 0 &&
-                 !map_find(&permit->members, member_key(&permit->key, candidate))))
-        return HOLD_NONE;
-    return HOLD_REPEAT;
-}
-
-static void remember(struct permit *permit, const struct replay_candidate *candidate,
-                     const struct row *row)
-{
-    const struct descriptor *md = &candidate->message.md;
-
-    map_add(&permit->puts, put_key(&permit->key, candidate, row), 0);
-    if (id_is_zero(md->msgid))
-        return;
-    if (!map_find(&permit->msgids, KEY_OF(md->msgid))) {
-        struct msgid_use *use = map_add(&permit->msgids, KEY_OF(md->msgid), sizeof *use);
-
-        use->is_member = candidate->position.is_member;
-        memcpy(use->groupid, candidate->position.groupid, ID_SIZE);
+    buf_add(key, KEY_OF(payload));
+    if (candidate->position.is_member) {
+        buf_add(key, KEY_OF(candidate->position.seq_number));
+        buf_add(key, KEY_OF(candidate->position.offset));
     }
-    if (candidate->position.is_member)
-        map_obtain(&permit->members, member_key(&permit->key, candidate), 0);
+    return buf_span(key);
 }
 
 enum hold permit_ask(struct permit *permit, const struct replay_candidate *candidate,
                      const struct row *row)
 {
-    enum hold hold = test_loadable(candidate, row);
+    const enum hold unloadable = test_loadable(candidate, row);
 
-    if (!hold && map_find(&permit->puts, put_key(&permit->key, candidate, row)))
-        hold = HOLD_SAME_PUT;
-    if (!permit->takes_all) {
-        hold = hold ? hold : test_evidence(row);
-        hold = hold ? hold : test_destination(candidate);
-        hold = hold ? hold : test_new(permit, candidate);
-    }
-    if (!hold)
-        remember(permit, candidate, row);
-    return hold;
+    if (unloadable)
+        return unloadable;
+    if (map_find(&permit->puts, put_key(&permit->key, candidate, row)))
+        return HOLD_SAME_PUT;
+    const struct span message = message_key(&permit->key, candidate);
+    const hold_set holds = test_evidence(row) | test_destination(candidate) |
+                           hold_if(map_find(&permit->messages, message) != NULL, HOLD_REPEAT);
+    const enum hold hold = holds_first(holds & ~(permit->accepted | row_accepted(row)));
+
+    if (hold)
+        return hold;
+    if (!id_is_zero(candidate->message.md.msgid))
+        map_obtain(&permit->messages, message, 0);
+    map_add(&permit->puts, put_key(&permit->key, candidate, row), 0);
+    return HOLD_NONE;
 }
 
 void permit_free(struct permit *permit)
 {
     map_free(&permit->puts);
-    map_free(&permit->msgids);
-    map_free(&permit->members);
+    map_free(&permit->messages);
     buf_free(&permit->key);
 }

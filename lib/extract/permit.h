@@ -1,6 +1,7 @@
 /*
  * Whether a message may be written for replay. It may only if it passes every test here, and each
  * test lists what it accepts. So a value that this release does not know holds a message back.
+ * What became of a message is not in its own row, so a put from a log must bring a verdict.
  */
 #ifndef MQLOG_EXTRACT_PERMIT_H
 #define MQLOG_EXTRACT_PERMIT_H
@@ -24,9 +25,9 @@ void candidate_free(struct replay_candidate *candidate);
 
 /* Set the option, and zero the rest. */
 struct permit {
-    bool takes_all;
+    hold_set accepted;
 
-    struct map puts, msgids, members; /* of the messages let through */
+    struct map puts, messages; /* of the messages let through */
     struct buf key;
 };
 

@@ -33,7 +33,7 @@ void replay_open(struct replay *replay)
 {
     outfile_make_folder(replay->folder);
     leftovers_check(replay->folder, replay->replace);
-    replay->put_back.takes_all = true;
+    replay->put_back.accepted = HOLDS_ACCEPTABLE;
     outfile_begin(&replay->script.out, replay->folder, SPAN("reload.sh"), replay->replace);
     manifest_begin(&replay->manifest, replay->folder, replay->replace);
 }
@@ -216,13 +216,20 @@ struct span replay_add(struct replay *replay, const struct row *row)
     return name;
 }
 
+static void report_held(enum hold hold, uint64_t count)
+{
+    const struct hold_name *name = &hold_names[hold];
+    const bool offers = (HOLD_BIT(hold) & HOLDS_ACCEPTABLE) && hold != HOLD_UNJUDGED;
+
+    inform(NULL, "skipped %" PRIu64 " message%s: %s%s%s%s", count, plural(count), name->explanation,
+           offers ? "; -A " : "", offers ? name->word : "", offers ? " accepts that risk" : "");
+}
+
 static void report(const struct replay *replay)
 {
     for (enum hold hold = HOLD_DAMAGED; hold < HOLD_COUNT; hold++)
         if (replay->held[hold])
-            inform(NULL, "skipped %" PRIu64 " message%s: %s%s", replay->held[hold],
-                   plural(replay->held[hold]), hold_names[hold].explanation,
-                   hold >= HOLD_COMPACTION ? "; -a overrides this" : "");
+            report_held(hold, replay->held[hold]);
     if (replay->with_repeated_key)
         inform(NULL,
                "%" PRIu64 " message%s with the key of an earlier one: check " MANIFEST_NAME

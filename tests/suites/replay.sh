@@ -326,7 +326,7 @@ done <<'EOT'
 1:0:2 1:2:2 1:4:6|3|
 2:0:24 1:2:14 1:0:10|3|
 1:0:2 1:2:6 1:2:6|2|
-1:0:0 1:2:6|1|
+1:0:0 1:2:6|2|logical message: MsgSeqNumber 1, Offset 0 is missing
 1:0:2 1:4:6|2|logical message: MsgSeqNumber 1, Offset 2 is missing
 1:0:2 1:2:2|2|logical message: MsgSeqNumber 1, Offset 4 is missing
 1:0:2 1:1:6|2|logical message: MsgSeqNumber 1, Offset 1 is one too many
