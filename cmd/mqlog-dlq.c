@@ -7,9 +7,9 @@
 #include "mq/constants.h"
 
 static const struct program program = {
-    "mqlog-dlq", "ad:o:R:r:svx",
+    "mqlog-dlq", "A:ad:k:o:R:r:svx",
     "mqlog-dlq [-av] [-s | -x] [-d PATTERN] [-R REASON] [-q QUEUE] [-r RULES]\n"
-    "                 [-o QUEUE] [-W FROM,TO] [-z ZONE] [FILE ...]\n"
+    "                 [-o QUEUE] [-k SPEC] [-A REASONS] [-W FROM,TO] [-z ZONE] [FILE ...]\n"
     "Passes on the rows of the dead letters that are still waiting.\n"
     "  -a          all of them, the consumed ones with live=no\n"
     "  -d PATTERN  only those meant for this queue; * and ? are wildcards\n"
@@ -19,7 +19,9 @@ static const struct program program = {
     "  -s          print counts by destination and reason, or by rule\n"
     "  -x          remove the MQDLH, and set the queue to the destination\n"
     "  -o QUEUE    with -x, send them to this queue instead\n"
-    "  -v          pass on, unchanged, those that -x would not send\n"
+    "  -v          pass on, unchanged, those that would not be replayed\n"
+    "  -k SPEC     where a message's keys are, to find one that was sent again\n"
+    "  -A REASONS  accept these reasons against a replay, such as answered\n"
     "example: mqlog-dlq -x -R MQRC_Q_FULL dead.mq | mqlog-extract -u replay",
     TAKES_REPORT};
 
@@ -104,8 +106,11 @@ int main(int argc, char **argv)
             set_target(handler, argument);
         else if (option == 'v')
             letters.passes_unchosen = true;
-        else
+        else if (option == 's' || option == 'x')
             cli_set_mode(&mode, option);
+        else if (option == 'k' ? !key_finder_open(&letters.keys, argument)
+                               : !holds_accept(&letters.accepted, span_of(argument)))
+            cli_give_up();
     }
     if (handler->target.len && mode != 'x' && !letters.passes_unchosen)
         cli_usage_error("-o needs -x");

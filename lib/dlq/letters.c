@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "dlq/pattern.h"
+#include "ledger/stay_table.h"
 #include "mq/constants.h"
 #include "stream/escape.h"
 #include "stream/queue_set.h"
@@ -58,6 +59,37 @@ static const char *liveness(struct letters *letters, const struct row *row,
     return "unknown";
 }
 
+/* A plain count is the one job that needs no verdicts. */
+static bool needs_verdicts(const struct letters *letters)
+{
+    return !letters->is_for_tally || letters->passes_unchosen;
+}
+
+static hold_set judge_letter(struct letters *letters)
+{
+    struct dead_letters *dead = &letters->dead;
+
+    if (row_has(&dead->row, ATTR_FORQ))
+        judge_tell_destination(&letters->judge, dead->index, row_attr(&dead->row, ATTR_FORQ));
+    ledger_read(&letters->ledger, dead->index, &dead->entry);
+    return judge_stay(&letters->judge, dead->index, &dead->entry).holds;
+}
+
+static void pass_chosen(struct letters *letters, struct row *row)
+{
+    if (needs_verdicts(letters))
+        row_set_verdict(row, judge_letter(letters), letters->accepted);
+    if (needs_verdicts(letters) && letters->judge.has_keys)
+        row_set_attr(row, ATTR_KEY, stay_noted(&letters->dead.entry, ATTR_KEY));
+    handler_take(&letters->handler, row);
+}
+
+static bool would_be_replayed(struct letters *letters, const struct row *row)
+{
+    return !(judge_letter(letters) & ~letters->accepted) &&
+           handler_would_send(&letters->handler, row);
+}
+
 /*
  * A file's message that is put back where it was is no replay, and `unchosen` tells mqlog-extract
  * that. A log's message never left its queue.
@@ -66,6 +98,8 @@ static void pass_back(struct letters *letters, struct row *row)
 {
     if (!letters->is_for_tally)
         letter_forget_route(row);
+    row_drop(row, ATTR_VERDICT);
+    row_drop(row, ATTR_ACCEPTED);
     if (row->op == OP_MSG)
         row_set_attr(row, ATTR_UNCHOSEN, SPAN("yes"));
     letters->passed_back++;
@@ -93,15 +127,22 @@ static void send(struct letters *letters)
     if (entry || !letters->passes_unchosen)
         row_set_attr(row, ATTR_LIVE, live);
     if (!letters->passes_unchosen)
-        handler_take(&letters->handler, row);
-    else if (!is_chosen || !handler_would_send(&letters->handler, row))
+        pass_chosen(letters, row);
+    else if (!is_chosen || !would_be_replayed(letters, row))
         pass_back(letters, row);
 }
 
 void letters_add(struct letters *letters, struct row *row)
 {
+    struct buf *note = buf_clear(&letters->scratch);
+
+    if (row_is_message(row) && needs_verdicts(letters)) {
+        judge_note(&letters->judge, note, row);
+        if (key_finder_is_open(&letters->keys))
+            stay_note_key(note, key_find(&letters->keys, row));
+    }
     letters->needs_whole_stream |= row_is_log_record(row) && !row_has(row, ATTR_LIVE);
-    streams_add(&letters->ledger.streams, row, NO_SPAN, row_is_message(row));
+    streams_add(&letters->ledger.streams, row, buf_span(note), row_is_message(row));
 }
 
 bool letters_finish(struct letters *letters)
@@ -109,8 +150,11 @@ bool letters_finish(struct letters *letters)
     struct ledger *ledger = &letters->ledger;
     struct dead_letters *dead = &letters->dead;
 
-    ledger->only_kept_puts = true;
     ledger_build(ledger);
+    letters->judge.has_keys = key_finder_is_open(&letters->keys);
+    letters->judge.takes_waiting = true;
+    if (needs_verdicts(letters))
+        judge_open(&letters->judge, ledger);
     if (letters->needs_whole_stream)
         streams_warn(&ledger->streams, "no message is said to be still on its queue");
     dead->queues.named = &letters->backout_queues;
@@ -133,6 +177,8 @@ void letters_free(struct letters *letters)
     map_free(&letters->backout_queues);
     free(letters->patterns.items);
     free(letters->reasons.items);
+    key_finder_free(&letters->keys);
+    judge_free(&letters->judge);
     dead_letters_free(&letters->dead);
     ledger_free(&letters->ledger);
     buf_free(&letters->scratch);

@@ -1,13 +1,16 @@
 /*
  * Chooses among the dead letters of the input, and sends each on with `live` saying whether it is
- * still waiting. Which messages are dead letters is known only at the end, so all wait in TMPDIR.
+ * still waiting, and `verdict` whether it may be replayed. Which messages are dead letters is known
+ * only at the end, so all wait in TMPDIR.
  */
 #ifndef MQLOG_DLQ_LETTERS_H
 #define MQLOG_DLQ_LETTERS_H
 
 #include "dlq/handler.h"
 #include "ledger/dead_letters.h"
+#include "mq/business_key.h"
 #include "stream/period.h"
+#include "verdict/judge.h"
 
 /* Set the options and the handler, and zero the rest. */
 struct letters {
@@ -18,11 +21,14 @@ struct letters {
     struct period window;
     ARRAY(struct span) patterns;
     ARRAY(int32_t) reasons;
+    struct key_finder keys;
+    hold_set accepted;
     struct handler handler;
 
     uint64_t waiting, withheld, timeless, passed_back;
     struct ledger ledger;
     struct dead_letters dead;
+    struct judge judge;
     struct buf scratch;
     uint64_t doubted[WHY_COUNT];
     bool needs_whole_stream; /* some log record has not been through this program */

@@ -34,6 +34,12 @@ void judge_open(struct judge *judge, struct ledger *ledger)
     groups_settle(&judge->groups, true);
 }
 
+void judge_tell_destination(struct judge *judge, size_t index, struct span queue)
+{
+    judge->clues.stays[index].is_dead_letter = true;
+    judge->clues.stays[index].destination = (uint32_t)hash_bytes(queue);
+}
+
 hold_set stay_flaws(const struct ledger_entry *stay)
 {
     return hold_if(stay->is_damaged || !stay->has_put_row, HOLD_DAMAGED) |

@@ -35,6 +35,9 @@ struct judge {
 void judge_note(struct judge *judge, struct buf *note, const struct row *row);
 void judge_open(struct judge *judge, struct ledger *ledger);
 
+/* For a dead letter whose MQDLH does not say where it was going. `queue` is escaped. */
+void judge_tell_destination(struct judge *judge, size_t index, struct span queue);
+
 /* `stay` is the ledger's entry at `index`, with its note, which stays good. */
 struct trail judge_stay(struct judge *judge, size_t index, const struct ledger_entry *stay);
 

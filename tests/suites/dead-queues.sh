@@ -152,3 +152,40 @@ PAY.OLD
 EOT
 check 'a letter with no time is not passed over in silence' -s 1 -e '2 dead letters without a time' \
     'grep -v "^A PT" plain.mq | dlq -W 2025-06-02T09:00,'
+
+PAYMENT='body={"ref":"P-1"}'
+DIES="put - IN 1 1 $PAYMENT; start 1; get 1 IN 1; put 1 DEAD 1 1 $PAYMENT header=dlh:2362:IN:; commit 1"
+check 'a waiting letter of which nothing came may be replayed' 'letters "$DIES" -x -k json:ref -f queue,key,verdict' <<'EOT'
+IN P-1 ok
+EOT
+check 'one that was delivered since, or answered, may not' '
+    letters "$DIES; put - IN 1 1 $PAYMENT; get - IN 1" -x -f verdict && letters "$DIES; put - REPLY 1 2 corr=1" -x -f verdict' <<'EOT'
+forwarded
+answered
+EOT
+check '-v has it then, unless -A accepts the reason' -e 'none is left' '
+    dlq -v -f msgid,verdict ops.tsv && ! dlq -v -A answered ops.tsv && dlq -x -A answered -f verdict,accepted ops.tsv' <<'EOT'
+01 -
+answered answered
+EOT
+check '-A takes only reasons' -s 2 -e 'not a reason' 'dlq -A everything ops.tsv'
+check 'a verdict outlasts a second run' 'mqlog-dlq ops.tsv | dlq -x -f verdict' <<'EOT'
+answered
+EOT
+check '-k finds one that the sender sent again' '
+    letters "$DIES; put - IN 1 2 $PAYMENT; get - IN 1" -f verdict && dlq -k json:ref -f verdict ops.tsv' <<'EOT'
+ok
+duplicate
+EOT
+check 'so it does without an MQDLH, where the other came first' '
+    MOVED="put - IN 1 1 $PAYMENT; get - IN 1; put - DEAD 1 1 $PAYMENT" && letters "$MOVED" -q DEAD -k json:ref -f verdict &&
+    letters "put - IN 1 2 $PAYMENT; get - IN 1; $MOVED" -q DEAD -k json:ref -f verdict' <<'EOT'
+ok
+duplicate
+EOT
+unload_of DEAD "$PAYMENT header=dlh:2362:IN:" >one.mq
+check 'a letter from a file is judged by a dump that is named with it' '
+    stream_of "wait 600; put - IN 1 1 $PAYMENT; get - IN 1" >ops.tsv && dlq -x -f verdict one.mq && dlq -x -f verdict ops.tsv one.mq' <<'EOT'
+ok
+forwarded
+EOT

@@ -43,11 +43,11 @@ check 'it loads them all if the disk fills while the queue is emptied' \
 # The last of these has no room for the end of the last message's data.
 for room in 0 $((size / 2)) $((size - 120)); do
     check "it removes and loads nothing if the copy is cut after $room bytes" \
-        'on_host cut$room "DISK_ROOM=$room sh ../runbook"; cmp APP.DLQ.queue ../five && test ! -f loaded' <<'EOT'
+        'on_host cut$room "DISK_ROOM=$room sh ../runbook >out"; sed 1q out && cmp APP.DLQ.queue ../five && test ! -f loaded' <<'EOT'
 The copy is not whole, so nothing was removed.
 EOT
 done
 check 'nor if PROPCTL cannot be set' \
-    'on_host denied "NO_AUTHORITY=yes sh ../runbook"; cmp APP.DLQ.queue ../five && test ! -f loaded' <<'EOT'
+    'on_host denied "NO_AUTHORITY=yes sh ../runbook >out"; sed 1q out && cmp APP.DLQ.queue ../five && test ! -f loaded' <<'EOT'
 The copy is not whole, so nothing was removed.
 EOT
