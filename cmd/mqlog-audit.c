@@ -31,7 +31,10 @@ static void print_next_lsn(void)
         buf_printf(&out->pending, "%s\n", lsn_format(&lsn, trail.next).ptr);
         return;
     }
-    inform(NULL, "there is no trail in %s yet: make the first dump with dmpmqlog -b", trail.folder);
+    inform(NULL,
+           "there is no trail in %s yet: dump from the oldest extent, with dmpmqlog -m DUMMY -n "
+           "EXTENT",
+           trail.folder);
     status_raise(STATUS_NO);
 }
 

@@ -13,7 +13,7 @@ static const struct program program = {
     "  -L FILE  read this layout file, not the one that MQLOG_LAYOUT names\n"
     "  -l       print the layout that the probe's messages have in this dump\n"
     "  -p       write the probe: an unload file to load on a test queue manager\n"
-    "example: dmpmqlog -m QM1 -b | mqlog-check",
+    "example: dmpmqlog -m DUMMY -n 12 | mqlog-check",
     0};
 
 /*
@@ -47,9 +47,9 @@ static void read_dumps(struct row_maker *maker)
             struct stray_line stray = {0};
 
             if (text_find_kind(&source, NULL, &stray) != INPUT_DUMP) {
-                failure(
-                    &(struct place){.file = source.place.file},
-                    "the input is empty or not dmpmqlog text; make that with: dmpmqlog -m QMGR -b");
+                failure(&(struct place){.file = source.place.file},
+                        "the input is empty or not dmpmqlog text; make that as GETTING A DUMP in "
+                        "mqlog(7) says");
                 break;
             }
             dump_read(maker, &source);

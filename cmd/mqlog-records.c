@@ -14,7 +14,7 @@ static const struct program program = {
     "  -q       show no progress\n"
     "  -r       take each file as the bytes of one message, perhaps after an MQMD\n"
     "  -x       the same, written in hex\n"
-    "example: dmpmqlog -m QM1 -b | mqlog-records | mqlog-decode | mqlog-txn > ops.tsv",
+    "example: dmpmqlog -m DUMMY -n 12 | mqlog-records | mqlog-decode | mqlog-txn > ops.tsv",
     TAKES_FILTER};
 
 static void read_catalogue(struct catalogue *catalogue, const char *path)

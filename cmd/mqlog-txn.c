@@ -12,7 +12,7 @@ static const struct program program = {
     "  -q  with -s, only those with a put or get on this queue, such as 'PAY.*'\n"
     "  -W  with -s, only those that were open in this window, such as 09:00,09:40\n"
     "  -z  with -s, add start_time and end_time in this zone, such as Europe/Berlin\n"
-    "example: dmpmqlog -m QM1 -b | mqlog-txn > ops.tsv",
+    "example: dmpmqlog -m DUMMY -n 12 | mqlog-txn > ops.tsv",
     TAKES_REPORT};
 
 static struct row_reader reader;

@@ -282,6 +282,7 @@ void checker_open(struct checker *checker, struct row_maker *maker, const struct
                                                   .context = checker}};
     decoder_open(&checker->decoder, (struct row_consumer){take_decoded, checker, NULL}, layout,
                  ORDER_UNKNOWN, PAYLOAD_BODY);
+    checker->decoder.message.excuses_expiry = true;
     maker->out = (struct row_consumer){take_raw, checker, NULL};
     maker->watcher = (struct dump_watcher){take_record, take_unknown_field, checker};
 }

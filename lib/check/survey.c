@@ -321,7 +321,7 @@ static enum survey_result search_for_layout(struct field_search *search, struct 
         layout->accepted[layout->accepted_count++] = version;
     }
     return version_at == LAYOUT_ABSENT || layout->item[LAYOUT_BODY_LENGTH] == LAYOUT_ABSENT ||
-                   layout->item[LAYOUT_MD_EYECATCHER] == LAYOUT_ABSENT || layout_lacks(layout)
+                   layout->item[LAYOUT_MD_EYECATCHER] == LAYOUT_ABSENT || layout_lacks(layout, true)
                ? SURVEY_LACKING
                : SURVEY_DONE;
 }
@@ -339,7 +339,7 @@ enum survey_result survey_finish(struct survey *survey, struct layout *layout, s
     else
         failure(NULL,
                 "the dump holds %u of the probe's %d messages: load all that mqlog-check -p "
-                "writes, and dump the log with -b and without -d",
+                "writes, and dump the log with -n 0 and without -d",
                 found, PROBE_MESSAGES);
     for (unsigned n = 0; n < PROBE_MESSAGES; n++)
         buf_free(&survey->specimens[n].bytes);

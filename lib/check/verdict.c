@@ -31,8 +31,7 @@ static const struct {
                       "the start or end of a transaction is missing, or not understood"},
     [CHECK_TIMES] = {"times", "times go forward",
                      "the clock was set back, or Creation Time is not read rightly"},
-    [CHECK_ENDING] = {"ending", "the dump ends properly",
-                      "the dump is cut short, or dmpmqlog reported a problem: dump it again"},
+    [CHECK_ENDING] = {"ending", "the dump ends properly", "the dump is cut short: dump it again"},
     [CHECK_FATES] = {"fates", "messages have a definite fate",
                      "mend what else failed; mqlog-where -e gives the cause for each message"},
 };

@@ -77,7 +77,8 @@ static void add_assumptions(struct message_decoder *decoder, struct row *row,
 {
     const char *field = misplaced_field(image);
 
-    if (!decoder->has_checked_layout && (decoder->absent_field = layout_lacks(decoder->layout)))
+    if (!decoder->has_checked_layout &&
+        (decoder->absent_field = layout_lacks(decoder->layout, !decoder->excuses_expiry)))
         warning(&row->place, "the layout has no %s, so every message gets assumed=layout",
                 decoder->absent_field);
     decoder->has_checked_layout = true;

@@ -14,6 +14,9 @@ struct message_decoder {
     enum byte_order order; /* ORDER_UNKNOWN to find it */
     enum payload payload;
 
+    /* Set where no message is to be replayed, so that a layout without Expiry will do. */
+    bool excuses_expiry;
+
     int64_t length_record; /* messages with a body that added up, less those that did not */
     bool has_checked_layout;
     const char *absent_field;

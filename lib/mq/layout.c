@@ -49,7 +49,7 @@ bool layout_accept(struct layout *layout, uint32_t version)
     return layout_accepts(layout, version);
 }
 
-const char *layout_lacks(const struct layout *layout)
+const char *layout_lacks(const struct layout *layout, bool for_replay)
 {
     static const char *const needed[] = {"MsgId",          "CorrelId",    "Format",  "Encoding",
                                          "CodedCharSetId", "Persistence", "ReplyToQ"};
@@ -58,6 +58,9 @@ const char *layout_lacks(const struct layout *layout)
         for (size_t k = 0; layout->field[i] == LAYOUT_ABSENT && k < COUNT_OF(needed); k++)
             if (strcmp(descriptor_fields[i].name, needed[k]) == 0)
                 return needed[k];
+    for (size_t i = 0; for_replay && i < DESCRIPTOR_FIELDS; i++)
+        if (layout->field[i] == LAYOUT_ABSENT && strcmp(descriptor_fields[i].name, "Expiry") == 0)
+            return "Expiry"; /* the copy would never expire */
     return NULL;
 }
 

@@ -46,8 +46,8 @@ bool layout_accepts(const struct layout *layout, uint32_t version);
 bool layout_accept(struct layout *layout, uint32_t version);
 
 /* A field that every MQ stores, and without which a replayed message is another; NULL if none is
- * absent. */
-const char *layout_lacks(const struct layout *layout);
+ * absent. Expiry counts only `for_replay`, since a message is read rightly without it. */
+const char *layout_lacks(const struct layout *layout, bool for_replay);
 
 /* For error messages: the line of a file that set each entry, or 0. */
 struct layout_lines {

@@ -117,7 +117,7 @@ part dump.txt 8 10 >2.tsv
 part dump.txt 11 99 >3.tsv
 rm -rf trail
 
-check '-n says that there is no trail, and makes none' -s 1 -e 'dmpmqlog -b' 'mqlog-audit -n trail || { status=$?; ! test -e trail && exit $status; }'
+check '-n says that there is no trail, and makes none' -s 1 -e 'dmpmqlog -m DUMMY -n' 'mqlog-audit -n trail || { status=$?; ! test -e trail && exit $status; }'
 check 'the first night makes the trail, and what is pending stays open' \
     'mqlog-audit -k json:ref trail 1.tsv && ls trail && cut -f1,4,16 trail/2*.stays trail/open.stays | short_ids' <<'EOT'
 2025-06-02-000001.stays

@@ -181,7 +181,7 @@ check 'what is no dump is refused, without being quoted' '
     echo SECRET >text; for file in text "$FIXTURES/messages/dead.mq" /dev/null; do mqlog-check <"$file"; echo $?; done 2>&1 | sort -u
     printf "AMQ7701I: x\nSECRET\n" | mqlog-check 2>&1 | sed "s/.*: //"' <<'EOT'
 2
-mqlog-check: standard input: the input is empty or not dmpmqlog text; make that with: dmpmqlog -m QMGR -b
+mqlog-check: standard input: the input is empty or not dmpmqlog text; make that as GETTING A DUMP in mqlog(7) says
 no log record was found
 EOT
 check 'colour codes are named as the cause' -s 1 -e 'colour codes' '
@@ -222,6 +222,18 @@ check 'a field that is not stored is absent, with a comment' '
     load-probe -x Expiry probe.mq | mqlog-check -l | grep Expiry | without_comments' <<'EOT'
 # Expiry is absent: no place holds its value in every message.
 Expiry absent
+EOT
+check 'without Expiry the dump is sound, but no message is written for replay' -e 'has no Expiry' -e 'assumed=layout' '
+    echo "load PROBE" >events && load-probe -e events -x Expiry probe.mq >timeless.txt
+    mqlog-check -l timeless.txt >timeless; echo $?
+    export MQLOG_LAYOUT=timeless; mqlog-check timeless.txt | tail -n 1
+    pipeline timeless.txt | mqlog-extract -u timeless.out >/dev/null; cat timeless.out/*.mq 2>/dev/null | count
+    load-probe -e events probe.mq >timed.txt && MQLOG_LAYOUT="" && mqlog-check -l timed.txt >timed && MQLOG_LAYOUT=timed &&
+        pipeline timed.txt | mqlog-extract -u timed.out >/dev/null; cat timed.out/*.mq | grep -c "^A EXP"' <<'EOT'
+1
+Verdict: sound
+0
+8
 EOT
 check 'a layout without a MsgId is not good enough' -s 1 'load-probe -x MsgId probe.mq | mqlog-check -l >found'
 check 'an RFH2 that stays in the body leaves the properties unplaced' '

@@ -18,16 +18,20 @@ check 'install puts each program and page in place' '
 14
 share/man/man5/mqlog-layout.5
 share/man/man5/mqlog.5
+share/man/man7/mqlog-changes.7
 share/man/man7/mqlog.7
 EOT
 sh "$ROOT/tests/watch.sh" "$PWD/stage/opt/mq/bin" installed && PATH=$PWD/installed:$PATH || exit
 
-mkdir quiet
-for command in crtmqm endmqm strmqm; do
-    printf '#!/bin/sh\ncat >/dev/null\n' >quiet/$command
-    chmod +x quiet/$command
-done
-PATH=$PWD/quiet:$PATH
+# PAYQM1 runs, and its log is the payments fixture. DUMMY is as mqlog.7 says to make it, and on the
+# other pages it has a copy of that log. $logs and $data are the folders that mqlog.7 calls so.
+make_queue_managers() {
+    export QUEUES="$PWD" logs="$PWD/log" data="$PWD/qmgrs"
+    crtmqm -ll PAYQM1 && crtmqm -ll DUMMY && rm log/*/active/*
+    cp payments.txt PAYQM1.qmgr/dump
+    strmqm PAYQM1 && endmqm -w PAYQM1 && strmqm PAYQM1
+    [ "$1" = mqlog.7 ] || { cp -R log/PAYQM1/* log/DUMMY && cp -R qmgrs/PAYQM1/* qmgrs/DUMMY; }
+}
 
 # The examples name one zone, in July. Where the system lacks it, a file that says +02:00 will do.
 if [ ! -f /usr/share/zoneinfo/Europe/Berlin ]; then
@@ -53,18 +57,40 @@ squeeze() {
 }
 
 for page in "$ROOT/README.md" "$ROOT"/man/*; do
+    [ "${page##*/}" != mqlog-changes.7 ] || continue # it has no examples
     mkdir page && cd page || exit
     cp "$FIXTURES"/dumps/* "$FIXTURES"/messages/* "$FIXTURES"/r*/* .
     : >want.err
+    make_queue_managers "${page##*/}"
     split_examples "$page"
     { squeeze <want.out && echo 'standard error:' && squeeze <want.err; } >want
     check "the examples in ${page##*/} print what it shows" '
-        test -s commands && HOME=$PWD QUEUES=$PWD sh commands 2>got | squeeze
+        test -s commands && HOME=$PWD sh commands 2>got | squeeze
         echo "standard error:" && squeeze <got' <want
     cd .. && rm -rf page
 done
 have gzip || skip 'the runbook for compressed nights' 'no gzip'
 have sqlite3 || skip 'the sqlite3 runbook' 'no sqlite3'
+
+check 'the stand-ins show the mistakes that a runbook could make' '
+    mkdir mistakes && cd mistakes && cp "$FIXTURES/dumps/payments.txt" . && make_queue_managers other
+    dmpmqlog -m PAYQM1 -n 12 | grep -c AMQ7005
+    for start in "-n 12" -b "-s 0:0:1:15000"; do dmpmqlog -m DUMMY $start | grep "LOG RECORD" | count; done
+    dspmqrte -n -rq TRACES && count <TRACES.queue' <<'EOT'
+1
+59
+24
+0
+0
+EOT
+
+# Like the old compilers of AIX, it refuses -std=c11. It makes empty files.
+printf '%s\n' '#!/bin/sh' 'case "$*" in *-std=*) exit 1 ;; esac' \
+    'while [ $# -gt 1 ]; do [ "$1" != -o ] || : >"$2"; shift; done' >xlc
+chmod +x xlc
+check 'the build line for the old xlc passes no -std' '
+    BUILD_AS_GIVEN=$PWD/aix && ! make_here CC="$PWD/xlc" >/dev/null 2>&1 &&
+    make_here CC="$PWD/xlc" STD=-qlanglvl=extc1x >/dev/null 2>&1 && test -f aix/bin/mqlog-where'
 
 check 'mqlog.5 names every key that the fixtures give' '
     cat "$FIXTURES"/streams/* | cut -f16 | tr " " "\n" | sed -n "s/=.*//p" | sort -u |

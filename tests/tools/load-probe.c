@@ -1,21 +1,28 @@
 /*
  * load-probe: stands in for a queue manager that stores messages in a layout drawn from a seed. It
  * loads and unloads the unload file on standard input, and writes its log as a constructed dump.
+ * With -e it acts out other events with those messages, one a line:
+ *
+ *   load | unload | clear | image  QUEUE      overfill QUEUE MAXDEPTH      stop      advance
+ *
  * Like support/dumptext.h, it shares no table with the product.
  */
 #include <stdio.h>
 
 #include "base/hex.h"
+#include "base/map.h"
 #include "cli/cli.h"
 #include "support/headers.h"
 
-static const struct program program = {"load-probe", "a:bks:x:",
-                                       "load-probe [-bk] [-s SEED] [-a FILE] [-x NAME]\n"
-                                       "  -a  write the layout that was used\n"
-                                       "  -b  a big-endian queue manager\n"
-                                       "  -k  keep an RFH2 in the body\n"
-                                       "  -x  do not store this field",
-                                       0};
+static const struct program program = {
+    "load-probe", "a:be:ks:x:",
+    "load-probe [-bk] [-s SEED] [-a FILE] [-e EVENTS] [-x NAME]\n"
+    "  -a  write the layout that was used\n"
+    "  -b  a big-endian queue manager\n"
+    "  -e  the file of events\n"
+    "  -k  keep an RFH2 in the body\n"
+    "  -x  do not store this field",
+    0};
 
 /* `code` is that of the unload file, and `kind` is n for a number, t for text and x for hex. */
 static struct field {
@@ -69,11 +76,18 @@ static struct field {
 #undef FIELD
 };
 
+struct queue {
+    uint32_t slots, first_live; /* the live messages are those from that slot on */
+    moment loaded;
+};
+
 static struct dumptext dump;
-static struct buf data, properties, stored, piece;
+static struct map queues;
+static struct queue *queue;
+static struct buf messages, data, properties, stored, piece;
 static uint64_t state, last;
 static size_t header_size, piece_size, part_header;
-static uint32_t version, slots;
+static uint32_t version, transaction;
 static const char *left_out = "";
 static bool keeps_rfh2;
 
@@ -119,10 +133,24 @@ static void draw_layout(void)
 
 static void log_record(struct entry entry)
 {
-    entry.xid.number = 1;
-    entry.prev = strstr(entry.type, "Start") ? 0 : last;
+    entry.xid.number = transaction;
+    entry.prev = last;
+    if (entry.slot || entry.unprinted || strstr(entry.type, "Purge"))
+        entry.queue = map_key(queue).ptr;
     dump.now += MILLISECOND;
     last = dumptext_record(&dump, &entry);
+}
+
+static void begin_transaction(void)
+{
+    transaction = 1;
+    log_record((struct entry){.type = "ATM Start Transaction"});
+}
+
+static void end_transaction(const char *type)
+{
+    log_record((struct entry){.type = type});
+    last = transaction = 0;
 }
 
 static struct span take_properties(void)
@@ -146,7 +174,7 @@ static void put(void)
 {
     const struct span body = take_properties();
     const size_t size = header_size + properties.len + body.len;
-    const uint32_t slot = ++slots, count = (uint32_t)((size + piece_size - 1) / piece_size);
+    const uint32_t slot = ++queue->slots, count = (uint32_t)((size + piece_size - 1) / piece_size);
     const bool parts_first = random_below(&state, 2);
 
     memcpy(value_of("StrucId"), "MD  ", 4);
@@ -158,8 +186,8 @@ static void put(void)
     set_short("HeaderLength", header_size);
     set_number("BodyLength", body.len);
     set_number("PropertiesLength", properties.len);
-    set_number("ArrivalHigh", (uint32_t)(dump.now >> 32) | 0x80000000U);
-    set_number("ArrivalLow", (uint32_t)dump.now);
+    set_number("ArrivalHigh", (uint32_t)(queue->loaded >> 32) | 0x80000000U);
+    set_number("ArrivalLow", (uint32_t)queue->loaded);
     buf_set(&stored, SPAN("AQRH"));
     buf_add_repeated(&stored, '\0', header_size - 4);
     for (size_t i = 0; i < COUNT_OF(fields); i++)
@@ -174,12 +202,12 @@ static void put(void)
                         n ? part_header : 0, dump.style.order);
         buf_add(&piece, span_part(buf_span(&stored), n * piece_size, piece_size));
         log_record((struct entry){.type = n ? "AQM Put Part" : "AQM Put Message",
-                                  .queue = "PROBE",
                                   .slot = n ? 100 * slot + n : slot,
                                   .has_data = true,
                                   .data = buf_span(&piece)});
     }
     buf_clear(&data);
+    last = transaction ? last : 0;
 }
 
 static void read_attribute(struct span line)
@@ -199,6 +227,99 @@ static void read_attribute(struct span line)
     }
 }
 
+static void put_messages(uint32_t most)
+{
+    for (struct span rest = buf_span(&messages); rest.len && most;) {
+        struct span line = span_take_until(&rest, '\n');
+
+        if (span_take(&line, SPAN("A "))) {
+            read_attribute(line);
+        } else if (span_take(&line, SPAN("X ")) && hex_read(buf_room(&data, line.len), line)) {
+            data.len += line.len / 2;
+        } else if (data.len) {
+            put();
+            most--;
+        }
+    }
+}
+
+static void empty_queue(const char *type)
+{
+    for (; queue->first_live <= queue->slots; queue->first_live++)
+        log_record((struct entry){.type = type, .slot = queue->first_live});
+}
+
+/* The live messages are logged again, outside syncpoint, in other slots. */
+static void compact(void)
+{
+    const uint32_t live = queue->slots + 1 - queue->first_live;
+
+    queue->first_live = queue->slots + 1;
+    put_messages(live);
+}
+
+static void act_on_queue(struct span verb, struct span rest)
+{
+    if (span_is(verb, "clear")) {
+        end_transaction("AQM Purge Queue");
+        queue->first_live = queue->slots + 1;
+    } else if (span_is(verb, "image")) {
+        compact();
+        log_record((struct entry){.type = "AOM Media Image", .unprinted = 6000});
+        last = 0;
+    } else if (span_is(verb, "unload")) {
+        begin_transaction();
+        empty_queue("AQM Get Message");
+        end_transaction("ATM Commit Transaction");
+    } else {
+        queue->loaded = dump.now;
+        begin_transaction();
+        put_messages((uint32_t)span_u64_or(span_trim(rest), UINT32_MAX));
+        if (span_is(verb, "overfill")) {
+            log_record((struct entry){.type = "ATM Rollback Transaction"});
+            empty_queue("AQM Undo Put Message");
+        }
+        end_transaction(span_is(verb, "load") ? "ATM Commit Transaction" : "ATM End Transaction");
+    }
+}
+
+static void act(struct span event)
+{
+    const struct span verb = span_take_word(&event);
+    struct buf name = {0};
+
+    dump.now += 10 * SECOND;
+    if (span_is(verb, "advance")) {
+        dumptext_advance(&dump);
+    } else if (span_is(verb, "stop")) {
+        MAP_EACH (each, &queues, struct queue) {
+            queue = each;
+            compact();
+        }
+        end_transaction("ALM Start Checkpoint");
+        end_transaction("ALM End Checkpoint");
+    } else {
+        buf_set(&name, span_take_word(&event));
+        queue = map_obtain(&queues, span_at(buf_string(&name), name.len + 1), sizeof *queue);
+        queue->first_live += queue->first_live == 0;
+        act_on_queue(verb, event);
+    }
+    buf_free(&name);
+}
+
+static void act_out(const char *path)
+{
+    struct source events;
+
+    if (!path)
+        source_open_memory(&events, "", SPAN("load PROBE\nunload PROBE\n"));
+    else if (!source_open(&events, path))
+        cli_give_up();
+    for (struct span line; source_line(&events, &line);)
+        act(line);
+    source_close(&events);
+}
+
 static void write_layout(const char *path)
 {
     FILE *file = fopen(path, "w");
@@ -214,7 +335,7 @@ static void write_layout(const char *path)
 
 int main(int argc, char **argv)
 {
-    const char *argument, *answers = NULL;
+    const char *argument, *answers = NULL, *events = NULL;
     struct source source;
     uint64_t seed = 1;
 
@@ -223,6 +344,7 @@ int main(int argc, char **argv)
     for (int option; (option = cli_option(&argument)) != 0;) {
         answers = option == 'a' ? argument : answers;
         dump.style.order = option == 'b' ? ORDER_BIG : dump.style.order;
+        events = option == 'e' ? argument : events;
         keeps_rfh2 |= option == 'k';
         seed = option == 's' ? span_u64_or(span_of(argument), 0) : seed;
         left_out = option == 'x' ? argument : left_out;
@@ -234,21 +356,11 @@ int main(int argc, char **argv)
     if (answers)
         write_layout(answers);
     dump.style.overhead = USUAL_OVERHEAD;
+    dump.style.extent_pages = 4096;
+    for (struct span line; source_line(&source, &line);)
+        buf_printf(&messages, "%.*s\n", SPAN_ARG(line));
     dumptext_begin(&dump);
-    log_record((struct entry){.type = "ATM Start Transaction"});
-    for (struct span line; source_line(&source, &line);) {
-        if (span_take(&line, SPAN("A ")))
-            read_attribute(line);
-        else if (span_take(&line, SPAN("X ")) && hex_read(buf_room(&data, line.len), line))
-            data.len += line.len / 2;
-        else if (data.len)
-            put();
-    }
-    log_record((struct entry){.type = "ATM Commit Transaction"});
-    log_record((struct entry){.type = "ATM Start Transaction"});
-    for (uint32_t slot = 1; slot <= slots; slot++)
-        log_record((struct entry){.type = "AQM Get Message", .queue = "PROBE", .slot = slot});
-    log_record((struct entry){.type = "ATM Commit Transaction"});
+    act_out(events);
     dumptext_end(&dump);
     source_close(&source);
     return 0;
