@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034
 # The queue managers that the stand-ins for MQ's commands share.
 #
 # $QUEUES/NAME.qmgr has the paths of one's `log` and `data` folders, the `events` of its life as

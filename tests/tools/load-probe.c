@@ -357,8 +357,8 @@ int main(int argc, char **argv)
         write_layout(answers);
     dump.style.overhead = USUAL_OVERHEAD;
     dump.style.extent_pages = 4096;
-    for (struct span line; source_line(&source, &line);)
-        buf_printf(&messages, "%.*s\n", SPAN_ARG(line));
+    for (struct span line; source_line(&source, &line); buf_add_char(&messages, '\n'))
+        buf_add(&messages, line);
     dumptext_begin(&dump);
     act_out(events);
     dumptext_end(&dump);
