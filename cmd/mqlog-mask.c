@@ -3,12 +3,13 @@
 #include "mask/masker.h"
 
 static const struct program program = {
-    "mqlog-mask", "k:q",
-    "mqlog-mask [-q] [-k KEYFILE] [FILE ...]\n"
-    "Drops payloads and properties, and gives ids, users and applications pseudonyms.\n"
+    "mqlog-mask", "k:qQ",
+    "mqlog-mask [-q | -Q] [-k KEYFILE] [FILE ...]\n"
+    "Drops payloads and properties, and gives pseudonyms to ids, users, applications and queues.\n"
     "  -k KEYFILE  make the pseudonyms with this secret, so that they are the same each time\n"
-    "  -q          give queues and queue managers pseudonyms too\n"
-    "example: mqlog-mask -q ops.tsv > for-vendor.tsv",
+    "  -Q          keep the names of queues and queue managers\n"
+    "  -q          give them pseudonyms, as by default; of -q and -Q the later counts\n"
+    "example: mqlog-mask ops.tsv > for-vendor.tsv",
     TAKES_FILTER};
 
 static bool load_key(struct hmac *key, const char *path)
@@ -31,8 +32,8 @@ int main(int argc, char **argv)
 
     cli_start(&program, argc, argv);
     for (int option; (option = cli_option(&argument)) != 0;) {
-        if (option == 'q')
-            masker.hides_objects = true;
+        if (option == 'q' || option == 'Q')
+            masker.keeps_objects = option == 'Q';
         else if (key_file)
             cli_usage_error("-k can be given only once");
         else

@@ -47,7 +47,7 @@ const struct mask_rule key_rules[] = {
     {MASK_PRESENCE, "assumed doubt", NULL}, /* the masker puts back the words that it knows */
 
     /* The descriptor. */
-    {MASK_NUMBERS,
+    {MASK_FIELD,
      "version report msgtype expiry feedback encoding ccsid priority persistence backoutcount "
      "appltype seqnumber offset msgflags originallength propslength",
      NULL},
@@ -65,12 +65,12 @@ const struct mask_rule key_rules[] = {
     {MASK_NAME, "dlh.appl xqh.user xqh.appl", NULL},
     {MASK_ID, "xqh.msgid xqh.correlid mde.groupid", NULL},
     {MASK_TIME, "dlh.puttime xqh.puttime", NULL},
-    {MASK_NUMBERS,
+    {MASK_FIELD,
      "dlh.appltype mde.seqnumber mde.offset mde.msgflags mde.originallength cih.returncode "
      "cih.compcode cih.reason dh.records rmh.datalength",
      NULL},
     {MASK_FORMAT, "*.format", MQ_FORMATS},
-    {MASK_NUMBERS, "*.encoding *.ccsid", NULL},
+    {MASK_FIELD, "*.encoding *.ccsid", NULL},
 
     /* mqlog-dlq. It takes the destination of a message on a backout queue from this property. */
     {MASK_QUEUE_URI, "prop.jms.Dst", NULL},

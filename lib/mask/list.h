@@ -10,6 +10,7 @@
 enum treatment {
     /* Kept, if they have this form. */
     MASK_NUMBERS, /* with commas between, if there are several */
+    MASK_FIELD,   /* a number from a message's own bytes, if it is sure to be that field's */
     MASK_TIME,
     MASK_LSN,
     MASK_TXN,
@@ -28,7 +29,7 @@ enum treatment {
     MASK_FORMAT,
     MASK_TYPE,
 
-    /* Pseudonyms with -q. */
+    /* Pseudonyms, except with -Q. */
     MASK_OBJECT, /* the name of a queue or a queue manager */
     MASK_QUEUE,  /* the same, or qid:HASH.COUNTER */
     MASK_QID,

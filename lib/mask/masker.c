@@ -38,6 +38,7 @@ static bool may_stay(const struct mask_rule *rule, struct span value)
 
     switch (rule->treatment) {
     case MASK_NUMBERS:
+    case MASK_FIELD:
         return span_to_u64(value, &large) || span_to_i32(value, &small) ||
                is_listed(rule->words, value);
     case MASK_TIME:
@@ -88,12 +89,12 @@ static bool is_name_character(char c)
     return is_alnum(c) || is_one_of(c, "./_%");
 }
 
-/* What MQ would not take as a name may be any data, so it is hidden even without -q. */
+/* What MQ would not take as a name may be any data, so it is hidden even with -Q. */
 static void add_object(struct masker *masker, struct buf *out, struct span escaped)
 {
     const struct span name = unescape_into(&masker->bytes, escaped);
 
-    if (!masker->hides_objects && name.len <= NAME_SIZE && span_all(name, is_name_character))
+    if (masker->keeps_objects && name.len <= NAME_SIZE && span_all(name, is_name_character))
         buf_add(out, escaped);
     else if (name.len)
         add_name(masker, out, escaped);
@@ -106,7 +107,7 @@ static bool add_qid(const struct masker *masker, struct buf *out, struct span qi
 
     if (!span_to_u64(span_take_until(&qid, '.'), &hash) || !span_to_u64(qid, &counter))
         return false;
-    buf_add_u64(out, masker->hides_objects ? pseudonym_of_hash(&masker->key, hash) : hash);
+    buf_add_u64(out, masker->keeps_objects ? hash : pseudonym_of_hash(&masker->key, hash));
     buf_add_char(out, '.');
     buf_add_u64(out, counter);
     return true;
@@ -220,20 +221,52 @@ static const struct mask_rule *rule_of(const struct masker *masker, struct span 
     return rule && (use == 1 || content_owns_key(plain)) ? *rule : NULL;
 }
 
+static bool layout_is_assumed(const struct row *row)
+{
+    return row_assumes(row, ASSUMED_LAYOUT) || row_assumes(row, ASSUMED_VERSION);
+}
+
+/* Whether a field of the descriptor or of a header may have been read from other bytes. */
+static bool may_be_misread(const struct row *row, struct span key)
+{
+    if (layout_is_assumed(row) || row_has(row, ATTR_ERROR))
+        return true;
+    if (!content_owns_key(key))
+        return false;
+    if (row_doubts(row) & (DOUBT_LOSSY | DOUBT_SQUEEZED | DOUBT_UNEVEN))
+        return true;
+    /* An unknown header has no known fields, and the next may inherit what was taken for them. */
+    return (span_has(key, ".encoding") || span_has(key, ".ccsid")) &&
+           span_has(row_attr(row, ATTR_HEADERS), header_types[HEADER_OTHER].name);
+}
+
+/* A number from the wrong place is four bytes of anything, and such a name may be a user's. */
+static const struct mask_rule *rule_for_row(const struct mask_rule *rule, const struct row *row,
+                                            struct span key, struct span value)
+{
+    static const struct mask_rule any_text = {MASK_NAME, NULL, NULL},
+                                  nothing = {MASK_PRESENCE, NULL, NULL};
+    int32_t number;
+
+    if (rule->treatment == MASK_FIELD ||
+        (rule->treatment == MASK_REASON && span_to_i32(value, &number)))
+        return may_be_misread(row, key) ? &nothing : rule;
+    if (rule->treatment == MASK_OBJECT && span_starts(key, SPAN("replyq")) &&
+        layout_is_assumed(row))
+        return &any_text;
+    return rule;
+}
+
 /* A key stays even where its value cannot, since for some, such as `error`, that is the fact. */
 static void add_word(struct masker *masker, const struct row *row, struct span key,
                      struct span value)
 {
-    static const struct mask_rule any_text = {MASK_NAME, NULL, NULL};
     const struct mask_rule *rule = rule_of(masker, key);
     struct buf *attrs = &masker->cells[COL_ATTRS];
 
     if (!rule)
         return;
-    /* Where the layout is in doubt, these may hold a user or an application's data. */
-    if ((span_is(key, "replyq") || span_is(key, "replyqm")) &&
-        (row_assumes(row, ASSUMED_LAYOUT) || row_assumes(row, ASSUMED_VERSION)))
-        rule = &any_text;
+    rule = rule_for_row(rule, row, key, value);
     attrs_open(attrs, key);
     const size_t start = attrs->len;
 
@@ -296,6 +329,8 @@ static void take_row(void *context, struct row *row)
                     "column %zu does not have the form that mqlog(5) gives, so it is left empty",
                     i + 1);
     }
+    if (layout_is_assumed(row) && row_has(row, ATTR_ERROR))
+        masked->col[COL_LENGTH] = NO_SPAN; /* which the data has not borne out */
     mask_attrs(masker, row);
     row_emit(&masker->out, masked);
 }

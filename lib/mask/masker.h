@@ -9,7 +9,7 @@
 /* Set the first two members, and zero the rest. */
 struct masker {
     struct hmac key;
-    bool hides_objects; /* the names of queues and queue managers */
+    bool keeps_objects; /* the names of queues and queue managers */
 
     struct row_consumer out;
     struct map rules;  /* by key */

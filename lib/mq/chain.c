@@ -174,6 +174,39 @@ bool header_recognise(struct span bytes, struct labels *labels)
     return false;
 }
 
+/* False if the header at `start` is of another kind, or its field is empty. */
+static bool blank_field(struct buf *bytes, size_t start, enum header_kind kind, size_t at)
+{
+    const struct span rest = span_from(buf_span(bytes), start), field = span_part(rest, at, 8);
+    struct header header;
+    bool has_value = false;
+
+    if (read_start(&header, kind, rest, &(struct labels){0}))
+        return false;
+    const char blank = ccsid_is_ebcdic(header.ccsid) ? '\x40' : ' ';
+
+    for (size_t i = 0; i < field.len; i++)
+        has_value |= field.ptr[i] != blank && field.ptr[i] != '\0';
+    if (has_value)
+        memset(bytes->ptr + start + at, blank, field.len);
+    return has_value;
+}
+
+size_t blank_authenticators(struct buf *bytes)
+{
+    enum { CIH_AUTHENTICATOR_AT = 92, IIH_AUTHENTICATOR_AT = 56 };
+    size_t last = NOT_FOUND;
+
+    /* Both eye-catchers have "IH", in ASCII or EBCDIC, after their first letter. */
+    for (size_t at = 0; at + 4 < bytes->len; at++)
+        if ((memcmp(bytes->ptr + at + 1, "IH", 2) == 0 ||
+             memcmp(bytes->ptr + at + 1, "\xC9\xC8", 2) == 0) &&
+            (blank_field(bytes, at, HEADER_CIH, CIH_AUTHENTICATOR_AT) ||
+             blank_field(bytes, at, HEADER_IIH, IIH_AUTHENTICATOR_AT)))
+            last = at;
+    return last;
+}
+
 void chain_walk(struct chain *chain, struct span body, struct labels labels)
 {
     enum header_kind kind;

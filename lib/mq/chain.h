@@ -78,6 +78,12 @@ bool header_has_labels(const struct header *header);
 /* For a body without a descriptor: the labels of the header that it starts with, if any. */
 bool header_recognise(struct span bytes, struct labels *labels);
 
+/*
+ * Blanks the Authenticator, which can be a password, of each MQCIH and MQIIH in the bytes: also of
+ * one that is cut short or that no Format announces. Returns where the last was, or NOT_FOUND.
+ */
+size_t blank_authenticators(struct buf *bytes);
+
 /* Labels that say only the byte order, and whether text is EBCDIC. */
 struct labels labels_of_platform(const char *format, enum byte_order order, bool is_ebcdic);
 

@@ -139,13 +139,15 @@ static void move_values_in(struct json *json)
     }
 }
 
-static void put_keys(struct json *json, struct span attrs)
+static void put_keys(struct json *json, struct span attrs, bool is_blanked)
 {
     struct json_member root = {0};
 
     for (struct span key, value; attrs_next(&attrs, &key, &value);)
         if (key.len || value.len)
             add_key(json, &root, key, value);
+    if (is_blanked)
+        add_key(json, &root, SPAN("blanked"), SPAN("authenticator"));
     move_values_in(json);
     put_members(json, root.first, ",");
     map_free(&json->members);
@@ -154,17 +156,24 @@ static void put_keys(struct json *json, struct span attrs)
 /* A payload behind headers gets `text` too, so that it can be searched although `body` cannot. */
 static void put_content(struct json *json, const struct row *row)
 {
-    struct span text = unescape_into(&json->bytes, row->col[COL_TEXT]), body, payload;
+    struct unpacked_row *parts = &json->message.parts;
     const bool is_message = row_is_message(row) && !row_has(row, ATTR_RAW);
 
-    if (is_message && row->col[COL_BODY].len) {
+    if (is_message && row->col[COL_BODY].len)
         shown_message_read(&json->message, row);
-        body = buf_span(&json->message.parts.body);
-    } else {
-        body = unescape_into(&json->name, row->col[COL_BODY]);
-    }
+    else
+        unescape_into(&parts->body, row->col[COL_BODY]);
+    const size_t blanked_at = blank_authenticators(&parts->body);
+
+    put_keys(json, row->col[COL_ATTRS], blanked_at != NOT_FOUND);
+    struct span text = unescape_into(&json->bytes, row->col[COL_TEXT]), payload;
+    const struct span body = buf_span(&parts->body);
     const bool body_is_text = body.len == 0 || (text.len == 0 && is_plain_text(body));
 
+    /* The row's text was made from a header that was taken for payload, so it has the password. */
+    if (blanked_at != NOT_FOUND &&
+        (!is_message || blanked_at >= body.len - parts->chain.payload.len))
+        text = NO_SPAN;
     if (!body_is_text && text.len == 0 && is_message && payload_as_text(&json->message, &payload))
         text = payload;
     put_column(json, COL_TEXT, JSON_STRING, text);
@@ -180,7 +189,6 @@ static void take_row(void *context, struct row *row)
         put_column(json, i,
                    i == COL_POS || i == COL_LENGTH || i == COL_SLOT ? JSON_NUMBER : JSON_STRING,
                    unescape_into(&json->bytes, row->col[i]));
-    put_keys(json, row->col[COL_ATTRS]);
     put_content(json, row);
     sink_write(json->out, SPAN("}\n"));
 }

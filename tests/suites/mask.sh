@@ -51,11 +51,11 @@ check 'the marker is in every message that is to be masked' '
     rows_where "\$4 == \"PUT\" || \$4 == \"MSG\"" <marked.tsv >messages.tsv
     test "$(count <messages.tsv)" -gt 100 && find_marker messages.tsv | cmp - messages.tsv'
 check 'and none is left, in any encoding' -s 3 -e 'error=' '
-    mqlog-mask -q -k key marked.tsv >masked.tsv; status=$?
+    mqlog-mask -k key marked.tsv >masked.tsv; status=$?
     find_marker masked.tsv && test "$(count <masked.tsv)" -eq "$(count <marked.tsv)" && exit $status'
 check 'nor in what mqlog-show makes of it' -e 'error=' '{ mqlog-show masked.tsv; mqlog-show -j masked.tsv; } | find_marker'
-check 'without -q, it is left only in the names of queues and queue managers' -e 'error=' '
-    mqlog-mask -k key marked.tsv | cut -f1-4,6- | tr " \t" "\n\n" | find_marker | sed "s/\(\.2\)*=.*//" | LC_ALL=C sort -u' <<'EOT'
+check 'with -Q, it is left only in the names of queues and queue managers' -e 'error=' '
+    mqlog-mask -Q -k key marked.tsv | cut -f1-4,6- | tr " \t" "\n\n" | find_marker | sed "s/\(\.2\)*=.*//" | LC_ALL=C sort -u' <<'EOT'
 dlh.destq
 dlh.destqm
 prop.jms.Dst
@@ -85,11 +85,11 @@ plant_everywhere() {
 for marker in KVZW "$ID" %D2%E5%E9%E6; do
     check "$marker, planted in each column and key of a stream, is not left" -e 'is left empty' '
         plant_everywhere $marker >planted.tsv && test "$(find_marker planted.tsv | count)" -gt 1000 &&
-        mqlog-mask -q -k key planted.tsv >masked.tsv
+        mqlog-mask -k key planted.tsv >masked.tsv
         find_marker masked.tsv && test "$(count <masked.tsv)" -eq "$(count <planted.tsv)"'
 done
-check 'what is no name is hidden even without -q' '
-    stream_of "put - Q 1 1 header=dlh:2053:pay%20KVZW:M" | mqlog-mask -k key | find_marker'
+check 'what is no name is hidden even with -Q' '
+    stream_of "put - Q 1 1 header=dlh:2053:pay%20KVZW:M" | mqlog-mask -Q -k key | find_marker'
 
 # Every report, cut into words where it has sentences or lists.
 story() {
@@ -125,14 +125,14 @@ same_story() {
         END { if (FNR != lines || !changed) print FNR " lines for " lines ", " changed + 0 " changes" }' "$1" "$2" | sed 5q
 }
 
-# Pseudonyms sort in another order, so with -q the reports by queue are compared without names.
+# Pseudonyms sort in another order, so without -Q the reports by queue are compared without names.
 by_queue() {
     { mqlog-depth "$1" | cut -f1-3,5- && mqlog-depth -s "$1" | cut -f2- && mqlog-dlq -a -s "$1" | cut -f3-6; } 2>/dev/null | sort
 }
 
 tells_the_same() {
-    mqlog-mask -k key "$1" >plain.tsv 2>/dev/null
-    mqlog-mask -q -k key "$1" >hidden.tsv 2>/dev/null
+    mqlog-mask -Q -k key "$1" >plain.tsv 2>/dev/null
+    mqlog-mask -k key "$1" >hidden.tsv 2>/dev/null
     story "$1" >was && story plain.tsv >is && same_story was is
     mqlog-where "$1" >was 2>/dev/null
     mqlog-where hidden.tsv >is 2>/dev/null
@@ -140,7 +140,7 @@ tells_the_same() {
     by_queue "$1" >was && by_queue hidden.tsv | diff was -
 
     # Outcomes, joins and compaction can also be worked out after masking.
-    mqlog-mask -q -k key decoded.tsv 2>/dev/null | mqlog-txn -f pos,queue,txn,outcome,msgid,xid,put,why >is 2>/dev/null
+    mqlog-mask -k key decoded.tsv 2>/dev/null | mqlog-txn -f pos,queue,txn,outcome,msgid,xid,put,why >is 2>/dev/null
     mqlog-decode -f pos,queue,txn,outcome,msgid,xid,put,why hidden.tsv 2>/dev/null | diff - is
 }
 
@@ -178,8 +178,8 @@ check 'the digest is keyed, and the same from a stream without bodies' '
     mqlog-mask -k key -f digest bare.tsv >a && mqlog-mask -k key -f digest ops.tsv | cmp - a &&
     { mqlog-decode -f digest bare.tsv; mqlog-mask -k other-key -f digest ops.tsv; } | grep -v -x -e - >b &&
     test -s b && ! grep -x -F -f b a'
-check '-q hides the hash in a Qid, named or not' '
-    stream_of "put - Q 1 1; style names=no; put - R 1 2" >qids.tsv && mqlog-mask -q qids.tsv >masked.tsv &&
+check 'the hash in a Qid is hidden, named or not' '
+    stream_of "put - Q 1 1; style names=no; put - R 1 2" >qids.tsv && mqlog-mask qids.tsv >masked.tsv &&
     sed -n "s/.*qid[=:]\([0-9]*\)\..*/\1/p" qids.tsv >hashes && count <hashes && ! grep -w -f hashes masked.tsv' <<'EOT'
 2
 EOT
@@ -218,7 +218,7 @@ for stream in ops.tsv empty.tsv dead.tsv; do
     for filter in cat 'mqlog-dlq -a -x -q BACKOUT' 'mqlog-where -r'; do
         check "$stream is replayed after $filter, but never once it is masked" -e masked '
             test -n "$($filter <$stream 2>/dev/null | replayed -a 2>/dev/null)" &&
-            mqlog-mask $stream | $filter | replayed -a && mqlog-mask $stream | $filter | replayed'
+            mqlog-mask -Q $stream | $filter | replayed -a && mqlog-mask -Q $stream | $filter | replayed'
     done
 done
 
@@ -228,7 +228,45 @@ check 'repeats among the messages of a file are still found' '
 2
 EOT
 for word in layout version; do
-    check "with assumed=$word, what was read as a reply queue is hidden without -q" '
+    check "with assumed=$word, what was read as a reply queue is hidden even with -Q" '
         stream_of "put - Q 1 1 replyq=KVZW" | sed "s/replyq=/assumed=$word &/" >moved.tsv &&
-        grep -q KVZW moved.tsv && mqlog-mask -k key moved.tsv | find_marker'
+        grep -q KVZW moved.tsv && mqlog-mask -Q -k key moved.tsv | find_marker'
 done
+check 'of -q and -Q the later counts' '
+    stream_of "put - PAY 1 1" | grep PUT >one.tsv
+    for flags in "-q -Q" "-Q -q" ""; do mqlog-mask $flags -f queue one.tsv | cut -c1; done' <<'EOT'
+P
+X
+X
+EOT
+
+# 1263950423 is the marker, read as a number.
+stream_of 'put - Q 1 1 header=dlh:1263950423:Q:M header=mde:1' | grep PUT |
+    sed 's/priority=[0-9]*/priority=1263950423/; s/mde.seqnumber=[0-9]*/mde.seqnumber=1263950423/' >numbers.tsv
+numbers_with() {
+    sed "s/priority=/$1 &/" numbers.tsv | mqlog-mask -f priority,dlh.reason,mde.seqnumber 2>/dev/null
+}
+check 'a number stays only where it is sure to be that field' '
+    for word in last=yes assumed=order assumed=layout assumed=version error=cut doubt=squeezed; do
+        numbers_with $word
+    done' <<'EOT'
+1263950423 1263950423 1263950423
+1263950423 1263950423 1263950423
+masked masked masked
+masked masked masked
+masked masked masked
+1263950423 masked masked
+EOT
+check 'a reason that has a name stays even then' '
+    stream_of "put - Q 1 1 header=dlh:2053:Q:M" | grep PUT | sed "s/priority=/assumed=layout &/" | mqlog-mask -f dlh.reason' <<'EOT'
+MQRC_Q_FULL
+EOT
+{
+    printf '* DMPMQMSG\nA FMT MQHOWN\nX 4F574E20010000001C000000575A564B575A564B4D51494D53202020\n'
+    awk 'BEGIN { printf "X 494948200100000054000000"; while (n++ < 72) printf 20; print "\n" }'
+} >own.mq
+check 'an unknown header gives no number, nor passes one to the next' '
+    for program in decode mask; do mqlog-$program -f headers,other.ccsid,iih.encoding own.mq; done' <<'EOT'
+OTHER,IIH 1263950423 1263950423
+OTHER,IIH masked masked
+EOT

@@ -88,6 +88,28 @@ Properties
   usr.c             d
 Payload: 9 bytes
 EOT
+# In base64, three bytes of SECRET12 show as one of these, in ASCII or in EBCDIC.
+passwords_in() {
+    grep -c -e SECRET -e U0VD -e RUNS -e Q1JF -e 4sXD -e xcPZ -e w9nF
+}
+for headers in header=cih:A header=zcih:A header=iih:A 'header=ziih:A header=zdlh:2053:Q:M' 'header=cih:A header=iih:A'; do
+    check "-j blanks the password in $headers, and says so" '
+        stream_of "put - Q 1 1 $headers" | grep PUT >one.tsv && mqlog-show -j one.tsv >one.json
+        passwords_in <one.json; grep -c "\"blanked\":\"authenticator\"" one.json' <<'EOT'
+0
+1
+EOT
+done
+check 'also where no Format announces the header, so that it is in the text' '
+    stream_of "put - Q 1 1 header=zcih:A" | grep PUT | cut -f18 | sed "s/ /%20/g" >body
+    stream_of "put - Q 1 1 ccsid=500 body=$(cat body)" | grep PUT >one.tsv
+    passwords_in <one.tsv; mqlog-show -j one.tsv | passwords_in; mqlog-show -j one.tsv | grep -c blanked' <<'EOT'
+1
+0
+1
+EOT
+check 'a message without a password is not said to be blanked' -s 1 \
+    'stream_of "put - Q 1 1 body=CIH%20and%20IIH%20 header=wih:A" | mqlog-show -j | grep blanked' </dev/null
 check 'a password in a header is not shown' 'stream_of "put - Q 1 1 header=cih:PAY1" | mqlog-show | grep -e SECRET -e PAY1' <<'EOT'
   TransactionId     PAY1
 EOT

@@ -182,7 +182,7 @@ static struct row_consumer open_all(bool checks_text)
     p.to_sheet = sheet_open(&p.sheet, &p.screen);
     p.to_json = json_open(&p.json, &p.screen);
     hmac_begin(&p.masker.key, SPAN("key"));
-    p.masker.hides_objects = checks_text;
+    p.masker.keeps_objects = !checks_text;
     p.to_masker = masker_open(&p.masker, relay_open(TO_VENDOR, to_vendor));
     return relay_open(TO_DECODE, to_decode);
 }
