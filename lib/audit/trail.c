@@ -1,6 +1,5 @@
 #include "audit/trail.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "audit/snapshot.h"
+#include "base/folder.h"
 #include "base/io.h"
 #include "base/system.h"
 
@@ -81,20 +81,6 @@ bool file_sum(struct buf *sum, const char *path)
     close(fd);
     sha256_sum_add(sum, sha256_end(&sha));
     return true;
-}
-
-void folder_list(struct map *names, const char *folder)
-{
-    DIR *listing = opendir(folder);
-
-    if (!listing)
-        cannot("read", folder);
-    for (const struct dirent *entry; errno = 0, (entry = readdir(listing));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            map_intern(names, span_of(entry->d_name));
-    if (errno)
-        cannot("read", folder);
-    closedir(listing);
 }
 
 static void version_line(struct state_file *file)

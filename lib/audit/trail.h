@@ -74,7 +74,4 @@ const char *trail_path(struct audit_trail *trail, struct span name);
 /* Replaces `sum` with the file's SHA-256 in hex. False if there is no such file. */
 bool file_sum(struct buf *sum, const char *path);
 
-/* Adds the name of each file in the folder to the map, which has no values. */
-void folder_list(struct map *names, const char *folder);
-
 #endif

@@ -1,5 +1,7 @@
 #include "audit/verify.h"
 
+#include "base/folder.h"
+
 enum file_result { FILE_OK, FILE_ABSENT, FILE_CHANGED, FILE_UNLISTED };
 
 struct verifier {

@@ -1,47 +1,30 @@
 #include "extract/leftovers.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/folder.h"
 #include "extract/manifest.h"
-
-static DIR *open_folder(const char *folder)
-{
-    DIR *entries = opendir(folder);
-
-    if (!entries)
-        fault(NULL, "cannot read %s: %s", folder, strerror(errno));
-    return entries;
-}
-
-/* NULL, with `entries` closed, after the last name. */
-static const char *next_name(DIR *entries, const char *folder)
-{
-    errno = 0;
-    const struct dirent *entry = readdir(entries);
-
-    if (entry)
-        return entry->d_name;
-    if (errno != 0 || closedir(entries) != 0)
-        fault(NULL, "cannot read %s: %s", folder, strerror(errno));
-    return NULL;
-}
 
 bool leftovers_check(const char *folder, bool replace)
 {
-    DIR *entries = open_folder(folder);
+    struct map entries = {0};
     bool has_loaded = false;
 
-    for (const char *name; (name = next_name(entries, folder));) {
-        if (span_ends(span_of(name), SPAN(".mq.loading")))
-            fault(NULL,
-                  "%s/%s shows that a load is running, or was interrupted or unclear: settle that "
-                  "first, as reload.sh explains",
-                  folder, name);
-        has_loaded |= span_ends(span_of(name), SPAN(".mq.loaded"));
+    folder_list(&entries, folder);
+    MAP_EACH (entry, &entries, void) {
+        const struct span name = map_key(entry);
+
+        if (span_ends(name, SPAN(".mq.loading")))
+            fault(
+                NULL,
+                "%s/%.*s shows that a load is running, or was interrupted or unclear: settle that "
+                "first, as reload.sh explains",
+                folder, SPAN_ARG(name));
+        has_loaded |= span_ends(name, SPAN(".mq.loaded"));
     }
+    map_free(&entries);
     if (has_loaded && !replace)
         fault(NULL,
               "messages were already loaded from %s: leave those out (" MANIFEST_NAME
@@ -70,10 +53,12 @@ void leftovers_keep_manifest(const char *folder)
 
 void leftovers_warn_of_files(const char *folder, const struct map *names)
 {
-    DIR *entries = open_folder(folder);
+    struct map entries = {0};
 
-    for (const char *name; (name = next_name(entries, folder));)
-        if (span_ends(span_of(name), SPAN(".mq")) && !map_find(names, span_of(name)))
-            warning(NULL, "%s/%s is not from this run, so reload.sh will not load it", folder,
-                    name);
+    folder_list(&entries, folder);
+    MAP_EACH (entry, &entries, void)
+        if (span_ends(map_key(entry), SPAN(".mq")) && !map_find(names, map_key(entry)))
+            warning(NULL, "%s/%.*s is not from this run, so reload.sh will not load it", folder,
+                    SPAN_ARG(map_key(entry)));
+    map_free(&entries);
 }

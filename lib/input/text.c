@@ -1,7 +1,8 @@
 #include "input/text.h"
 
-#include <dirent.h>
 #include <unistd.h>
+
+#include "base/folder.h"
 
 void stray_note(struct stray_line *stray, const struct source *source, struct span line)
 {
@@ -34,16 +35,15 @@ bool warn_of_colour(const struct place *place, struct span line)
 /* Among its queues MQ keeps a folder for names that it had to shorten. Mostly that is empty. */
 static bool is_empty_mangled_folder(const char *path)
 {
-    DIR *folder = strstr(path, "@MANGLED") ? opendir(path) : NULL;
-    const struct dirent *entry;
+    struct map names = {0};
+    bool is_empty = (span_ends(span_of(path), SPAN("@MANGLED")) ||
+                     span_ends(span_of(path), SPAN("@MANGLED/"))) &&
+                    folder_try_list(&names, path);
 
-    if (!folder)
-        return false;
-    while ((entry = readdir(folder)) && entry->d_name[0] == '.')
-        continue;
-    closedir(folder);
-    return !entry && (span_ends(span_of(path), SPAN("@MANGLED")) ||
-                      span_ends(span_of(path), SPAN("@MANGLED/")));
+    MAP_EACH (name, &names, void)
+        is_empty = is_empty && span_starts(map_key(name), SPAN("."));
+    map_free(&names);
+    return is_empty;
 }
 
 bool input_open(struct source *source, const char *path)

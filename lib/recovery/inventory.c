@@ -1,9 +1,9 @@
 #include "recovery/inventory.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "base/folder.h"
 #include "input/kind.h"
 #include "recovery/keywords.h"
 
@@ -54,24 +54,22 @@ static bool add_file(struct inventory *inventory, struct span path, struct span 
 
 static bool read_folder(struct inventory *inventory, const char *path)
 {
-    const struct place place = {.file = path};
-    DIR *folder = opendir(path);
+    struct map names = {0};
+    struct buf file = {0};
     struct stat status;
     bool found = false;
 
-    if (!folder) {
-        if (errno != ENOENT)
-            failure(&place, "cannot open: %s", strerror(errno));
-        return false;
-    }
-    for (const struct dirent *entry; (errno = 0, entry = readdir(folder));)
-        if (fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
-            found |= add_file(inventory, span_of(path), span_of(entry->d_name),
+    if (!folder_try_list(&names, path) && errno != ENOENT)
+        failure(&(struct place){.file = path}, "cannot open: %s", strerror(errno));
+    MAP_EACH (name, &names, void) {
+        buf_printf(buf_clear(&file), "%s/%.*s", path, SPAN_ARG(map_key(name)));
+        if (stat(buf_string(&file), &status) == 0 && S_ISREG(status.st_mode))
+            found |= add_file(inventory, span_of(path), map_key(name),
                               (struct extent_copy){.least = (uint64_t)status.st_size,
                                                    .most = (uint64_t)status.st_size});
-    if (errno)
-        failure(&place, "cannot read: %s", strerror(errno));
-    closedir(folder);
+    }
+    map_free(&names);
+    buf_free(&file);
     return found;
 }
 
