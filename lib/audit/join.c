@@ -2,8 +2,6 @@
 #include <inttypes.h>
 
 #include "audit/night.h"
-#include "decode/decoder.h"
-#include "stream/escape.h"
 
 /* A message's pieces are logged in one call. After this much, those that it lacks will not come. */
 enum { PATIENCE_IN_RECORDS = 1000 };
@@ -107,7 +105,7 @@ static bool may_be_cut(struct joint *joint, const struct row_facts *facts)
     if (!facts->is_damaged || (facts->xid.len && outcome_is_final(facts->earlier.outcome)))
         return false;
     streams_row(&joint->night->ledger.streams, facts->kept, row);
-    return span_is(unescape_into(&joint->night->words, row_attr(row, ATTR_ERROR)), PIECES_MISSING);
+    return row_is_unjoined(row);
 }
 
 static bool is_hopeless(const struct joint *joint, const struct cut_message *cut, moment now)

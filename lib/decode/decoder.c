@@ -79,7 +79,9 @@ static void send_group(struct decoder *decoder, struct row *row, struct group *g
     row_set_attr(row, ATTR_ERROR, buf_span(&group->error));
     if (group->error.len == 0 && !group->is_whole && (group->total || !group->message)) {
         report_unjoined(row, group);
-        row_set_attr_bytes(row, ATTR_ERROR, SPAN(PIECES_MISSING));
+        row_set_attr_bytes(row, ATTR_ERROR,
+                           SPAN("pieces of the message are missing or do not add up"));
+        row_set_attr(row, ATTR_UNJOINED, SPAN("yes"));
     }
     if (group->message && row->op != OP_PUT) {
         row_set_op(row, OP_PUT);

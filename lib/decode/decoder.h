@@ -9,9 +9,6 @@
 #include "decode/pieces.h"
 #include "stream/backlog.h"
 
-/* The `error` of a message whose pieces are sound, but are not all there. */
-#define PIECES_MISSING "pieces of the message are missing or do not add up"
-
 struct dropped_piece {
     uint64_t pos, size, slack;
 };

@@ -511,8 +511,6 @@ static void add_attrs(struct record *record, struct span name, struct row *row)
         row_set_attr(row, ATTR_QID, span_from(buf_span(&record->qid), strlen("qid:")));
     if (record->op == OP_OTHER || record->op == OP_CHECKPOINT || record->op == OP_PURGE)
         row_set_attr_bytes(row, ATTR_TYPE, record->type_name);
-    if (record->size > 64 * KIB)
-        row_set_number(row, ATTR_SIZE, record->size);
     row_set_attr(row, ATTR_OPEN, buf_span(&record->open));
     row_add_words(row, buf_span(&record->kept));
 }

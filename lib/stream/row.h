@@ -218,6 +218,9 @@ unsigned row_doubts(const struct row *row);
 void row_assume(struct row *row, unsigned assumptions);
 void row_doubt(struct row *row, unsigned doubts);
 
+/* Whether this is a long message whose pieces are sound, but are not all there. */
+bool row_is_unjoined(const struct row *row);
+
 /* For an assumption that more evidence has made needless. */
 void row_retract(struct row *row, enum assumption assumption);
 

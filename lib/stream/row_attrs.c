@@ -184,3 +184,11 @@ void row_retract(struct row *row, enum assumption assumption)
         set_members(row, ATTR_ASSUMED, SPAN(ASSUMPTIONS),
                     row_assumptions(row) & ~(unsigned)assumption);
 }
+
+bool row_is_unjoined(const struct row *row)
+{
+    /* Saved streams of 1.1.0 lack the key. Their text is fixed, however today's is worded. */
+    return row_has(row, ATTR_UNJOINED) ||
+           span_is(row_attr(row, ATTR_ERROR),
+                   "pieces%20of%20the%20message%20are%20missing%20or%20do%20not%20add%20up");
+}
