@@ -120,16 +120,15 @@ int main(int argc, char **argv)
                                                   : REASON_COLUMNS);
 
     letters.is_for_tally = mode == 's';
-    handler->unwraps = mode == 'x';
-    handler->out = mode == 's' ? tally_open(&tally) : table_consumer(table);
+    handler->unwraps = mode == 'x' || letters.passes_unchosen;
+    letters.out = mode == 's' ? tally_open(&tally) : table_consumer(table);
     cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &letters});
     if (!letters_finish(&letters))
         cli_give_up();
     cli_report_damage(&reader, letters.ledger.streams.mended);
-    handler_finish(handler);
     if (mode == 's')
         tally_print(&tally, &letters.dead.repeats, table);
-    if (handler->sent == 0 && letters.passed_back == 0) {
+    if (letters.sent == 0) {
         say_why_none(&letters, &reader);
         status_raise(STATUS_NO);
     }

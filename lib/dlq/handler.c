@@ -99,30 +99,24 @@ static void redirect(struct handler *handler, struct row *row)
     row_set_name(row, COL_QUEUE, buf_span(&handler->queue));
 }
 
-void handler_take(struct handler *handler, struct row *row)
+bool handler_treat(struct handler *handler, struct row *row)
 {
     /* A row that is not what it claims would lose that fault by being rewritten. */
     if ((handler->rules || handler->unwraps) && !examine(handler, row)) {
         row_set_attr_bytes(row, ATTR_ERROR, SPAN("the body or descriptor does not match the row"));
-    } else {
-        uint64_t *dropped = handler->unwraps ? count_of_dropped(handler, row) : NULL;
-
-        if (dropped) {
-            ++*dropped;
-            return;
-        }
-        if (handler->rules)
-            add_rule_keys(handler, row);
-        if (handler->unwraps)
-            redirect(handler, row);
+        return true;
     }
-    handler->sent++;
-    row_emit(&handler->out, row);
-}
+    uint64_t *dropped = handler->unwraps ? count_of_dropped(handler, row) : NULL;
 
-bool handler_would_send(struct handler *handler, const struct row *row)
-{
-    return examine(handler, row) && !count_of_dropped(handler, row);
+    if (dropped) {
+        ++*dropped;
+        return false;
+    }
+    if (handler->rules)
+        add_rule_keys(handler, row);
+    if (handler->unwraps)
+        redirect(handler, row);
+    return true;
 }
 
 static void report_dropped(uint64_t count, const char *why)
@@ -131,7 +125,7 @@ static void report_dropped(uint64_t count, const char *why)
         inform(NULL, "dropped %" PRIu64 " message%s %s", count, plural(count), why);
 }
 
-void handler_finish(struct handler *handler)
+void handler_report(const struct handler *handler)
 {
     report_dropped(handler->ignored, "that the rules would ignore");
     report_dropped(handler->discarded, "that the rules would discard");
@@ -143,6 +137,10 @@ void handler_finish(struct handler *handler)
                    "one, and -v passes such messages",
                    handler->unrouted[cause], plural(handler->unrouted[cause]),
                    no_route_names[cause].explanation);
+}
+
+void handler_free(struct handler *handler)
+{
     unpacked_row_free(&handler->message);
     content_free(&handler->content);
     buf_free(&handler->words);

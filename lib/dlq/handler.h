@@ -6,9 +6,8 @@
 #include "mq/content.h"
 #include "mq/dead_letter.h"
 
-/* Set the first four members, and zero the rest. */
+/* Set the first three members, and zero the rest. */
 struct handler {
-    struct row_consumer out;   /* its rows are indexed */
     const struct rules *rules; /* NULL for none */
     bool unwraps;
     struct span target; /* -o: a local queue that takes the place of every destination */
@@ -20,16 +19,17 @@ struct handler {
     struct number_text length_text;
     const struct rule *rule; /* the first that matches the letter at hand; NULL if none does */
     struct facts facts;
-    uint64_t sent, ignored, discarded, unrouted[NO_ROUTE_COUNT];
+    uint64_t ignored, discarded, unrouted[NO_ROUTE_COUNT];
 };
 
-/* Both take rows from ledger/dead_letters.h. */
-void handler_take(struct handler *handler, struct row *row);
+/*
+ * Takes a row from ledger/dead_letters.h, and changes it. It is good until the next call. False if
+ * unwrapping drops the letter.
+ */
+MUST_CHECK bool handler_treat(struct handler *handler, struct row *row);
 
-/* Whether unwrapping would send the letter on. The row is not changed. */
-bool handler_would_send(struct handler *handler, const struct row *row);
-
-/* Says how many rows were dropped, and frees the handler. */
-void handler_finish(struct handler *handler);
+/* Says how many letters were dropped, and why. */
+void handler_report(const struct handler *handler);
+void handler_free(struct handler *handler);
 
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "dlq/pattern.h"
+#include "dlq/unchosen.h"
 #include "ledger/stay_table.h"
 #include "mq/constants.h"
 #include "stream/escape.h"
@@ -81,32 +82,13 @@ static void pass_chosen(struct letters *letters, struct row *row)
         row_set_verdict(row, judge_letter(letters), letters->accepted);
     if (needs_verdicts(letters) && letters->judge.has_keys)
         row_set_attr(row, ATTR_KEY, stay_noted(&letters->dead.entry, ATTR_KEY));
-    handler_take(&letters->handler, row);
+    if (handler_treat(&letters->handler, row)) {
+        letters->sent++;
+        row_emit(&letters->out, row);
+    }
 }
 
-static bool would_be_replayed(struct letters *letters, const struct row *row)
-{
-    return !(judge_letter(letters) & ~letters->accepted) &&
-           handler_would_send(&letters->handler, row);
-}
-
-/*
- * A file's message that is put back where it was is no replay, and `unchosen` tells mqlog-extract
- * that. A log's message never left its queue.
- */
-static void pass_back(struct letters *letters, struct row *row)
-{
-    if (!letters->is_for_tally)
-        letter_forget_route(row);
-    row_drop(row, ATTR_VERDICT);
-    row_drop(row, ATTR_ACCEPTED);
-    if (row->op == OP_MSG)
-        row_set_attr(row, ATTR_UNCHOSEN, SPAN("yes"));
-    letters->passed_back++;
-    row_emit(&letters->handler.out, row);
-}
-
-static void send(struct letters *letters)
+static void send(struct letters *letters, struct unchosen *unchosen)
 {
     struct row *row = &letters->dead.row;
     const struct ledger_entry *entry =
@@ -128,8 +110,24 @@ static void send(struct letters *letters)
         row_set_attr(row, ATTR_LIVE, live);
     if (!letters->passes_unchosen)
         pass_chosen(letters, row);
-    else if (!is_chosen || !would_be_replayed(letters, row))
-        pass_back(letters, row);
+    else if (is_chosen)
+        unchosen_try(unchosen, row, judge_letter(letters));
+    else
+        unchosen_pass(unchosen, row);
+}
+
+static void send_all(struct letters *letters)
+{
+    struct unchosen unchosen = {.out = letters->out,
+                                .handler = &letters->handler,
+                                .accepted = letters->accepted,
+                                .keeps_routes = letters->is_for_tally};
+
+    unchosen_open(&unchosen);
+    while (dead_letters_next(&letters->dead))
+        send(letters, &unchosen);
+    unchosen_finish(&unchosen);
+    letters->sent += unchosen.passed;
 }
 
 void letters_add(struct letters *letters, struct row *row)
@@ -161,8 +159,9 @@ bool letters_finish(struct letters *letters)
     dead_letters_open(dead, ledger);
     if (ledger_count(ledger) && !period_settle(&letters->window, dead->span.from, dead->span.until))
         return false;
-    while (dead_letters_next(dead))
-        send(letters);
+    send_all(letters);
+    if (!letters->passes_unchosen)
+        handler_report(&letters->handler);
     if (letters->timeless)
         inform(NULL, "-W leaves out %" PRIu64 " dead letter%s without a time", letters->timeless,
                plural(letters->timeless));
@@ -178,6 +177,7 @@ void letters_free(struct letters *letters)
     free(letters->patterns.items);
     free(letters->reasons.items);
     key_finder_free(&letters->keys);
+    handler_free(&letters->handler);
     judge_free(&letters->judge);
     dead_letters_free(&letters->dead);
     ledger_free(&letters->ledger);

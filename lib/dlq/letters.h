@@ -12,7 +12,7 @@
 #include "stream/period.h"
 #include "verdict/judge.h"
 
-/* Set the options and the handler, and zero the rest. */
+/* Set the options, the handler and `out`, and zero the rest. */
 struct letters {
     bool takes_all;
     bool passes_unchosen;      /* -v */
@@ -23,9 +23,10 @@ struct letters {
     ARRAY(int32_t) reasons;
     struct key_finder keys;
     hold_set accepted;
-    struct handler handler;
+    struct handler handler; /* it must unwrap for -v too */
+    struct row_consumer out;
 
-    uint64_t waiting, withheld, timeless, passed_back;
+    uint64_t waiting, withheld, timeless, sent;
     struct ledger ledger;
     struct dead_letters dead;
     struct judge judge;

@@ -1,14 +1,14 @@
 /*
  * Lets the segments of a message, and the members of a group, go to a replay all or not at all. A
- * filter can drop one, and extract/permit.h can hold one back. So from the first member on, rows
+ * filter can drop one, and verdict/permit.h can hold one back. So from the first member on, rows
  * wait in TMPDIR, and a member that would be written without the rest gets the verdict
  * `incomplete`.
  */
 #ifndef MQLOG_EXTRACT_GROUP_GATE_H
 #define MQLOG_EXTRACT_GROUP_GATE_H
 
-#include "extract/permit.h"
 #include "stream/backlog.h"
+#include "verdict/permit.h"
 
 struct group_gate {
     struct row_consumer out;

@@ -3,8 +3,8 @@
 #define MQLOG_EXTRACT_MANIFEST_H
 
 #include "base/outfile.h"
-#include "extract/permit.h"
 #include "stream/table.h"
+#include "verdict/permit.h"
 
 #define MANIFEST_NAME "manifest.tsv"
 

@@ -1,6 +1,6 @@
 /*
  * A folder of unload files, one for each queue, with a manifest and the script that loads them.
- * Sending a payment twice is the worst result, so extract/permit.h decides what is written.
+ * Sending a payment twice is the worst result, so verdict/permit.h decides what is written.
  */
 #ifndef MQLOG_EXTRACT_REPLAY_H
 #define MQLOG_EXTRACT_REPLAY_H

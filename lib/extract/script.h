@@ -10,7 +10,7 @@
 #include "base/cksum.h"
 #include "base/map.h"
 #include "base/outfile.h"
-#include "extract/permit.h"
+#include "verdict/permit.h"
 
 struct script_file {
     struct buf name, queue;

@@ -189,3 +189,44 @@ check 'a letter from a file is judged by a dump that is named with it' '
 ok
 forwarded
 EOT
+
+# Four that cannot be replayed, a group whose two members have different reasons, and a plain dead letter.
+{
+    unload_of SYSTEM.DEAD.LETTER.QUEUE header=dlh:2053:SYSTEM.ADMIN.X: 'header=xqh:IN:QM2:9 header=dlh:2053:QM2:' \
+        header=dlh:2053:A%09B: body=plain 'group=7 header=dlh:2053:IN:' 'group=7 header=dlh:2051:IN:' header=dlh:2053:IN: |
+        awk '/^A MSI/ { n++ } n == 5 && /^A MSF/ { $3 = 8 } n == 6 && /^A MSF/ { $3 = 24 } n == 6 && /^A MSQ/ { $3 = 2 } 1'
+} >awkward.mq
+
+# written FOLDER OPTION...: the messages that mqlog-extract writes of what mqlog-dlq gives it.
+written() {
+    folder=$1
+    shift
+    mqlog-dlq "$@" 2>/dev/null | mqlog-extract -F -u "$folder" -f msgid,file 2>/dev/null | short_ids | awk '$2 != "-" { print $1 }' | paste -s -
+}
+
+check 'what mqlog-extract would hold back from -x goes back with -v' '
+    for choice in "-R 2053" "" "-A system"; do written chosen -x $choice awkward.mq && written rest -v $choice awkward.mq; done' <<'EOT'
+07
+01 02 03 04 06 05
+05 06 07
+01 02 03 04
+01 05 06 07
+02 03 04
+EOT
+check 'of two copies of a letter, one is replayed and one goes back' \
+    'cat one.mq one.mq >two.mq && written chosen -x two.mq && written rest -v two.mq' <<'EOT'
+01
+01
+EOT
+export QUEUES="$PWD"
+check 'the unchosen go back on a SYSTEM queue with no flag, again and again, and can be replayed later' '
+    export HOME="$PWD" && for folder in first second; do
+        written $folder -v -d NONE awkward.mq && sh $folder/reload.sh -y QM1 2>/dev/null | grep ": loaded"
+    done && written last -x -R 2053 awkward.mq && sh last/reload.sh -y QM1 2>/dev/null | grep ": loaded"' <<'EOT'
+01 02 03 04 05 06 07
+SYSTEM.DEAD.LETTER.QUEUE.mq: loaded
+01 02 03 04 05 06 07
+SYSTEM.DEAD.LETTER.QUEUE.mq: loaded
+07
+IN.mq: loaded
+EOT

@@ -177,7 +177,7 @@ static struct row_consumer open_all(bool checks_text)
     depth_open(&p.depth);
     p.depth.watcher = chart_open(&p.chart, &p.depth);
     p.letters.handler.unwraps = p.letters.takes_all = true;
-    p.letters.handler.out = relay_open(TO_EXTRACT, to_extract);
+    p.letters.out = relay_open(TO_EXTRACT, to_extract);
     p.screen.fd = nowhere();
     p.to_sheet = sheet_open(&p.sheet, &p.screen);
     p.to_json = json_open(&p.json, &p.screen);
@@ -204,7 +204,6 @@ static void finish_all(void)
     }
     if (!letters_finish(&p.letters))
         abort();
-    handler_finish(&p.letters.handler);
 
     sheet_free(&p.sheet);
     json_free(&p.json);

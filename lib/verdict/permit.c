@@ -1,4 +1,4 @@
-#include "extract/permit.h"
+#include "verdict/permit.h"
 
 #include "stream/escape.h"
 

@@ -3,8 +3,8 @@
  * test lists what it accepts. So a value that this release does not know holds a message back.
  * What became of a message is not in its own row, so a put from a log must bring a verdict.
  */
-#ifndef MQLOG_EXTRACT_PERMIT_H
-#define MQLOG_EXTRACT_PERMIT_H
+#ifndef MQLOG_VERDICT_PERMIT_H
+#define MQLOG_VERDICT_PERMIT_H
 
 #include "base/sha256.h"
 #include "mq/groups.h"
