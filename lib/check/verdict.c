@@ -79,10 +79,15 @@ static void write_words(const struct words *words, struct buf *out)
     for (enum label label = 0; label < LABEL_KEPT; label++)
         if (words->known[label])
             write_word(out, words->known[label], "known", span_of(label_name(label)));
+    uint64_t hidden = words->other_lines;
+
     MAP_EACH (label, &words->labels, struct label_seen)
-        write_word(out, label->count, "unknown", map_key(label));
-    if (words->other_lines)
-        write_word(out, words->other_lines, "unknown", NO_SPAN);
+        if (label_is_mqs(words, label))
+            write_word(out, label->count, "unknown", map_key(label));
+        else
+            hidden += label->count;
+    if (hidden)
+        write_word(out, hidden, "unknown", NO_SPAN);
 }
 
 /* The field has moved if just one word has its value in every header that lacks it. */

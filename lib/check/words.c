@@ -5,7 +5,7 @@
 
 #define BIT(label) (1U << LABEL_##label)
 
-enum { MOST_NAMES = 200, LONGEST_LABEL = 32, LONGEST_ACRONYM = 3 };
+enum { MOST_NAMES = 200, LONGEST_LABEL = 32, LONGEST_ACRONYM = 3, ENOUGH_RECORDS = 3 };
 
 /* Words such as "AQM Put Message". Names of queues and users have digits, dots or more capitals. */
 static bool is_mq_wording(struct span name, const char *marks)
@@ -44,7 +44,7 @@ static unsigned labels_fitting(struct span value)
         return BIT(TIME);
     if (span_ends(value, SPAN(")")))
         return is_digit(value.ptr[0]) ? 0 : BIT(TYPE);
-    return value.len ? BIT(QUEUE) : 0;
+    return value.len && span_index(value, ' ') == NOT_FOUND ? BIT(QUEUE) : 0;
 }
 
 /* A field stands before the data, and has a row of dots or a value that only MQ writes. */
@@ -83,6 +83,9 @@ void words_add_unknown_field(struct words *words, const struct record *record,
     label->count++;
     label->fits &= fits;
     label->number = span_u64_or(span_trim(field->value), 0);
+    for (size_t i = 0; i < words->in_record_count; i++)
+        if (words->in_record[i] == label)
+            return;
     if (words->in_record_count < COUNT_OF(words->in_record))
         words->in_record[words->in_record_count++] = label;
 }
@@ -165,7 +168,7 @@ static void follow_trails(struct words *words, const struct record *record, stru
         map_remove(&words->trails, map_first(&words->trails));
 }
 
-static void add_type(struct words *words, const struct record *record)
+static const struct type_seen *add_type(struct words *words, const struct record *record)
 {
     struct type_seen *type = map_find(&words->types, record->type_name);
     const struct span data = buf_span(&record->data.bytes);
@@ -189,15 +192,19 @@ static void add_type(struct words *words, const struct record *record)
         type->without_prev += record->prev == 0;
     }
     follow_trails(words, record, type);
+    return type;
 }
 
 unsigned words_add_record(struct words *words, const struct record *record)
 {
     const unsigned wanted = labels_wanted(record);
     const unsigned seen = record->seen | (record->xid.state == XID_ABSENT ? 0 : BIT(XTRANID));
+    const struct type_seen *type = record_has(record, LABEL_TYPE) ? add_type(words, record) : NULL;
 
-    for (unsigned label = 0; label < LABEL_KEPT; label++)
+    for (unsigned label = 0; label < LABEL_KEPT; label++) {
         words->known[label] += seen >> label & 1;
+        words->lacking[label] += wanted >> label & 1;
+    }
     for (size_t i = 0; i < words->in_record_count; i++) {
         struct label_seen *label = words->in_record[i];
 
@@ -205,10 +212,10 @@ unsigned words_add_record(struct words *words, const struct record *record)
         if (!record->data.has_lines || label->number != record->data.bytes.len)
             label->fits &= ~BIT(DATA_LENGTH);
         label->wanted |= wanted;
+        label->type = label->type ? label->type : type;
+        label->in_type += type && type == label->type;
     }
     words->in_record_count = 0;
-    if (record_has(record, LABEL_TYPE))
-        add_type(words, record);
     return wanted;
 }
 
@@ -224,13 +231,28 @@ enum label label_meaning(const struct label_seen *label)
     return LABEL_UNKNOWN;
 }
 
+/*
+ * MQ prints the same labels in each record of a type. So a label of its own either takes the place
+ * of a known one throughout, or is a single word that no record of its type is without.
+ */
+bool label_is_mqs(const struct words *words, const struct label_seen *label)
+{
+    const enum label meaning = label_meaning(label);
+
+    if (meaning != LABEL_UNKNOWN && !words->known[meaning] &&
+        2 * label->count > words->lacking[meaning])
+        return true;
+    return label->in_type >= ENOUGH_RECORDS && label->in_type == label->type->count &&
+           span_index(map_key(label), ' ') == NOT_FOUND;
+}
+
 static void mend_label(const struct words *words, const struct label_seen *label, struct buf *out)
 {
     const enum label meaning = label_meaning(label);
     size_t rivals = 0;
 
     MAP_EACH (other, &words->labels, struct label_seen)
-        rivals += other != label && label_meaning(other) == meaning;
+        rivals += other != label && label_meaning(other) == meaning && label_is_mqs(words, other);
     if (meaning == LABEL_UNKNOWN)
         buf_printf(out, "# Label \"%.*s\" ignore\t# no record is known to need it\n",
                    SPAN_ARG(map_key(label)));
@@ -310,7 +332,8 @@ static void mend_type(const struct words *words, const struct type_seen *type, s
 void words_mend(const struct words *words, struct buf *out)
 {
     MAP_EACH (label, &words->labels, struct label_seen)
-        mend_label(words, label, out);
+        if (label_is_mqs(words, label))
+            mend_label(words, label, out);
     MAP_EACH (type, &words->types, struct type_seen)
         if (!type->is_known && map_key(type).len)
             mend_type(words, type, out);

@@ -1,6 +1,6 @@
 /*
  * The record types and labels that a dump uses, and what its records show of the unknown ones.
- * Only names that look like MQ's own are kept, so that none of the user's text can be printed.
+ * A name is printed only if it is shown to be MQ's own, since people type remarks into a dump.
  * All zeros is empty.
  */
 #ifndef MQLOG_CHECK_WORDS_H
@@ -36,12 +36,16 @@ struct label_seen {
     unsigned fits;   /* the labels that its values could always have had */
     unsigned wanted; /* those that a record which had it was without */
     uint64_t number; /* its last value */
+
+    const struct type_seen *type; /* of the first record that had it */
+    uint64_t in_type;             /* how many records of that type had it */
 };
 
 struct words {
     struct map types, labels;
-    uint64_t known[LABEL_KEPT]; /* records that have each label */
-    uint64_t other_lines;       /* not understood, and not to be shown */
+    uint64_t known[LABEL_KEPT];   /* records that have each label */
+    uint64_t lacking[LABEL_KEPT]; /* and those that should, and do not */
+    uint64_t other_lines;         /* not understood, and not to be shown */
     bool has_op[OP_COUNT];
 
     struct label_seen *in_record[32];
@@ -58,6 +62,9 @@ unsigned words_add_record(struct words *words, const struct record *record);
 
 /* The known label that this one stands for, or LABEL_UNKNOWN. Another may fit that as well. */
 enum label label_meaning(const struct label_seen *label);
+
+/* Whether the dump shows that MQ wrote this label. No other may be printed. */
+bool label_is_mqs(const struct words *words, const struct label_seen *label);
 
 /* Adds lines for a layout file. Those that the dump cannot decide are comments. */
 void words_mend(const struct words *words, struct buf *out);

@@ -103,12 +103,30 @@ lengths 1 0:0:1:4464
 status 1
 EOT
 check 'an unknown type or label that touches nothing is listed, and sound' '
-    dump_of "other ALM Ping; put - Q 1 1" | sed "s/^QueueName/Colour  . . . . : 3\\
+    dump_of "other ALM Ping; put - Q 1 1; put - Q 2 2; put - Q 3 3" | sed "s/^MapIndex/Colour  . . . . : 3\\
 &/" | mqlog-check | grep -e unknown -e ^Verdict | tr -s " "' <<'EOT'
  1 unknown ALM Ping
- 2 unknown Colour
+ 3 unknown Colour
 Verdict: sound
 EOT
+
+# typed_in RECORDS REMARK: what the report shows of a remark that is typed into those of three puts.
+typed_in() {
+    dump_of 'put - Q 1 1; put - Q 2 2; put - Q 3 3' |
+        awk -v records="$1" -v remark="$2" '/^MapIndex/ && index(records, ++n) { print remark } { print }' |
+        mqlog-check | grep -e Lena -e 'not shown' | tr -s ' '
+}
+check 'a name that was typed in as a label is not shown' '
+    typed_in 1 "Lena Vogt . . . : ring her"; typed_in 12 "Lena  . . . . . : 5550123"
+    typed_in 123 "Lena Vogt . . . : 7"; typed_in 2 "Lena: 2025-06-02 09:00:00.000 (UTC +0)"' <<'EOT'
+ 1 unknown (not shown)
+ 2 unknown (not shown)
+ 3 unknown (not shown)
+ 1 unknown (not shown)
+EOT
+check 'nor one that was typed over a label' '
+    dump_of "put - Q 1 1; put - Q 2 2" | awk "/^QueueName/ && !n++ { sub(/QueueName/, \"Lena\") } { print }" >typed.txt
+    grep -q Lena typed.txt && mqlog-check typed.txt | { ! grep Lena; }' </dev/null
 
 fates() {
     mqlog-records "$1" | mqlog-decode | mqlog-txn | mqlog-where -f queue,msgid,fate,put_time,get_lsn
