@@ -159,6 +159,7 @@ static void put_descriptor(struct sheet *sheet, const struct row *row)
         return;
     }
     const bool is_whole = !(row_doubts(row) & DOUBT_DESCRIPTOR);
+    const bool has_format = row->col[COL_FORMAT].len > 0; /* a header gave the other labels too */
     struct descriptor defaults;
 
     descriptor_reset(&defaults);
@@ -168,7 +169,7 @@ static void put_descriptor(struct sheet *sheet, const struct row *row)
                    : SPAN("MQMD: the input lacks some or all of it, so defaults are left out\n"));
     for (const struct descriptor_field *field = descriptor_fields;
          field < descriptor_fields + DESCRIPTOR_FIELDS; field++)
-        if (is_whole || field->always ||
+        if (is_whole || (field->always && has_format) ||
             !span_equal(descriptor_bytes(&sheet->message.parts.md, field),
                         descriptor_bytes(&defaults, field)))
             put_descriptor_field(sheet, row, field);

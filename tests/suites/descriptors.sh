@@ -50,5 +50,9 @@ check 'defaults are not shown as the message'"'"'s own' \
     'decoded bodies.mq | mqlog-show | grep -e ^MQMD -e Priority -e Persistence | sort -u' <<'EOT'
 MQMD: the input lacks some or all of it, so defaults are left out
 EOT
+check 'nor are the Encoding and CCSID, where no header gives them' \
+    'decoded bodies.mq | sed 1,3d | mqlog-show | grep -c -e ^MQMD -e Encoding -e CodedCharSetId' <<'EOT'
+1
+EOT
 check 'nothing is replayed with a descriptor that was made up' -s 1 -e descriptor \
     'decoded bodies.mq | mqlog-extract -u replay >/dev/null'
