@@ -37,12 +37,15 @@ static bool kin_has(const struct kin *kin, size_t index)
 bool kin_add(struct kin *kin, struct holders holders)
 {
     const struct holders near = holders_near(holders, kin->all.items[0].index);
+    size_t in_its_group = 0;
 
     for (size_t i = 0; i < near.count; i++) {
         const size_t index = near.items[i].index;
         const struct stay_clues *own = kin->all.items[0].clues, *clues = &kin->clues->stays[index];
+        const bool is_in_its_group = are_of_one_group(own, clues) && own->queue == clues->queue;
 
-        if (kin_has(kin, index) || (are_of_one_group(own, clues) && own->queue == clues->queue))
+        in_its_group += is_in_its_group || clues == own;
+        if (is_in_its_group || kin_has(kin, index))
             continue;
         struct relative *relative = ARRAY_PUSH(kin->all);
 
@@ -50,7 +53,7 @@ bool kin_add(struct kin *kin, struct holders holders)
         relative->clues = clues;
         ledger_peek(kin->clues->ledger, index, &relative->stay);
     }
-    return near.count == holders.count;
+    return near.count == holders.count || in_its_group == near.count;
 }
 
 static bool share_msgid(const struct relative *a, const struct relative *b)
@@ -144,7 +147,7 @@ static bool was_put_along_with(const struct relative *other, const struct relati
         return false;
     if (a->put.txn == b->put.txn)
         return true;
-    return b->get.pos && share_payload(other, origin) && !left_before(a, b) && !left_before(b, a) &&
+    return (b->get.pos || !origin->clues->is_dead_letter) && share_payload(other, origin) && !left_before(a, b) && !left_before(b, a) &&
            !other->clues->is_dead_letter && !is_later_by(a->put.time, b->put.time, COPY_DELAY) &&
            !is_later_by(b->put.time, a->put.time, COPY_DELAY);
 }
@@ -206,6 +209,23 @@ static bool precedes_an_origin(const struct kin *kin, const struct ledger_entry 
     return false;
 }
 
+/* For a message from a file, and a put in a log. The log may have the very stay that was saved. */
+static enum kinship order_of_logged(const struct kin *kin, const struct relative *other)
+{
+    const struct relative *message = kin->all.items;
+
+    for (size_t i = kin->all.count - 1; i > 0; i--) {
+        const struct relative *saved = &kin->all.items[i];
+
+        if (are_in_one_log(&saved->stay, &other->stay) && are_twins(message, saved) &&
+            saved->clues->queue == message->clues->queue)
+            return commit_pos(&other->stay) > commit_pos(&saved->stay) ? KIN_AFTER : KIN_BEFORE;
+    }
+    if (is_later_by(other->stay.put.time, message->stay.put.time, CLOCK_SKEW))
+        return KIN_AFTER;
+    return are_twins(message, other) && is_on_its_queue(message, other) ? KIN_UNSURE : KIN_BEFORE;
+}
+
 static enum kinship order_of(const struct kin *kin, const struct relative *other)
 {
     const struct relative *message = kin->all.items;
@@ -222,7 +242,7 @@ static enum kinship order_of(const struct kin *kin, const struct relative *other
                : was_got && are_twins(message, other)           ? KIN_AFTER
                                                                 : KIN_UNSURE;
     if (own->is_from_file)
-        return is_later_by(stay->put.time, time, CLOCK_SKEW) ? KIN_AFTER : KIN_BEFORE;
+        return order_of_logged(kin, other);
     if (precedes_an_origin(kin, stay))
         return KIN_BEFORE;
     if (was_sent_as(message, other) || is_later_by(stay->put.time, time, -1))

@@ -40,7 +40,10 @@ void kin_start(struct kin *kin, struct clues *clues, size_t index, const struct 
 /* The holders that arrived nearest to a stay. */
 struct holders holders_near(struct holders all, size_t index);
 
-/* Adds those nearest to the message, but for the rest of its group. False if there are more. */
+/*
+ * Adds those nearest to the message, but for the rest of its group. False if more may matter. They
+ * do not where the nearest are all of its group: a member at the group's edge will see them.
+ */
 bool kin_add(struct kin *kin, struct holders holders);
 void kin_sort(struct kin *kin);
 void kin_free(struct kin *kin);

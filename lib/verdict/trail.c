@@ -11,6 +11,7 @@ struct trail_search {
     const struct ledger_entry *stay;
     const struct stay_clues *own;
 
+    struct holders namesakes; /* they have its MsgId */
     struct holders replies; /* their CorrelId is its MsgId */
     struct holders echoes;  /* they have its CorrelId; none if another request has that too */
     bool shares_msgid;      /* with another payload on its queue, so its MsgId proves nothing */
@@ -71,9 +72,10 @@ static bool is_answer(const struct trail_search *search, size_t index)
 {
     const struct stay_clues *other = &search->clues->stays[index];
 
-    return other->queue != search->own->queue &&
-           (holders_have(search->replies, index) ||
-            (other->payload != search->own->payload && holders_have(search->echoes, index)));
+    if (other->queue == search->own->queue)
+        return holders_have(search->replies, index) && !holders_have(search->namesakes, index);
+    return holders_have(search->replies, index) ||
+           (other->payload != search->own->payload && holders_have(search->echoes, index));
 }
 
 /*
@@ -217,7 +219,7 @@ static void weigh_namesake(struct trail_search *search, const struct relative *o
 static void weigh_ids(struct trail_search *search)
 {
     const uint64_t msgid = hash_of_id(own_msgid(search->stay), AS_MSGID);
-    struct holders namesakes = holders_of(search, msgid);
+    struct holders namesakes = search->namesakes = holders_of(search, msgid);
     struct kin *kin = search->kin;
     char correlid[ID_SIZE];
 
@@ -262,7 +264,8 @@ static size_t weigh_key(struct trail_search *search, struct span key)
     kin_sort(kin);
     for (size_t i = 1; i < kin->all.count; i++) {
         const struct relative *other = &kin->all.items[i];
-        const bool is_reply = is_answer(search, other->index);
+        const bool is_reply = is_answer(search, other->index) &&
+ (other->kinship == KIN_AFTER || !is_on_its_queue(kin->all.items, other));
 
         /* weigh_ids has dealt with answers, unless only the key tells whose they are. */
         if ((!is_reply || search->shares_msgid) &&

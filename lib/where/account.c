@@ -56,7 +56,7 @@ bool account_add(struct account *account, struct query *query, size_t index,
 
     ++*(has_moved_on ? &account->moved_on : doubt ? &account->in_doubt[doubt] : &account->kept);
     query->choices[index].doubt = (uint8_t)doubt;
-    if (!holds && (holds_that_count(query) & ~query->accepted & HOLD_BIT(HOLD_INCOMPLETE)) &&
+    if (!verdict && (holds_that_count(query) & ~query->accepted & HOLD_BIT(HOLD_INCOMPLETE)) &&
         stay_position(stay, &position)) {
         groups_add(&account->groups, queue_label(stay->queue), &position);
         *ARRAY_PUSH(account->members) = index;
