@@ -147,8 +147,9 @@ static bool was_put_along_with(const struct relative *other, const struct relati
         return false;
     if (a->put.txn == b->put.txn)
         return true;
-    return (b->get.pos || !origin->clues->is_dead_letter) && share_payload(other, origin) && !left_before(a, b) && !left_before(b, a) &&
-           !other->clues->is_dead_letter && !is_later_by(a->put.time, b->put.time, COPY_DELAY) &&
+    return (b->get.pos || !origin->clues->is_dead_letter) && share_payload(other, origin) &&
+           !left_before(a, b) && !left_before(b, a) && !other->clues->is_dead_letter &&
+           !is_later_by(a->put.time, b->put.time, COPY_DELAY) &&
            !is_later_by(b->put.time, a->put.time, COPY_DELAY);
 }
 

@@ -78,7 +78,7 @@ static hold_set test_evidence(const struct row *row)
                  hold_if(!span_is(row_attr(row, ATTR_DOUBT), "descriptor"), HOLD_DOUBTED);
     if (row_has(row, ATTR_LIVE) && !span_is(live, "yes"))
         holds |= HOLD_BIT(span_is(live, "no") ? HOLD_NOT_LIVE : HOLD_NOT_KNOWN_LIVE);
-    if (row_has(row, ATTR_VERDICT))
+    if (row->op != OP_MSG || row_has(row, ATTR_VERDICT))
         holds |= row_verdict(row);
     return holds;
 }

@@ -12,9 +12,9 @@ struct trail_search {
     const struct stay_clues *own;
 
     struct holders namesakes; /* they have its MsgId */
-    struct holders replies; /* their CorrelId is its MsgId */
-    struct holders echoes;  /* they have its CorrelId; none if another request has that too */
-    bool shares_msgid;      /* with another payload on its queue, so its MsgId proves nothing */
+    struct holders replies;   /* their CorrelId is its MsgId */
+    struct holders echoes;    /* they have its CorrelId; none if another request has that too */
+    bool shares_msgid;        /* with another payload on its queue, so its MsgId proves nothing */
     size_t replies_in_unit;
     struct trail found;
 };
@@ -264,8 +264,9 @@ static size_t weigh_key(struct trail_search *search, struct span key)
     kin_sort(kin);
     for (size_t i = 1; i < kin->all.count; i++) {
         const struct relative *other = &kin->all.items[i];
-        const bool is_reply = is_answer(search, other->index) &&
- (other->kinship == KIN_AFTER || !is_on_its_queue(kin->all.items, other));
+        const bool is_reply =
+            is_answer(search, other->index) &&
+            (other->kinship == KIN_AFTER || !is_on_its_queue(kin->all.items, other));
 
         /* weigh_ids has dealt with answers, unless only the key tells whose they are. */
         if ((!is_reply || search->shares_msgid) &&

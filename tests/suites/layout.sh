@@ -148,7 +148,7 @@ check 'an unknown header version is read, and not replayed' -e '"AcceptVersion 9
 version message 2
 EOT
 check 'until a layout file accepts it' -e 'wrote 1 message' '
-    echo "AcceptVersion 9" >nine && export MQLOG_LAYOUT=nine && pipeline version9.txt | mqlog-extract -u taken >passed && test -s taken/Q.mq'
+    echo "AcceptVersion 9" >nine && export MQLOG_LAYOUT=nine && pipeline version9.txt | mqlog-extract -A unjudged -u taken >passed && test -s taken/Q.mq'
 
 make-queuefile >q
 check 'a queue file follows the layout file' -s 3 -e 'descriptor is not where' \

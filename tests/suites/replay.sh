@@ -5,13 +5,22 @@
 QUEUES=$PWD
 export QUEUES
 
+# These tests are of what a row itself shows, so each put is given a verdict that permits it.
+permitted() {
+    awk -F '\t' -v OFS='\t' '$4 == "PUT" { $16 = $16 " verdict=ok" } { print }'
+}
+
+judged_stream() {
+    stream_of "$@" | permitted
+}
+
 reread() {
     fields=$1
     shift
     mqlog-records "$@" | mqlog-decode -f "$fields" | short_ids
 }
 
-stream_of 'put - A 1 1 report=256 expiry=50; put - A 2 1 report=256 expiry=50; put - B 1 1; put - A 3 2 arrival=08:00' \
+judged_stream 'put - A 1 1 report=256 expiry=50; put - A 2 1 report=256 expiry=50; put - B 1 1; put - A 3 2 arrival=08:00' \
     'start 1; put 1 A 4 3; rollback 1; put - X 1 4 header=xqh:Q:M:9; put - SYSTEM.A 1 5; put - B 2 6' \
     'style names=no; put - C 1 7; style names=yes; start 2; put 2 A 5 8' >ops.tsv
 check 'whatever might be a repeat is skipped, and counted' -e '2 messages: a compaction copy' -e '2 messages: the put did not commit' \
@@ -84,11 +93,11 @@ X 435553542D39303039204A6F73E9203132302E3030
 
 EOT
 check 'a line end in a descriptor cannot add a line' -e 'control character' \
-    'stream_of "put - A 1 1 appl=a%0AX%2041" | mqlog-extract -u lines >/dev/null && reread appl,body lines/A.mq' <<'EOT'
+    'judged_stream "put - A 1 1 appl=a%0AX%2041" | mqlog-extract -u lines >/dev/null && reread appl,body lines/A.mq' <<'EOT'
 a?X%2041 message 1
 EOT
 check "stored properties become an MQRFH2 behind MQ's own headers" -e 'wrote 3' '
-    stream_of "put - A 1 1 props=usr.a:x<y,usr.n:7; put - A 2 2 props=usr.a:b ccsid=1200 text=Zoë" \
+    judged_stream "put - A 1 1 props=usr.a:x<y,usr.n:7; put - A 2 2 props=usr.a:b ccsid=1200 text=Zoë" \
         "put - A 3 3 props=usr.a:c header=cih:T header=zmde:1 header=zdlh:1:Q:M" | mqlog-extract -u props >/dev/null &&
     reread headers,prop.usr.a,prop.usr.n,rfh2.format,rfh2.ccsid,text,warning props/A.mq' <<'EOT'
 RFH2 x<y 7 MQSTR 1208 - -
@@ -96,7 +105,7 @@ RFH2 b - MQSTR 1200 Zoë -
 DLH,MDE,RFH2,CIH c - MQCICS 819 - -
 EOT
 check 'a property that cannot be carried is reported' -e 'are left out' \
-    'stream_of "put - A 1 1 props=usr.a<b:1" | mqlog-extract -u lost >/dev/null'
+    'judged_stream "put - A 1 1 props=usr.a<b:1" | mqlog-extract -u lost >/dev/null'
 check 'a file holds at most 5,000 messages' -e 'wrote 5001' '
     awk "BEGIN { for (i = 0; i < 5001; i++) print \"A FMT MQSTR\nX\n\" }" | mqlog-records | mqlog-decode | mqlog-extract -u many >/dev/null &&
     grep -c "^A VER" many/*.mq' <<'EOT'
@@ -104,7 +113,7 @@ many/unknown-2.mq:1
 many/unknown.mq:5000
 EOT
 
-stream_of 'put - D 1 1 header=dlh:1:../pay/eu%251:QM1; put - D 2 2 header=dlh:1:FAR:../QM2' \
+judged_stream 'put - D 1 1 header=dlh:1:../pay/eu%251:QM1; put - D 2 2 header=dlh:1:FAR:../QM2' \
     "put - D 3 3 header=dlh:1:a'%3B\$(>ran)\`>ran\`:; put - D 4 4 header=dlh:1:LAST:QM1" | mqlog-dlq -x >names.tsv
 check 'names cannot leave the folder, and other queue managers get their own' -e 'wrote 4' \
     'mqlog-extract -m QM1 -u r -f file names.tsv' <<'EOT'
@@ -144,7 +153,7 @@ check 'with -F it is, but its manifest is kept and the script refuses' -s 1 -e '
     cp r/manifest.tsv earlier && sed 1d names.tsv | mqlog-extract -F -m QM1 -u r >/dev/null && cmp earlier r/manifest-1.tsv &&
     sh r/reload.sh -y QM1 >/dev/null'
 check 'the script refuses too if the messages now go to another queue' -s 1 -e 'made again' -e 'LAST.mq is not from this run' \
-    'stream_of "put - NEW 1 4" | mqlog-extract -F -u r >/dev/null && sh r/reload.sh -y QM1 >/dev/null'
+    'judged_stream "put - NEW 1 4" | mqlog-extract -F -u r >/dev/null && sh r/reload.sh -y QM1 >/dev/null'
 mkdir safe/B.mq.loading
 check 'after an interrupted load it will not go on' -s 1 -e 'was interrupted' \
     'rm calls; sh safe/reload.sh -y QM1 >/dev/null; status=$?; ! test -e calls && exit $status'
@@ -152,7 +161,7 @@ check 'nor is that folder written again, even with -F' -s 2 -e 'was interrupted'
 check 'files that are all left alone are no success' -s 1 -e 'can load none' -e 'no file that this script can load' '
     grep FAR names.tsv | mqlog-extract -m QM1 -u far 2>&1 >/dev/null | tee said >&2; ! grep next said && sh far/reload.sh -y QM1 >/dev/null'
 
-stream_of 'put - A 1 1' | mqlog-extract -m QM1 -u one >/dev/null 2>&1
+judged_stream 'put - A 1 1' | mqlog-extract -m QM1 -u one >/dev/null 2>&1
 fresh() {
     rm -rf try calls "$HOME/.mqlog" && : >calls && cp -R "${1-one}" try
 }
@@ -229,7 +238,7 @@ edit() {
 }
 
 check 'the manifest has every message, and no get' -e wrote '
-    stream_of "put - A 1 1 ccsid=819 text=abc corr=2; get - A 1; start 1; put 1 B 1 3 ccsid=819 text=abc; rollback 1" >two.tsv &&
+    judged_stream "put - A 1 1 ccsid=819 text=abc corr=2; get - A 1; start 1; put 1 B 1 3 ccsid=819 text=abc; rollback 1" >two.tsv &&
     sed "s/ccsid=/key==PAY-7 &/" two.tsv | mqlog-extract -u m >/dev/null && cut -f 2-5,7- m/manifest.tsv | short_ids' <<'EOT'
 msgid correlid groupid key queue length sha256 file held
 01 02 - %3DPAY-7 A 3 ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad A.mq -
@@ -247,7 +256,7 @@ B.mq -
 - unnamed
 - uncommitted
 EOT
-stream_of 'put - A 1 1' >put.tsv
+judged_stream 'put - A 1 1' >put.tsv
 while read -r word verdict; do
     echo "$verdict" | check "a put with $word" -e message 'edit "\$16 = \"$word \" \$16" <put.tsv | verdicts | cat'
 done <<'EOT'
@@ -266,7 +275,7 @@ A.mq -
 - twice
 EOT
 check 'two messages with one key get a warning' -e 'has the key PAY-7 too' -e '1 message with the key of an earlier' \
-    'stream_of "put - A 1 1; put - A 2 2" | edit "\$16 = \"key=PAY-7 \" \$16" | verdicts' <<'EOT'
+    'judged_stream "put - A 1 1; put - A 2 2" | edit "\$16 = \"key=PAY-7 \" \$16" | verdicts' <<'EOT'
 A.mq -
 A.mq -
 EOT
@@ -279,7 +288,7 @@ for next in '' 'mqm@host:~$\n' '* DMPMQMSG\nA FMT MQSTR\nX 41\n\n'; do
 EOT
 done
 
-stream_of 'put - A 1 1 ccsid=500 text=12.50' >ebcdic.tsv
+judged_stream 'put - A 1 1 ccsid=500 text=12.50' >ebcdic.tsv
 check 'an edited text is refused, even with -a' -s 3 -e 'not what its body says' 'edit "\$17 = 99.99" <ebcdic.tsv | verdicts -a' <<'EOT'
 - edited
 EOT
@@ -287,7 +296,7 @@ check 'so is a text on a row that had none' -s 3 -e 'set text to -' 'edit "\$17 
 - edited
 EOT
 check 'unwrapping a dead letter does not hide the edit' -s 3 -e 'not what its body says' \
-    'stream_of "put - D 1 1 ccsid=500 text=12.50 header=dlh:1:A:" | edit "\$17 = 99.99" | mqlog-dlq -x | verdicts -a' <<'EOT'
+    'judged_stream "put - D 1 1 ccsid=500 text=12.50 header=dlh:1:A:" | edit "\$17 = 99.99" | mqlog-dlq -x | verdicts -a' <<'EOT'
 - damaged
 EOT
 check 'an edited body is written once the text is dropped' -e wrote \
@@ -305,7 +314,7 @@ for time in 2025-07-15 '2025-07-15T01:10:00.250 CEST' 2025-13-15T01:10:00.250Z; 
     echo '- damaged' | check "the puttime $time is refused" -s 3 -e malformed 'edit "\$11 = \"$time\"" <put.tsv | verdicts'
 done
 check 'a folder that IBM does not define says that it holds properties' -e wrote '
-    stream_of "put - A 1 1 props=usr.a:b,myapp.c:d" | verdicts && reread prop.myapp.c v/A.mq &&
+    judged_stream "put - A 1 1 props=usr.a:b,myapp.c:d" | verdicts && reread prop.myapp.c v/A.mq &&
     reread body v/A.mq | grep -c "<usr><a>.*<myapp content=.properties.><c>"' <<'EOT'
 A.mq -
 d
@@ -342,7 +351,7 @@ check 'empty input still gives a script, which loads nothing' -s 1 -e 'no messag
 check 'with -F it does not leave the earlier script' -s 1 -e 'no file that this script can load' '
     grep PUT put.tsv | mqlog-extract -F -u retry >/dev/null && ! mqlog-extract -F -u retry </dev/null && sh retry/reload.sh -y QM1 >/dev/null'
 for number in 1 2; do
-    dump_of "put - A 1 $number" | pipeline -m QM$number | rows_where '$4 == "PUT"'
+    dump_of "put - A 1 $number" | pipeline -m QM$number | permitted | rows_where '$4 == "PUT"'
 done >both.tsv
 check 'two queue managers never share a file' -e 'wrote 2' 'verdicts <both.tsv' <<'EOT'
 A.mq -

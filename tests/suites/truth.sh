@@ -39,7 +39,7 @@ spoil() {
 # Prints all that is written for replay from a stream.
 replayed() {
     rm -rf replay
-    mqlog-extract -u replay "$1" >/dev/null
+    mqlog-extract -A unjudged -u replay "$1" >/dev/null
     cat replay/*.mq
 } 2>/dev/null
 

@@ -143,11 +143,11 @@ check "one queue manager's log does not cover for another's" -s 2 -e 'the log of
 in_groups() {
     sed 's/appl=member:\([0-9]*\):\([0-9]*\):\([0-9]*\)/seqnumber=\1 offset=\2 msgflags=\3/'
 }
-stream_of 'put - IN 1 1 group=7 body=A+ appl=member:1:0:2; put - IN 2 2 group=7 body=++ appl=member:1:2:6; get - IN 1; get - IN 2' |
+stream_of 'put - IN 1 1 group=7 body=A+ appl=member:1:0:2; put - IN 2 2 group=7 body=xx appl=member:1:2:6; get - IN 1; get - IN 2' |
     in_groups >segments.tsv
 check 'segments are written together or not at all' -e '0 kept + 0 excluded + 0 moved on + 1 in doubt' '
     mqlog-where -r segments.tsv | held && mqlog-where -r -g A segments.tsv | held &&
-    mqlog-where -r segments.tsv | sed "/++$/s/ccsid=/assumed=gap &/" | held &&
+    mqlog-where -r segments.tsv | sed "/xx$/s/ccsid=/assumed=gap &/" | held &&
     mqlog-where -r -g A segments.tsv | held -A incomplete && mqlog-where -TU -g A -f doubt segments.tsv' <<'EOT'
 - -
 incomplete
