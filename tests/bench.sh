@@ -253,13 +253,13 @@ keys() {
     # shellcheck disable=SC2086
     count_rows "$(wc -l <all)" $where -K all -f key stream
     # shellcheck disable=SC2086
-    count_rows "$(($($where -X ten -f key stream 2>/dev/null | wc -l)))" $where -X many -f key stream
+    count_rows "$(($($where -X ten -f key stream 2>/dev/null | wc -l)))" $where -X many -N $((messages - 10)) -f key stream
     race "$where -K ten stream" "$where -K many stream" "$where -K all -F PURGED stream" "$where -K many -F nothing || :"
     report '-K, ten keys' 1
     report '-K, ten that match and many that do not' 2
     report '-K, all match, none printed' 3
     report 'reading the long list, a part of the last two' 4
-    race "$where -X ten stream" "$where -X many stream" "$where -X all stream"
+    race "$where -X ten stream" "$where -X many -N $((messages - 10)) stream" "$where -X all stream"
     report '-X, ten keys' 1
     report '-X, ten that match and many that do not' 2
     report '-X, all match' 3

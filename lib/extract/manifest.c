@@ -1,6 +1,21 @@
 #include "extract/manifest.h"
 
+#include <sys/stat.h>
+
 #define MANIFEST_COLUMNS "pos msgid correlid groupid key qmgr queue length sha256 file held"
+
+bool manifest_is_empty(const char *folder)
+{
+    struct buf path = {0};
+    struct stat status;
+
+    buf_printf(&path, "%s/" MANIFEST_NAME, folder);
+    const bool is_empty = lstat(buf_string(&path), &status) == 0 && S_ISREG(status.st_mode) &&
+                          status.st_size == (off_t)strlen(MANIFEST_COLUMNS "\n");
+
+    buf_free(&path);
+    return is_empty;
+}
 
 void manifest_begin(struct replay_manifest *manifest, const char *folder, bool replace)
 {

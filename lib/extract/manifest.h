@@ -14,6 +14,8 @@ struct replay_manifest {
     struct table table;
 };
 
+/* Whether the folder has a manifest with no row, as a query that failed leaves it. */
+bool manifest_is_empty(const char *folder);
 void manifest_begin(struct replay_manifest *manifest, const char *folder, bool replace);
 
 /* `file` is empty for a message that is held back. */

@@ -31,11 +31,13 @@ struct first_of_key {
 
 void replay_open(struct replay *replay)
 {
+    const bool replace = replay->replace || manifest_is_empty(replay->folder);
+
     outfile_make_folder(replay->folder);
     leftovers_check(replay->folder, replay->replace);
     replay->put_back.accepted = HOLDS_ACCEPTABLE;
-    outfile_begin(&replay->script.out, replay->folder, SPAN("reload.sh"), replay->replace);
-    manifest_begin(&replay->manifest, replay->folder, replay->replace);
+    outfile_begin(&replay->script.out, replay->folder, SPAN("reload.sh"), replace);
+    manifest_begin(&replay->manifest, replay->folder, replace);
 }
 
 /* The queue manager that the message is bound for. It is empty if nothing names one. */

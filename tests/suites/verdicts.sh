@@ -4,6 +4,7 @@
 . "$ROOT/tests/lib.sh"
 
 # A body of capital letters is that many keys.
+# shellcheck disable=SC2034 # used in the commands of checks
 KEYS='-k re:([A-Z])'
 
 # verdicts ARGUMENT...: those of the puts on IN, on one line.
@@ -107,15 +108,19 @@ check '-K selects on any key, and -X excludes on all' -e '3 selected = 1 kept + 
 ok partial
 C,D partial
 EOT
-printf '%s\n' Y Z >more
-check 'entries that match nothing are named, and refused' -s 2 -e 'more: not found: Y' -e 'not found: Z' -e 'add -N 2' \
-    'mqlog-where -r $KEYS -X list -X more batches.tsv'
+printf '%s\n' Y Z >others
+check 'entries that match nothing are named, and refused' -s 2 -e 'others: not found: Y' -e 'not found: Z' -e 'add -N 2' \
+    'mqlog-where -r $KEYS -X list -X others batches.tsv'
 for number in 1 3; do
-    check "-N $number is not their count" -s 2 -e "-N says $number, but -X has 2" 'mqlog-where $KEYS -X list -X more -N $number batches.tsv'
+    check "-N $number is not their count" -s 2 -e "-N says $number, but -X has 2" 'mqlog-where $KEYS -X list -X others -N $number batches.tsv'
 done
-check '-N 2 is' -e '1 kept' 'mqlog-where $KEYS -X list -X more -N 2 -f key batches.tsv' <<'EOT'
+check '-N 2 is' -e '1 kept' 'mqlog-where $KEYS -X list -X others -N 2 -f key batches.tsv' <<'EOT'
 E
 EOT
+check 'the folder that a refusal left empty can be written, but only once' -s 2 -e 'wrote 1 message' -e 'exists' '
+    for count in "" "-N 2" "-N 2"; do
+        mqlog-where -r $KEYS -X list -X others $count batches.tsv | mqlog-extract -u retry >/dev/null
+    done'
 stream_of 'put - IN 1 1 body=12.5; put - IN 2 2 body=012.50; put - IN 3 3 body=125; put - IN 4 4 body=7; put - IN 5 5 body=07; get - IN 1' >numbers.tsv
 check "an entry that may be a spreadsheet's version of an unlisted key puts both in doubt" -e '1 kept + 2 excluded' '
     printf "%s\n" 12.5 7 07 >list && mqlog-where -k "re:(.*)" -X list -U -f key,doubt numbers.tsv &&
