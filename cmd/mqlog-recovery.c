@@ -39,8 +39,9 @@ static void find_now(struct criteria *criteria)
     if (criteria->now_source == NOW_MACHINE) {
         criteria->now = utc + ahead;
         criteria->utc_now = utc;
-    } else if (!criteria->has_zone || zone_to_utc(criteria->now, &criteria->utc_now) == 0) {
-        criteria->utc_now = criteria->now - ahead;
+    } else {
+        criteria->utc_now =
+            criteria->now - (criteria->has_zone ? zone_ahead_of_local(criteria->now) : ahead);
     }
 }
 

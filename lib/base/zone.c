@@ -139,6 +139,13 @@ unsigned zone_to_utc(moment local, moment *when)
     return count;
 }
 
+int64_t zone_ahead_of_local(moment local)
+{
+    moment utc;
+
+    return zone_to_utc(local, &utc) == 1 ? local - utc : zone_ahead(local - DAY);
+}
+
 struct span zone_format(struct zone_text *into, moment when)
 {
     const int64_t ahead = moment_is_valid(when) ? zone_ahead(when) : 0;

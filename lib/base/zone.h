@@ -29,6 +29,9 @@ moment zone_round_up(moment when, int64_t unit);
  */
 unsigned zone_to_utc(moment local, moment *when);
 
+/* How far ahead of UTC the clocks are when they show `local`; if in doubt, before their change. */
+int64_t zone_ahead_of_local(moment local);
+
 /* As moment_format, but "2024-03-01T10:00:00.000+01:00" once a zone other than UTC is set. */
 struct zone_text {
     char text[32];

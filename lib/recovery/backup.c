@@ -9,28 +9,21 @@ static const struct cf_event *last_end(const event_list *events)
 {
     const struct cf_event *last = NULL;
 
-    for (size_t i = 0; i < events->count; i++) {
-        const struct cf_event *event = events->items[i];
-
-        if (!event_is(event, BACKED_UP))
-            continue;
-        if (!last || (event->time.dated != last->time.dated ? event->time.dated
-                                                            : !surely_after(last, event)))
+    EVENT_EACH (event, events)
+        if (event_is(event, BACKED_UP) &&
+            (!last || (event->time.dated != last->time.dated ? event->time.dated
+                                                             : !surely_after(last, event))))
             last = event;
-    }
     return last;
 }
 
 /* The same backup, as a message and a display both tell of it. */
 static const struct cf_event *twin_of(const event_list *events, const struct cf_event *end)
 {
-    for (size_t i = 0; end->last != NO_ADDRESS && i < events->count; i++) {
-        const struct cf_event *event = events->items[i];
-
+    EVENT_EACH (event, events)
         if (event_is(event, BACKED_UP) && event->kind != end->kind &&
-            event->member == end->member && event->last == end->last)
+            event->member == end->member && event->last == end->last && end->last != NO_ADDRESS)
             return event;
-    }
     return NULL;
 }
 
@@ -39,16 +32,13 @@ static const struct cf_event *start_of(const event_list *events, const struct cf
 {
     const struct cf_event *last = NULL;
 
-    for (size_t i = 0; i < events->count; i++) {
-        const struct cf_event *event = events->items[i];
-
+    EVENT_EACH (event, events)
         if (event->member == end->member && !surely_after(last, event) &&
             (event->kind == EVENT_BACKUP_STARTED
                  ? event->first <= end->last && !surely_after(event, end)
                  : event_is(event, KIND(BACKUP_COMPLETED) | KIND(BACKUP_FAILED)) &&
                        event->last != end->last && surely_after(end, event)))
             last = event;
-    }
     return last && last->kind == EVENT_BACKUP_STARTED ? last : NULL;
 }
 
@@ -57,18 +47,15 @@ static int64_t exclint_of(const event_list *commands, const struct cf_event *end
 {
     uint64_t seconds = LEAST_EXCLINT;
 
-    for (size_t i = 0; i < commands->count; i++) {
-        const struct cf_event *event = commands->items[i];
-
+    EVENT_EACH (event, commands)
         if (event->kind == EVENT_BACKUP_ORDERED && event->first > seconds &&
             event->first <= MOST_EXCLINT && span_starts(end->structure, event->detail) &&
             !surely_after(event, end))
             seconds = event->first;
-    }
     return (int64_t)seconds * SECOND;
 }
 
-struct backup last_backup(const struct sharing_group *group, const struct structure *structure)
+struct backup last_backup(const struct history *history, const struct structure *structure)
 {
     const struct cf_event *end = last_end(&structure->events);
 
@@ -80,7 +67,7 @@ struct backup last_backup(const struct sharing_group *group, const struct struct
                             twin && end->first == NO_ADDRESS ? twin->first : end->first,
                             end->last,
                             end->time,
-                            exclint_of(&group->unaddressed, end),
+                            exclint_of(&history->unaddressed, end),
                             display && display->detail.len};
 
     /* BKUPTIME may be in another zone, or be the cut-off time, so the message's time wins. */

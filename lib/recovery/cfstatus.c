@@ -24,13 +24,6 @@ static void add(const struct display *display, enum event_kind kind, struct span
     history_add(display->history, &event);
 }
 
-static void add_users(const struct display *display, struct span names)
-{
-    while (names.len)
-        history_add_user(display->history, display->base,
-                         span_first(take_name(&names), CF_NAME_LIMIT));
-}
-
 static bool is_not_filler(char c)
 {
     return !is_one_of(c, "0-. ");
@@ -74,7 +67,8 @@ static void add_state(struct display *display)
 
     /* For a connection or a message data set, STATUS is its own and not the structure's. */
     if (span_is_nocase(type, "CONNECT")) {
-        add_users(display, span_is_nocase(status, "NONE") ? NO_SPAN : value(display, "QMNAME"));
+        if (!span_is_nocase(status, "NONE"))
+            history_add_user(display->history, display->base, value(display, "QMNAME"));
         add(display, failed ? EVENT_DOUBT : EVENT_MENTIONED, status);
     } else if (span_is_nocase(type, "SMDS")) {
         add(display, failed || recovering ? EVENT_ERROR : EVENT_MENTIONED, status);
@@ -108,8 +102,8 @@ static bool names_structure(const struct pair *pair)
 /* Takes the text up to the next structure's name. */
 static void read_display(struct display display, struct span *text)
 {
-    static const char *const facts[] = {"STATUS", "QMNAME", "BKUPDATE", "FAILDATE",
-                                        "CFTYPE", "LOGS",   "RECOVER"};
+    static const char *const facts[] = {"STATUS",   "QMNAME", "BKUPDATE",
+                                        "FAILDATE", "CFTYPE", "RECOVER"};
     struct span ahead = display.text = *text;
     unsigned seen = 0; /* a bit for each of the facts; the echo of a command has none */
 
@@ -117,8 +111,7 @@ static void read_display(struct display display, struct span *text)
         display.damaged |= !pair.closed && !span_is_nocase(pair.key, "DESCR");
         for (unsigned i = 0; i < COUNT_OF(facts); i++) {
             /* A second value is another structure's, whose name has been lost. */
-            display.damaged |= span_is_nocase(pair.key, facts[i]) && seen >> i & 1 &&
-                               !span_is_nocase(pair.key, "LOGS");
+            display.damaged |= span_is_nocase(pair.key, facts[i]) && seen >> i & 1;
             seen |= (unsigned)span_is_nocase(pair.key, facts[i]) << i;
         }
     }
@@ -131,7 +124,8 @@ static void read_display(struct display display, struct span *text)
         display.base.speaker = span_first(value(&display, "QMNAME"), CF_NAME_LIMIT);
     ahead = display.text;
     for (struct pair pair; take_pair(&ahead, &pair);)
-        add_users(&display, pair.closed && span_is_nocase(pair.key, "LOGS") ? pair.value : NO_SPAN);
+        while (pair.closed && span_is_nocase(pair.key, "LOGS") && pair.value.len)
+            history_add_user(display.history, display.base, take_name(&pair.value));
     add_backup(&display);
     add_state(&display);
     add_definition(&display);
@@ -151,11 +145,12 @@ void cfstatus_read(struct history *history, const struct console_message *messag
                      (message->id[3] == 'M' &&
                       (message->awaits_more || (mentions(text, "DISPLAY CFSTATUS DETAILS") &&
                                                 !mentions(text, "END CFSTATUS"))));
-    const struct span opening = span_first(text, span_index(text, '('));
-    struct display display = {history, base, NO_SPAN, cut,
-                              mentions(opening, "ALT") || mentions(opening, "DEF")};
+    const bool is_command = mentions(text, "ALTER CFSTRUCT(") || mentions(text, "ALT CFSTRUCT(") ||
+                            mentions(text, "DEFINE CFSTRUCT(") || mentions(text, "DEF CFSTRUCT(");
+    struct display display = {history, base, NO_SPAN, cut, is_command};
     bool lost_name = false;
 
+    memcpy(display.base.id, mentions(text, "RECOVER(") ? "CFSTRUCT" : "CFSTATUS", sizeof base.id);
     for (struct pair pair; take_pair(&text, &pair);) {
         struct span rest = pair.value;
 

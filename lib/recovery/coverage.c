@@ -18,8 +18,13 @@ struct zone {
 
 #define ANY_ZONE ((struct zone){-12 * HOUR, 14 * HOUR})
 
-/* When, on the listings' clock, the log that is needed starts. */
-struct needed_log {
+/* One member's part in a recovery. */
+struct share {
+    const struct member *member;
+    const struct backup *backup;
+    bool took_backup;
+    uint64_t from; /* the log from this RBA on is needed whatever its time; or NO_ADDRESS */
+    /* When, on the listings' clock, the log that is needed starts. */
     moment earliest, latest;
     moment if_same_clock; /* NO_MOMENT if the clocks cannot be the same */
 };
@@ -58,64 +63,39 @@ static struct zone zone_near(const struct structure *structure, moment when)
 {
     struct zone zone = ANY_ZONE;
 
-    for (size_t i = 0; i < structure->users.count; i++) {
-        const event_list *events = &structure->users.items[i]->events;
-
-        for (size_t j = 0; j < events->count; j++) {
-            const struct cf_event *event = events->items[j];
-
+    for (size_t i = 0; i < structure->users.count; i++)
+        EVENT_EACH (event, &structure->users.items[i]->events)
             if (event_is(event, GIVES_RBA) && event->time.dated && event->time.when > when - DAY &&
                 event->time.when < when + DAY)
                 narrow(&zone, event);
-        }
-    }
     return zone.least <= zone.most ? zone : ANY_ZONE;
 }
 
-/* When summer time ends, a time on the clock may be in either of two zones. */
-static struct zone zone_given(moment local)
-{
-    const int64_t before = zone_ahead(local - DAY), after = zone_ahead(local + DAY);
-    moment utc;
-
-    if (zone_to_utc(local, &utc) == 1)
-        return (struct zone){local - utc, local - utc};
-    return before < after ? (struct zone){before, after} : (struct zone){after, before};
-}
-
-static struct needed_log window_of(const struct trial *trial)
+static void find_start(struct share *share, const struct trial *trial)
 {
     const struct backup *backup = &trial->backup;
 
     if (!backup->started.dated) {
         const struct data_set *holder = data_set_holding(backup->end->member, backup->first);
-        const bool timed = holder && holder->start != NO_MOMENT;
 
-        return (struct needed_log){timed ? holder->start - backup->excluded : NO_MOMENT, INT64_MAX,
-                                   NO_MOMENT};
+        if (holder && holder->start != NO_MOMENT)
+            share->earliest = holder->start - backup->excluded;
+        return;
     }
     const moment start = backup->started.when - backup->excluded;
-    const struct zone zone = trial->criteria->has_zone ? zone_given(backup->started.when)
+    const int64_t given = zone_ahead_of_local(start);
+    const struct zone zone = trial->criteria->has_zone ? (struct zone){given, given}
                                                        : zone_near(trial->structure, start);
 
-    return (struct needed_log){start - zone.most, start - zone.least,
-                               zone.least <= 0 && zone.most >= 0 ? start : NO_MOMENT};
+    share->earliest = start - zone.most;
+    share->latest = start - zone.least;
+    share->if_same_clock = zone.least <= 0 && zone.most >= 0 ? start : NO_MOMENT;
 }
-
-/* One member's part in a recovery. */
-struct share {
-    const struct member *member;
-    const struct backup *backup;
-    bool took_backup;
-    uint64_t from; /* the log from this RBA on is needed whatever its time; or NO_ADDRESS */
-    struct needed_log window;
-};
 
 /* The log before `after` is not listed, back to `first`, which is 0 if it is not known. */
 static bool gap_is_too_old_to_matter(const struct share *share, uint64_t first,
                                      const struct data_set *after, struct finding *finding)
 {
-    const struct needed_log window = share->window;
     const struct span name = share->member->name;
 
     if (after->first > share->from) {
@@ -123,19 +103,19 @@ static bool gap_is_too_old_to_matter(const struct share *share, uint64_t first,
                    first > share->from ? first : share->from, after->first - 1);
         return false;
     }
-    if (after->start == NO_MOMENT || window.earliest == NO_MOMENT)
+    if (after->start == NO_MOMENT || share->earliest == NO_MOMENT)
         return finding_doubt(finding, "no time shows whether the log of %.*s goes back far enough",
                              SPAN_ARG(name));
-    if (after->start <= window.earliest)
+    if (after->start <= share->earliest)
         return true;
-    if (share->took_backup && after->start - share->backup->excluded - SLACK > window.latest)
+    if (share->took_backup && after->start - share->backup->excluded - SLACK > share->latest)
         return finding_doubt(finding, "the listing's times do not fit the backup's: check -z");
-    if (after->start <= window.latest) {
-        if (share->took_backup && after->start <= window.if_same_clock) {
+    if (after->start <= share->latest) {
+        if (share->took_backup && after->start <= share->if_same_clock) {
             finding_note(finding, "the log before the backup is judged as with -z +0");
             return true;
         }
-        if (window.if_same_clock == NO_MOMENT || after->start <= window.if_same_clock)
+        if (share->if_same_clock == NO_MOMENT || after->start <= share->if_same_clock)
             return finding_doubt(
                 finding,
                 "the time zone decides whether the log of %.*s goes back far enough: give -z",
@@ -172,9 +152,9 @@ static bool reaches_present(const struct share *share, uint64_t reach, struct fi
         return share->took_backup || is_seen_since ||
                finding_doubt(finding, "the listing of %.*s has no active logs",
                              SPAN_ARG(member->name));
-    if (share->took_backup ? map->highest_written && map->highest_written < share->from
-                           : map->written_at != NO_MOMENT &&
-                                 map->written_at < share->window.earliest && !is_seen_since)
+    if (share->took_backup
+            ? map->highest_written && map->highest_written < share->from
+            : map->written_at != NO_MOMENT && map->written_at < share->earliest && !is_seen_since)
         return finding_doubt(finding,
                              "the listing of %.*s may be older than the backup: print it again",
                              SPAN_ARG(member->name));
@@ -194,7 +174,7 @@ static bool is_listed_whole(const struct share *share, struct finding *finding)
         return finding_doubt(finding, "no listing is known to be of %.*s: give -l %.*s=FILE",
                              SPAN_ARG(member->name), SPAN_ARG(member->name));
     for (size_t i = 0; i < member->listed.count && listed[i].first <= share->from; i++)
-        if (listed[i].start != NO_MOMENT && listed[i].start <= share->window.earliest)
+        if (listed[i].start != NO_MOMENT && listed[i].start <= share->earliest)
             from = i;
     if (from == 0 && listed[0].first > 0)
         whole = gap_is_too_old_to_matter(share, 0, listed, finding);
@@ -216,15 +196,15 @@ static bool is_covered(const struct trial *trial, const struct member *member,
     const struct backup *backup = &trial->backup;
     const bool took_backup = member == backup->end->member;
     const uint64_t from = backup->first != NO_ADDRESS ? backup->first : backup->last;
-    const struct share share = {member, backup, took_backup, took_backup ? from : NO_ADDRESS,
-                                window_of(trial)};
+    struct share share = {member,    backup,    took_backup, took_backup ? from : NO_ADDRESS,
+                          NO_MOMENT, INT64_MAX, NO_MOMENT};
     const size_t holes_before = finding->missing.len;
 
+    find_start(&share, trial);
     if (member->listing_damaged)
         finding_note(finding, "error=damaged listing of %.*s", SPAN_ARG(member->name));
     const bool whole = is_listed_whole(&share, finding) &&
-                       file_is_recent(member->oldest_list.file, member->oldest_list.saved,
-                                      trial->criteria, finding);
+                       file_is_recent(member->oldest_list, trial->criteria, finding);
 
     if (member->has_stopped_log && finding->missing.len > holes_before)
         finding_note(finding, "a STOPPED or NEW data set of %.*s is not counted",
@@ -240,7 +220,7 @@ bool logs_are_listed(const struct trial *trial)
 
     for (size_t i = 0; i < structure->users.count; i++)
         listed &= is_covered(trial, structure->users.items[i], trial->finding);
-    MAP_EACH (member, &trial->group->members, const struct member) {
+    MAP_EACH (member, &trial->history->members, const struct member) {
         struct finding aside = {0}; /* a hole in a log that may not be needed is only a doubt */
 
         if (listed && member->name.len && !trial->backup.names_its_logs &&
@@ -253,7 +233,7 @@ bool logs_are_listed(const struct trial *trial)
         buf_free(&aside.note);
         buf_free(&aside.missing);
     }
-    if (listed && trial->group->has_stray_map)
+    if (listed && trial->history->has_stray_map)
         finding_note(trial->finding, "a listing of no known member is not used");
     return listed;
 }

@@ -235,10 +235,8 @@ void csq_read(struct history *history, const struct console_message *message)
         read_backup_command(history, text, event);
     if (meaning)
         read_message(history, message, meaning, event);
-    else if (message->id[3] == '9')
-        read_other(history, message, event);
-    else if (mentions(text, "CFSTATUS") || mentions(text, "BKUP") ||
-             value_of_key(text, "RECOVER").len)
+    else if (message->id[3] != '9' &&
+             (mentions(text, "CFSTATUS") || mentions(text, "BKUP") || mentions(text, "RECOVER(")))
         cfstatus_read(history, message, event);
     else
         read_other(history, message, event);

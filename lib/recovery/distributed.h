@@ -23,7 +23,7 @@ enum log_fact_kind {
     FACT_NO_IMAGES,
     FACT_CIRCULAR,
     /* From an error log. */
-    FACT_LOGGED_RESTART,
+    FACT_LOGGED_RESTART, /* which is a cure too */
     FACT_LOGGED_MEDIA,
     FACT_CURE, /* the thing that `text` describes is sound */
     /* Bad news. Where it names no queue manager, it may be of any. */
@@ -33,7 +33,7 @@ enum log_fact_kind {
     FACT_KINDS
 };
 
-enum { MARK_COUNT = FACT_MEDIA + 1, QMGR_NAME_SIZE = 49 };
+enum { MARK_COUNT = FACT_MEDIA + 1 };
 
 struct log_fact {
     enum log_fact_kind kind;
@@ -49,12 +49,14 @@ struct log_fact {
 struct log_facts {
     ARRAY(struct log_fact) all;
     struct map qmgrs, texts; /* each string is stored once */
+    bool has_nameless;
 };
 
 static inline void log_facts_add(struct log_facts *facts, struct log_fact fact)
 {
-    fact.qmgr = map_intern(&facts->qmgrs, span_first(fact.qmgr, QMGR_NAME_SIZE - 1));
+    fact.qmgr = map_intern(&facts->qmgrs, fact.qmgr);
     fact.text = map_intern(&facts->texts, fact.text);
+    facts->has_nameless |= !fact.qmgr.len && fact.kind != FACT_CURE;
     *ARRAY_PUSH(facts->all) = fact;
 }
 
@@ -64,7 +66,7 @@ static inline void log_facts_add(struct log_facts *facts, struct log_fact fact)
 struct errorlog {
     struct log_facts *facts;
     struct log_fact entry; /* being read; `amq` is 0 until its message starts */
-    char severity;         /* 0 on old levels, which give none */
+    bool is_error;
     struct buf text;
     struct buf prefix; /* what stood before the message's id */
     bool has_messages;

@@ -7,7 +7,6 @@ enum topic { NO_TOPIC, THE_LOG, AN_EXTENT, AN_IMAGE, AN_OBJECT };
 
 enum {
     AMQ_CIRCULAR = 7044,
-    AMQ_RECREATED = 7085,
     AMQ_OLDEST_FOR_RESTART = 7467,
     AMQ_OLDEST_FOR_MEDIA = 7468,
     AMQ_STARTED = 8003
@@ -27,10 +26,10 @@ static enum topic topic_of_id(uint64_t amq)
 }
 
 /* Old levels give no severity. There the logger's messages (AMQ67nn) are taken for errors. */
-static bool is_error(uint64_t amq, char severity)
+static bool is_error(uint64_t amq, struct span severity)
 {
-    if (is_upper(severity))
-        return !is_one_of(severity, "IW");
+    if (severity.len && is_upper(to_upper(severity.ptr[0])))
+        return !is_one_of(to_upper(severity.ptr[0]), "IW");
     return amq / 100 == 67 || topic_of_id(amq) != NO_TOPIC;
 }
 
@@ -48,15 +47,15 @@ static bool says(struct span text, const char *word)
 
 static enum topic topic_of(const struct errorlog *log, struct span text)
 {
-    if (topic_of_id(log->entry.amq) != NO_TOPIC || !is_error(log->entry.amq, log->severity))
+    if (topic_of_id(log->entry.amq) != NO_TOPIC || !log->is_error)
         return topic_of_id(log->entry.amq);
     if (log->entry.number != NO_EXTENT)
         return AN_EXTENT;
     if (says(text, "damaged") || says(text, "media"))
         return says(text, "damaged") ? AN_OBJECT : AN_IMAGE;
-    return log->entry.amq / 100 == 67 || (says(text, "log") && !mentions(text, "error log"))
-               ? THE_LOG
-               : NO_TOPIC;
+    const bool speaks_of_log = says(text, "log") && !mentions(text, "error log");
+
+    return speaks_of_log || log->entry.amq / 100 == 67 ? THE_LOG : NO_TOPIC;
 }
 
 /* The name after the keyword. In a translated text, it is the one word in capitals. */
@@ -67,11 +66,12 @@ static struct span name_in_text(struct span text, const char *keyword)
     if (name.len && !span_is(name, "damaged"))
         return name;
     name = NO_SPAN;
-    for (span_take_word(&text); text.len;) {
+    while (text.len) {
         const struct span word = take_name(&text);
 
         if (word.len < 2 || span_any(word, is_lower) || !span_any(word, is_upper) ||
-            extent_find(word) != NO_EXTENT || span_is(word, "IBM") || span_is(word, "MQ"))
+            extent_find(word) != NO_EXTENT || span_is(word, "IBM") || span_is(word, "MQ") ||
+            (word.len >= 7 && word.len <= 8 && span_starts(word, SPAN("AMQ"))))
             continue;
         if (name.len && !span_equal(name, word))
             return NO_SPAN;
@@ -113,31 +113,23 @@ static bool names_oldest_extent(unsigned amq)
     return amq == AMQ_OLDEST_FOR_RESTART || amq == AMQ_OLDEST_FOR_MEDIA;
 }
 
-static void add_good_news(struct errorlog *log, struct span text)
+static void add_repair(struct errorlog *log, struct span text)
 {
-    const unsigned amq = log->entry.amq;
-    const bool recreated = says(text, "recreated") || mentions(text, "re-created") ||
-                           (amq == AMQ_RECREATED && log->severity == 'I');
+    const bool recreated =
+        says(text, "recreated") || mentions(text, "re-created") || span_has(text, "AMQ7085I");
 
-    if (amq == AMQ_OLDEST_FOR_RESTART || (amq == AMQ_STARTED && log->entry.qmgr.len))
-        add(log, FACT_CURE, THE_LOG);
-    if (says(text, "not") || is_error(amq, log->severity))
-        return;
     if (recreated)
         add(log, FACT_CURE, AN_OBJECT);
     if (recreated || (says(text, "image") && says(text, "recorded")))
         add(log, FACT_CURE, AN_IMAGE);
 }
 
-static void end_message(struct errorlog *log)
+static void add_message(struct errorlog *log)
 {
     struct log_fact *entry = &log->entry;
     const struct span text = buf_span(&log->text);
 
-    if (!entry->amq)
-        return;
-    if (extent_find(text) != NO_EXTENT)
-        entry->number = extent_find(text);
+    entry->number = later_of(entry->number, extent_find(text));
     if (!entry->qmgr.len && (names_oldest_extent(entry->amq) || entry->amq == AMQ_STARTED))
         entry->qmgr = name_in_text(text, "queue manager");
     const enum topic topic = topic_of(log, text);
@@ -145,39 +137,40 @@ static void end_message(struct errorlog *log)
     if (names_oldest_extent(entry->amq) && entry->number == NO_EXTENT) {
         damage(&entry->place, "AMQ%u names no extent: keep the line after it too", entry->amq);
         add(log, FACT_DAMAGE, NO_TOPIC);
-    } else if (names_oldest_extent(entry->amq)) {
-        add(log, entry->amq == AMQ_OLDEST_FOR_MEDIA ? FACT_LOGGED_MEDIA : FACT_LOGGED_RESTART,
-            NO_TOPIC);
-    } else if (entry->amq == AMQ_CIRCULAR) {
-        add(log, FACT_CIRCULAR, NO_TOPIC);
+    } else if (entry->amq == AMQ_OLDEST_FOR_RESTART || entry->amq == AMQ_STARTED) {
+        add(log, entry->amq == AMQ_STARTED ? FACT_CURE : FACT_LOGGED_RESTART, THE_LOG);
+    } else if (entry->amq == AMQ_OLDEST_FOR_MEDIA || entry->amq == AMQ_CIRCULAR) {
+        add(log, entry->amq == AMQ_CIRCULAR ? FACT_CIRCULAR : FACT_LOGGED_MEDIA, NO_TOPIC);
     } else if (topic != NO_TOPIC) {
         add(log, topic == AN_IMAGE ? FACT_IMAGE_ERROR : FACT_ERROR, topic);
+    } else if (!log->is_error && !says(text, "not")) {
+        add_repair(log, text);
     }
-    add_good_news(log, text);
-    *entry = NO_ENTRY;
+}
+
+static void end_message(struct errorlog *log)
+{
+    if (log->entry.amq)
+        add_message(log);
+    log->entry = NO_ENTRY;
+    buf_clear(&log->text);
 }
 
 static void begin_message(struct errorlog *log, struct span id, const struct place *place)
 {
     log->entry.amq = (unsigned)span_u64_or(span_part(id, 3, 4), 0);
     log->entry.place = *place;
-    log->severity = (char)(is_upper(id.ptr[7]) ? id.ptr[7] : '\0');
+    log->is_error = is_error(log->entry.amq, span_from(id, 7));
     log->has_messages = true;
-    buf_clear(&log->text);
-}
-
-static void name_qmgr(struct errorlog *log, struct span name)
-{
-    log->entry.qmgr = map_intern(&log->facts->qmgrs, span_first(name, QMGR_NAME_SIZE - 1));
 }
 
 static void read_header(struct errorlog *log, struct span line)
 {
     for (struct pair pair; take_pair(&line, &pair);) {
         if (span_is(pair.key, "Process"))
-            log->entry = NO_ENTRY;
+            end_message(log);
         else if (span_is(pair.key, "QMgr") && pair.closed)
-            name_qmgr(log, pair.value);
+            log->entry.qmgr = map_intern(&log->facts->qmgrs, pair.value);
         else if (span_is(pair.key, "Time"))
             log->entry.when = pair.closed ? moment_parse(pair.value) : NO_MOMENT;
         else if (span_starts(pair.key, SPAN("CommentInsert")))
@@ -197,52 +190,6 @@ static bool ends_message(const struct errorlog *log, struct span line)
            span_has(line, "LOG(") || span_has(line, "Process(");
 }
 
-enum json_member { JSON_ID, JSON_SERVER, JSON_INSERT, JSON_TIME, JSON_TEXT, JSON_MEMBERS };
-
-/* Takes the first string of each name, at any depth. False if the JSON is flawed. */
-static bool read_members(struct span object, struct buf values[JSON_MEMBERS])
-{
-    static const struct span names[JSON_MEMBERS] = {
-        SPAN_INIT("\0ibm_messageId"), SPAN_INIT("\0ibm_serverName"),
-        SPAN_INIT("\0ibm_commentInsert1"), SPAN_INIT("\0ibm_datetime"), SPAN_INIT("\0message")};
-    struct json_reader json = {0};
-
-    json_start(&json, object);
-    for (enum json_kind kind; (kind = json_next(&json)) != JSON_END;)
-        for (size_t i = 0; i < JSON_MEMBERS; i++)
-            if (kind == JSON_STRING && !values[i].len && span_ends(buf_span(&json.path), names[i]))
-                buf_set(&values[i], buf_span(&json.value));
-    json_reader_free(&json);
-    return !json.is_flawed;
-}
-
-/* False if the line has no id where MQ's JSON has it. */
-static bool read_json(struct errorlog *log, struct span object, const struct place *place)
-{
-    struct buf values[JSON_MEMBERS] = {{0}};
-    const bool is_whole =
-        read_members(object, values) && span_ends(object, SPAN("}")) && span_has(object, "{");
-    const struct span id = buf_span(&values[JSON_ID]);
-    const bool has_id = id.len >= 8 && span_starts(id, SPAN("AMQ"));
-
-    log->has_messages |= is_whole;
-    if (!is_whole) {
-        add_damage(log, place,
-                   "this JSON entry is not whole: give one entry a line, as MQ writes them");
-    } else if (has_id) {
-        begin_message(log, id, place);
-        name_qmgr(log, buf_span(&values[JSON_SERVER]));
-        if (!log->entry.qmgr.len && names_oldest_extent(log->entry.amq))
-            name_qmgr(log, buf_span(&values[JSON_INSERT]));
-        log->entry.number = extent_find(object);
-        log->entry.when = moment_parse(buf_span(&values[JSON_TIME]));
-        buf_add(&log->text, buf_span(&values[JSON_TEXT]));
-    }
-    for (size_t i = 0; i < JSON_MEMBERS; i++)
-        buf_free(&values[i]);
-    return !is_whole || has_id;
-}
-
 struct span amq_message_in(struct span line)
 {
     while ((line = span_from(line, span_find(line, SPAN("AMQ")))).len && !amq_number(line))
@@ -253,13 +200,11 @@ struct span amq_message_in(struct span line)
 static bool has_error_id(struct span line)
 {
     for (size_t at; (at = span_find_nocase(line, "AMQ")) != NOT_FOUND;) {
-        uint64_t amq;
-
         line = span_from(line, at + 3);
-        struct span rest = line;
+        const uint64_t amq = span_u64_or(span_first(line, 4), 0);
 
-        if (span_take_u64(&rest, &amq) && line.len - rest.len == 4 &&
-            is_error(amq, (char)(rest.len ? to_upper(rest.ptr[0]) : '\0')))
+        if (amq >= 1000 && !span_any(span_part(line, 4, 1), is_digit) &&
+            is_error(amq, span_from(line, 4)))
             return true;
     }
     return false;
@@ -300,7 +245,7 @@ static void read_text(struct errorlog *log, struct span line, const struct place
     if (!message.len) {
         if (has_error_id(line))
             add_damage(log, place, "an error here cannot be read: give the log as MQ wrote it");
-        if (ends_message(log, words))
+        if (log->entry.amq && ends_message(log, words))
             end_message(log);
         if (log->entry.amq)
             add_words(&log->text, span_first(words, JOINED_LINE_LIMIT));
@@ -310,7 +255,8 @@ static void read_text(struct errorlog *log, struct span line, const struct place
     /* A line has several messages where its line ends were lost. */
     for (struct span next; message.len; message = next) {
         next = amq_message_in(span_from(message, 1));
-        end_message(log);
+        if (log->entry.amq)
+            end_message(log);
         begin_message(log, message, place);
         buf_set(&log->prefix, span_first(prefix, KIB));
         if (log->entry.when == NO_MOMENT)
@@ -320,18 +266,44 @@ static void read_text(struct errorlog *log, struct span line, const struct place
     }
 }
 
+/* The inserts are added to the text, which may be translated or left out. */
+static void read_json(struct errorlog *log, struct span line, const struct place *place)
+{
+    struct json_reader json = {0};
+
+    json_start(&json, line);
+    for (enum json_kind kind; (kind = json_next(&json)) != JSON_END;) {
+        const struct span value = kind == JSON_STRING ? buf_span(&json.value) : NO_SPAN,
+                          path = buf_span(&json.path);
+
+        if (span_has(path, "ibm_messageId") && value.len >= 8 && span_starts(value, SPAN("AMQ")))
+            begin_message(log, value, place);
+        else if (span_has(path, "ibm_serverName"))
+            log->entry.qmgr = map_intern(&log->facts->qmgrs, value);
+        else if (span_has(path, "ibm_datetime"))
+            log->entry.when = moment_parse(value);
+        else if (span_ends(path, SPAN("message")) || span_has(path, "ibm_commentInsert"))
+            buf_printf(&log->text, "%.*s; ", SPAN_ARG(value));
+    }
+    json_reader_free(&json);
+    log->has_messages = true;
+    if (json.is_flawed || !span_ends(line, SPAN("}")) || !span_has(line, "{"))
+        add_damage(log, place,
+                   "this JSON entry is not whole: give one entry a line, as MQ writes them");
+    else if (!log->entry.amq)
+        read_text(log, line, place); /* a collector has wrapped the entry in a string of its own */
+}
+
 bool errorlog_take(struct errorlog *log, struct span line, const struct place *place)
 {
-    const bool is_json = span_has(line, "\"ibm_");
-
-    line = span_trim(line);
-    if (is_json)
-        end_message(log);
-    if (!is_json || !read_json(log, line, place))
-        read_text(log, line, place);
-    if (is_json)
-        end_message(log);
-    return is_json;
+    if (!span_has(line, "\"ibm_")) {
+        read_text(log, span_trim(line), place);
+        return false;
+    }
+    end_message(log);
+    read_json(log, span_trim(line), place);
+    end_message(log);
+    return true;
 }
 
 void errorlog_finish(struct errorlog *log)

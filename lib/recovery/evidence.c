@@ -9,7 +9,6 @@
 void evidence_free(struct evidence *evidence)
 {
     findings_free(&evidence->findings);
-    group_free(&evidence->group);
     inventory_free(&evidence->inventory);
     free(evidence->facts.all.items);
     map_free(&evidence->facts.qmgrs);
@@ -31,21 +30,6 @@ static const char *advice_for(struct span line)
                ? kind_advice(kind)
                : "this holds messages or log records, which mqlog-records and its filters read: "
                  "give job logs, error logs or DISPLAY output";
-}
-
-/* An empty file is no failure by itself, since a new queue manager's AMQERR02.LOG is one. */
-static void report_unrecognised(const struct stray_line *first, const char *advice,
-                                const char *file)
-{
-    const struct place place = {.file = file};
-
-    if (!first->place.line)
-        warning(&place, "the input is empty: check the command that made it");
-    else if (advice)
-        failure(&place, "%s", advice);
-    else
-        failure(&first->place, "this is no job log, error log or DISPLAY output; it starts: %s",
-                first->text);
 }
 
 void evidence_read(struct evidence *evidence, struct source *source)
@@ -77,8 +61,18 @@ void evidence_read(struct evidence *evidence, struct source *source)
     joblog_finish(&joblog);
     errorlog_finish(&errorlog);
     mqsc_end_session(&mqsc);
-    if (!joblog.has_messages && !errorlog.has_messages && !mqsc.has_displays)
-        report_unrecognised(&first, advice, source->place.file);
+    if (joblog.has_messages || errorlog.has_messages || mqsc.has_displays)
+        return;
+    const struct place file = {.file = source->place.file};
+
+    /* An empty file is no failure by itself, since a new queue manager's AMQERR02.LOG is one. */
+    if (!first.place.line)
+        warning(&file, "the input is empty: check the command that made it");
+    else if (advice)
+        failure(&file, "%s", advice);
+    else
+        failure(&first.place, "this is no job log, error log or DISPLAY output; it starts: %s",
+                first.text);
 }
 
 /* Times without a date can be compared only within one file. */
@@ -104,10 +98,10 @@ void evidence_judge(struct evidence *evidence, struct criteria criteria)
     if (criteria.now_source == NOW_MACHINE &&
         evidence->history.last_logged > criteria.now + CLOCK_TOLERANCE)
         criteria.doubt = "the log's clock is ahead of this one: give -z or -t";
-    group_build(&evidence->group, &evidence->history, &evidence->inventory.maps,
-                criteria.now_source == NOW_GIVEN ? criteria.now : INT64_MAX);
-    if (evidence->group.later_events)
+    history_sort(&evidence->history, &evidence->inventory,
+                 criteria.now_source == NOW_GIVEN ? criteria.now : INT64_MAX);
+    if (evidence->history.later_events)
         warning(NULL, "-t: the input goes on after that time, and the later messages are left out");
-    structures_judge(&evidence->group, &criteria, &evidence->findings);
+    structures_judge(&evidence->history, &criteria, &evidence->findings);
     linear_judge(&evidence->facts, &evidence->inventory, &criteria, &evidence->findings);
 }

@@ -7,13 +7,12 @@
 #define MQLOG_RECOVERY_EVIDENCE_H
 
 #include "recovery/distributed.h"
-#include "recovery/group.h"
+#include "recovery/history.h"
 
 struct evidence {
     struct history history;
     struct log_facts facts;
     struct inventory inventory;
-    struct sharing_group group;
     finding_list findings;
 };
 

@@ -5,12 +5,15 @@
 static const char *const verdict_names[] = {"OK",        "RECOVER_NO", "UNKNOWN", "STALE",
                                             "NO_BACKUP", "MISSING",    "FAILED",  "RECOVERING"};
 
-struct finding *finding_add(finding_list *findings, const char *kind)
+struct finding *finding_add(finding_list *findings, struct span qmgr, const char *kind)
 {
     struct finding *finding = ARRAY_PUSH(*findings);
 
-    *finding = (struct finding){
-        .kind = kind, .verdict = VERDICT_UNKNOWN, .last_backup = NO_MOMENT, .age = NO_MOMENT};
+    *finding = (struct finding){.qmgr = qmgr,
+                                .kind = kind,
+                                .verdict = VERDICT_UNKNOWN,
+                                .last_backup = NO_MOMENT,
+                                .age = NO_MOMENT};
     return finding;
 }
 
@@ -37,14 +40,13 @@ bool finding_deny(struct finding *finding, enum recovery_status verdict, const c
     return false;
 }
 
-bool file_is_recent(const char *file, moment saved, const struct criteria *criteria,
-                    struct finding *finding)
+bool file_is_recent(struct origin origin, const struct criteria *criteria, struct finding *finding)
 {
-    return criteria->now_source == NOW_END || !file || saved == NO_MOMENT ||
-           criteria->utc_now - saved <= criteria->max_age ||
+    return criteria->now_source == NOW_END || !origin.file || origin.saved == NO_MOMENT ||
+           criteria->utc_now - origin.saved <= criteria->max_age ||
            finding_deny(finding, VERDICT_STALE,
-                        "%s was saved %" PRId64 " seconds ago: make it again", file,
-                        (criteria->utc_now - saved) / SECOND);
+                        "%s was saved %" PRId64 " seconds ago: make it again", origin.file,
+                        (criteria->utc_now - origin.saved) / SECOND);
 }
 
 void finding_conclude(struct finding *finding, bool is_proven)

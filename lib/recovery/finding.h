@@ -35,6 +35,19 @@ struct criteria {
     const char *doubt; /* why `now` may be too early, or NULL */
 };
 
+/* Where a display or a listing came from. */
+struct origin {
+    const char *file;
+    moment saved;      /* NO_MOMENT for a folder or a pipe, which show the present */
+    struct span owner; /* as -l gave it, or empty */
+};
+
+static inline void keep_oldest(struct origin *oldest, struct origin origin)
+{
+    if (origin.saved != NO_MOMENT && (!oldest->file || origin.saved < oldest->saved))
+        *oldest = origin;
+}
+
 struct finding {
     struct span qmgr, object;
     const char *kind;
@@ -47,7 +60,7 @@ struct finding {
 typedef ARRAY(struct finding) finding_list;
 
 /* Appends a finding that is UNKNOWN so far. The address is good until the next is added. */
-struct finding *finding_add(finding_list *findings, const char *kind);
+struct finding *finding_add(finding_list *findings, struct span qmgr, const char *kind);
 void findings_free(finding_list *findings);
 
 /* Adds why a proof fails to the note, lowers the verdict if `verdict` is worse, and is false. */
@@ -57,8 +70,7 @@ bool finding_deny(struct finding *finding, enum recovery_status verdict, const c
 #define finding_note(finding, ...) ((void)finding_deny(finding, VERDICT_OK, __VA_ARGS__))
 
 /* A display or a listing is as old as its file. False, and STALE, if that is too old. */
-bool file_is_recent(const char *file, moment saved, const struct criteria *criteria,
-                    struct finding *finding);
+bool file_is_recent(struct origin origin, const struct criteria *criteria, struct finding *finding);
 
 /* The only way to OK. `is_proven` says that a check has shown each thing that OK requires. */
 void finding_conclude(struct finding *finding, bool is_proven);

@@ -2,10 +2,23 @@
 
 void history_free(struct history *history)
 {
+    MAP_EACH (member, &history->members, struct member) {
+        free(member->events.items);
+        free(member->listed.items);
+    }
+    MAP_EACH (structure, &history->structures, struct structure) {
+        free(structure->events.items);
+        free(structure->users.items);
+    }
     free(history->events.items);
+    free(history->unaddressed.items);
     map_free(&history->strings);
     map_free(&history->identities);
     map_free(&history->data_sets);
+    map_free(&history->members);
+    map_free(&history->prefixes);
+    map_free(&history->structures);
+    map_free(&history->structure_names);
 }
 
 void history_add(struct history *history, const struct cf_event *event)
@@ -24,7 +37,7 @@ void history_add_user(struct history *history, struct cf_event event, struct spa
 {
     event.kind = EVENT_USED;
     event.prefix = NO_SPAN;
-    event.qmgr = qmgr;
+    event.qmgr = span_first(qmgr, CF_NAME_LIMIT);
     if (qmgr.len)
         history_add(history, &event);
 }
@@ -59,13 +72,10 @@ const struct cf_event *standing_event(const event_list *events, uint32_t kinds, 
 {
     const struct cf_event *last_by_time = NULL, *next_by_line = NULL, *standing = NULL;
 
-    for (size_t i = 0; i < events->count; i++) {
-        const struct cf_event *event = events->items[i];
-
+    EVENT_EACH (event, events)
         if (event_is(event, ended_by) && event->time.dated &&
             (!last_by_time || event->time.when >= last_by_time->time.when))
             last_by_time = event;
-    }
     for (size_t i = events->count; i-- > 0;) {
         const struct cf_event *event = events->items[i];
 

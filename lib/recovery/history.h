@@ -1,12 +1,14 @@
 /*
  * What the z/OS input says has happened to CF structures and logs, as events. Files come in any
  * order and some have no times, so two events need not have a known order.
+ *
+ * group.c sorts the events by member and by structure. Messages carry a command prefix, displays a
+ * queue manager name and listings only data set names: that is where the three are matched.
  */
 #ifndef MQLOG_RECOVERY_HISTORY_H
 #define MQLOG_RECOVERY_HISTORY_H
 
-#include "base/map.h"
-#include "base/memory.h"
+#include "recovery/inventory.h"
 #include "recovery/joblog.h"
 
 #define NO_ADDRESS UINT64_MAX
@@ -51,13 +53,12 @@ enum event_kind {
 #define KIND(name) (UINT32_C(1) << EVENT_##name)
 #define BACKED_UP (KIND(BACKUP_COMPLETED) | KIND(BACKUP_DISPLAYED))
 #define WORKING (KIND(RECOVERED) | KIND(HEALTHY) | KIND(BACKUP_COMPLETED))
-#define DEFINED_NO (KIND(RECOVER_NO) | KIND(RECOVER_NO_ORDERED))
 #define GIVES_RBA                                                                                  \
     (BACKED_UP | KIND(BACKUP_STARTED) | KIND(LOG_AT) | KIND(LOG_STARTED) | KIND(LOG_PASSED))
 
 struct cf_event {
     enum event_kind kind;
-    char id[9];
+    char id[9]; /* of the message; or the command, for a display */
     struct span structure;
     struct span prefix;  /* the command prefix of the member that it is about, */
     struct span qmgr;    /* or else its name */
@@ -67,15 +68,39 @@ struct cf_event {
     struct log_time time;
     struct place place;
     moment saved;          /* when the file was */
-    struct member *member; /* once the group is built */
+    struct member *member; /* after history_sort */
 };
 
 /* In the order of the input. */
 typedef ARRAY(const struct cf_event *) event_list;
 
+#define EVENT_EACH(event, list)                                                                    \
+    for (const struct cf_event *const *at = (list)->items, *(event);                               \
+         at && at < (list)->items + (list)->count && ((event) = *at); at++)
+
 /* What a member's connection name says of it. */
 struct member_names {
     struct span group, qmgr;
+};
+
+struct member {
+    struct span name;              /* empty for messages that do not say whose they are */
+    const struct member *party;    /* the same for all that are shown to be in one group */
+    struct span group;             /* empty if not known */
+    event_list events;             /* all that are about it, those of structures too */
+    uint64_t latest_rba;           /* 0 if none was seen */
+    ARRAY(struct data_set) listed; /* the usable ones, by RBA */
+    const struct log_map *newest_map;
+    struct origin oldest_list;
+    bool listing_damaged;
+    bool has_stopped_log;
+    bool recovery_has_row; /* a structure is taken for the unnamed one that it is recovering */
+};
+
+struct structure {
+    struct span name, group;
+    event_list events;
+    ARRAY(struct member *) users; /* those whose logs a recovery reads */
 };
 
 struct history {
@@ -88,8 +113,18 @@ struct history {
     moment last_displayed; /* the latest time within a display that has none itself, or 0 */
     moment last_undated;
     size_t undated_files;
+
+    struct map members, prefixes; /* by name; and to a struct member pointer */
+    struct map structures;        /* by name, and by group where the input has several */
+    struct map structure_names;   /* that a message other than an error gives */
+    event_list unaddressed;       /* damage and commands, which may be of any structure */
+    bool has_several_groups;
+    bool has_stray_map;  /* a listing is of no member */
+    size_t later_events; /* left out, as after the time asked for */
 };
 
+/* Call it once, after the last event. Leaves out messages after `until`. */
+void history_sort(struct history *history, const struct inventory *inventory, moment until);
 void history_free(struct history *history);
 
 /* Copies the event and its text. */
@@ -97,6 +132,14 @@ void history_add(struct history *history, const struct cf_event *event);
 
 /* Adds that the event's structure needs the log of `qmgr`, unless that is empty. */
 void history_add_user(struct history *history, struct cf_event event, struct span qmgr);
+
+bool structure_is_used_by(const struct structure *structure, const struct member *member);
+
+static inline bool may_be_in_group(const struct structure *structure, const struct member *member)
+{
+    return !member->group.len || !structure->group.len ||
+           span_equal(member->group, structure->group);
+}
 
 static inline bool event_is(const struct cf_event *event, uint32_t kinds)
 {

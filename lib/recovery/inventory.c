@@ -14,7 +14,7 @@ struct extent_copy {
 };
 
 struct log_folder {
-    struct list_origin origin;
+    struct origin origin;
     struct span path;     /* with / between its parts; empty for a list of bare names */
     struct map extents;   /* by number, of struct extent_copy */
     uint64_t extent_size; /* the most that a copy in whole pages surely has */
@@ -31,14 +31,14 @@ static struct span add_path(struct buf *out, struct span path)
     return buf_span(out);
 }
 
-static bool add_file(struct inventory *inventory, struct span path, struct span name,
+static void add_file(struct inventory *inventory, struct span path, struct span name,
                      struct extent_copy copy)
 {
     struct buf key = {0};
 
     copy.number = extent_parse(name);
     if (copy.number == NO_EXTENT)
-        return false;
+        return;
     buf_printf(&key, "%u ", inventory->given);
     struct log_folder *folder =
         map_obtain(&inventory->folders, add_path(&key, path), sizeof *folder);
@@ -49,41 +49,31 @@ static bool add_file(struct inventory *inventory, struct span path, struct span 
     if (copy.least > folder->extent_size && copy.least % LOG_PAGE == 0)
         folder->extent_size = copy.least;
     *(struct extent_copy *)map_obtain(&folder->extents, KEY_OF(copy.number), sizeof copy) = copy;
-    return true;
 }
 
-static bool read_folder(struct inventory *inventory, const char *path)
+/* The extents of a LOGPATH are in its folder called active. */
+static void read_folder(struct inventory *inventory, const char *path)
 {
     struct map names = {0};
     struct buf file = {0};
     struct stat status;
-    bool found = false;
 
-    if (!folder_try_list(&names, path) && errno != ENOENT)
+    if (!folder_try_list(&names, path))
         failure(&(struct place){.file = path}, "cannot open: %s", strerror(errno));
     MAP_EACH (name, &names, void) {
         buf_printf(buf_clear(&file), "%s/%.*s", path, SPAN_ARG(map_key(name)));
-        if (stat(buf_string(&file), &status) == 0 && S_ISREG(status.st_mode))
-            found |= add_file(inventory, span_of(path), map_key(name),
-                              (struct extent_copy){.least = (uint64_t)status.st_size,
-                                                   .most = (uint64_t)status.st_size});
+        if (stat(buf_string(&file), &status) != 0)
+            continue;
+        const uint64_t size = (uint64_t)status.st_size;
+
+        if (S_ISREG(status.st_mode))
+            add_file(inventory, span_of(path), map_key(name),
+                     (struct extent_copy){.least = size, .most = size});
+        else if (span_is(map_key(name), "active"))
+            read_folder(inventory, file.ptr);
     }
     map_free(&names);
     buf_free(&file);
-    return found;
-}
-
-static void load_folder(struct inventory *inventory, const char *path)
-{
-    struct buf active = {0};
-
-    buf_printf(&active, "%s/active", path);
-    const bool above = read_folder(inventory, path);
-
-    if (!read_folder(inventory, buf_string(&active)) && !above)
-        failure(&(struct place){.file = path},
-                "the folder has no log extent: give -l the queue manager's LOGPATH");
-    buf_free(&active);
 }
 
 /* A command, an error from ls or a sentence can name an extent that is not there. */
@@ -153,10 +143,9 @@ static struct extent_copy copy_shown(struct span line)
 }
 
 /* `heading` is the folder that ls -R or dir last announced. */
-static bool read_names(struct inventory *inventory, struct span heading, struct span line)
+static void read_names(struct inventory *inventory, struct span heading, struct span line)
 {
     const struct extent_copy copy = copy_shown(line);
-    bool found = false;
 
     line = span_first(line, span_find(line, SPAN(" -> ")));
     while (line.len) {
@@ -165,21 +154,15 @@ static bool read_names(struct inventory *inventory, struct span heading, struct 
 
         while (at > 0 && !is_one_of(path.ptr[at - 1], "/\\"))
             at--;
-        found |=
-            add_file(inventory, at ? span_first(path, at - 1) : heading, span_from(path, at), copy);
+        add_file(inventory, at ? span_first(path, at - 1) : heading, span_from(path, at), copy);
     }
-    return found;
 }
 
-void inventory_read(struct inventory *inventory, struct source *source, struct span owner)
+void inventory_read(struct inventory *inventory, struct source *source)
 {
-    inventory->origin = (struct list_origin){owner, source->place.file, source->modified};
-    struct log_map_reader reader = {.maps = &inventory->maps, .origin = inventory->origin};
-    const size_t maps_before = inventory->maps.all.count;
+    struct log_map_reader reader = {.inventory = inventory};
     struct buf heading = {0};
-    bool found = false;
 
-    inventory->given++;
     for (struct span line; source_line(source, &line);) {
         line = span_trim(line);
         log_map_take(&reader, line, &source->place);
@@ -190,38 +173,36 @@ void inventory_read(struct inventory *inventory, struct source *source, struct s
         else if (extent_find(line) != NO_EXTENT && is_prose(line))
             warning(&source->place, "passed over: this line names an extent but is no listing");
         else
-            found = read_names(inventory, buf_span(&heading), line) || found;
+            read_names(inventory, buf_span(&heading), line);
     }
     buf_free(&heading);
-    if (!found && inventory->maps.all.count == maps_before)
-        failure(&(struct place){.file = source->place.file},
-                "no extent or log data set is listed here: give -l a log folder, a list of names "
-                "such as S0000012.LOG, or the output of CSQJU004");
 }
 
 void inventory_load(struct inventory *inventory, const char *argument)
 {
-    const char *equals = strchr(argument, '='), *path = argument;
-    struct span owner = NO_SPAN;
+    const size_t before = map_count(&inventory->folders) + inventory->maps.count;
+    const char *equals = strchr(argument, '=');
+    struct origin *origin = &inventory->origin;
     struct source source;
     struct stat status;
 
     inventory->given++;
-    if (equals && stat(argument, &status) != 0) {
-        owner = span_at(argument, (size_t)(equals - argument));
-        path = equals + 1;
-    }
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        inventory->origin = (struct list_origin){owner, path, NO_MOMENT};
-        load_folder(inventory, path);
-    } else if (source_open(&source, path)) {
+    *origin = (struct origin){argument, NO_MOMENT, NO_SPAN};
+    if (equals && stat(argument, &status) != 0)
+        *origin =
+            (struct origin){equals + 1, NO_MOMENT, span_at(argument, (size_t)(equals - argument))};
+    if (stat(origin->file, &status) == 0 && S_ISDIR(status.st_mode)) {
+        read_folder(inventory, origin->file);
+    } else if (source_open(&source, origin->file)) {
+        origin->saved = source.modified;
         if (!advice_for_binary(source_peek(&source, KIND_START_SIZE)))
-            inventory_read(inventory, &source, owner);
-        else
-            failure(&source.place,
-                    "this is a compressed or binary file: give -l text, or a folder");
+            inventory_read(inventory, &source);
         source_close(&source);
     }
+    if (map_count(&inventory->folders) + inventory->maps.count == before)
+        failure(&(struct place){.file = origin->file},
+                "no extent or log data set is listed here: give -l the queue manager's LOGPATH, or "
+                "text: a list of names such as S0000012.LOG, or the output of CSQJU004");
 }
 
 void inventory_free(struct inventory *inventory)
@@ -229,20 +210,20 @@ void inventory_free(struct inventory *inventory)
     MAP_EACH (folder, &inventory->folders, struct log_folder)
         map_free(&folder->extents);
     map_free(&inventory->folders);
-    log_maps_free(&inventory->maps);
+    for (size_t i = 0; i < inventory->maps.count; i++)
+        free(inventory->maps.items[i].data_sets.items);
+    free(inventory->maps.items);
+    map_free(&inventory->names);
 }
 
 /* In a queue manager's folder name, "." becomes "!" and "/" becomes "&". */
 static bool is_folder_name_of(struct span part, struct span qmgr)
 {
-    for (size_t i = 0; part.len == qmgr.len && i < part.len; i++) {
-        const char c = qmgr.ptr[i];
+    bool same = part.len && part.len == qmgr.len;
 
-        if (part.ptr[i] != c && !(c == '.' && part.ptr[i] == '!') &&
-            !(c == '/' && part.ptr[i] == '&'))
-            return false;
-    }
-    return part.len && part.len == qmgr.len;
+    for (size_t i = 0; same && i < part.len; i++)
+        same = qmgr.ptr[i] == (part.ptr[i] == '!' ? '.' : part.ptr[i] == '&' ? '/' : part.ptr[i]);
+    return same;
 }
 
 /* MQ keeps a log in NAME/active, by default below a folder that is called log. */

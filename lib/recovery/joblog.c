@@ -3,7 +3,7 @@
 
 enum { RING_SIZE = 1000, JOB_ID_SIZE = 8 };
 
-#define MESSAGE_LIMIT (256 * KIB)
+#define TEXT_LIMIT (256 * KIB)
 
 void joblog_start(struct joblog *log, const struct source *source, struct history *history)
 {
@@ -29,7 +29,7 @@ static struct console_message *make_room(struct joblog *log)
 static void append(struct joblog *log, struct console_message *message, struct span text)
 {
     message->unterminated = log->source->unterminated;
-    message->too_long |= message->text.len + text.len > MESSAGE_LIMIT;
+    message->too_long |= message->text.len + text.len > TEXT_LIMIT;
     if (message->wanted && !message->too_long)
         add_words(&message->text, text);
 }

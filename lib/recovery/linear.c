@@ -27,17 +27,14 @@ static extent number_of(const struct subject *subject, enum log_fact_kind kind)
 /* Whether one entry of an error log surely follows another. */
 static bool is_logged_after(const struct log_fact *a, const struct log_fact *b)
 {
-    if (a && a->when != NO_MOMENT && b->when != NO_MOMENT && a->when != b->when)
+    if (a->when != NO_MOMENT && b->when != NO_MOMENT && a->when != b->when)
         return a->when > b->when;
-    return a && a->when == b->when && a->place.file == b->place.file &&
-           a->place.line > b->place.line;
+    return a->when == b->when && a->place.file == b->place.file && a->place.line > b->place.line;
 }
 
 /* A log only moves forward, but a queue manager that is made again starts its numbers again. */
 static bool replaces(const struct log_fact *fact, const struct log_fact *known)
 {
-    if (fact->kind == FACT_CURE)
-        return !is_logged_after(known, fact);
     if (fact->kind == FACT_LOGGED_RESTART || fact->kind == FACT_LOGGED_MEDIA)
         return fact->when != NO_MOMENT && known->when != NO_MOMENT && fact->when != known->when
                    ? fact->when > known->when
@@ -76,10 +73,12 @@ static void take_fact(struct subject *subject, const struct log_fact *fact)
 
     if (!*known || replaces(fact, *known))
         *known = fact;
-    if (fact->kind == FACT_QUEUE || fact->kind == FACT_CURE) {
-        known = map_obtain(fact->kind == FACT_CURE ? &subject->cures : &subject->queues, fact->text,
-                           sizeof fact);
-        *known = !*known || replaces(fact, *known) ? fact : *known;
+    if (fact->kind == FACT_QUEUE || fact->kind == FACT_CURE || fact->kind == FACT_LOGGED_RESTART) {
+        known = map_obtain(fact->kind == FACT_QUEUE ? &subject->queues : &subject->cures,
+                           fact->text, sizeof fact);
+        if (!*known ||
+            (fact->kind == FACT_QUEUE ? replaces(fact, *known) : !is_logged_after(*known, fact)))
+            *known = fact;
     }
     if (fact->kind == FACT_ERROR || fact->kind == FACT_IMAGE_ERROR)
         *ARRAY_PUSH(subject->errors) = fact;
@@ -153,10 +152,11 @@ static bool is_up_to_date(const struct subject *subject, const struct holdings *
                 finding, VERDICT_STALE,
                 "the listing goes well past CURRLOG: add a new DISPLAY QMSTATUS ALL");
     }
-    return (!display ||
-            file_is_recent(display->place.file, display->when, subject->criteria, finding)) &&
-           file_is_recent(held->oldest_list.file, held->oldest_list.saved, subject->criteria,
-                          finding);
+    struct origin oldest = held->oldest_list;
+
+    if (display)
+        keep_oldest(&oldest, (struct origin){display->place.file, display->when, NO_SPAN});
+    return file_is_recent(oldest, subject->criteria, finding);
 }
 
 static bool extents_are_there(const struct subject *subject, enum log_fact_kind mark, extent oldest,
@@ -269,9 +269,8 @@ static void judge_media(const struct subject *subject, struct finding *finding)
 static struct finding *add_row(finding_list *findings, const struct subject *subject,
                                const char *kind)
 {
-    struct finding *finding = finding_add(findings, kind);
+    struct finding *finding = finding_add(findings, subject->claimant.name, kind);
 
-    finding->qmgr = subject->claimant.name;
     if (subject->latest[FACT_DAMAGE])
         finding_note(finding, "error=damaged input at line %" PRIu64,
                      subject->latest[FACT_DAMAGE]->place.line);
@@ -288,8 +287,8 @@ static void judge_qmgr(struct subject subject, const struct log_facts *facts, bo
         if (fact->qmgr.len ? span_equal(fact->qmgr, subject.claimant.name)
                            : takes_nameless || fact->kind >= FACT_ERROR)
             take_fact(&subject, fact);
-        else if (fact->kind != FACT_CURE)
-            subject.claimant.alone = false;
+        else
+            subject.claimant.alone &= fact->kind == FACT_CURE;
     }
     settle_marks(&subject);
     judge_restart(&subject, add_row(findings, &subject, "restart"));
@@ -304,15 +303,12 @@ void linear_judge(const struct log_facts *facts, const struct inventory *invento
 {
     const bool names_one = map_count(&facts->qmgrs) == 1;
     struct subject subject = {.criteria = criteria, .inventory = inventory, .claimant.alone = true};
-    bool has_nameless = false;
 
     MAP_EACH (qmgr, &facts->qmgrs, const void) {
         subject.claimant.name = map_key(qmgr);
         judge_qmgr(subject, facts, names_one, findings);
     }
-    for (size_t i = 0; i < facts->all.count; i++)
-        has_nameless |= !facts->all.items[i].qmgr.len && facts->all.items[i].kind != FACT_CURE;
     subject.claimant.name = NO_SPAN;
-    if (has_nameless && !names_one)
+    if (facts->has_nameless && !names_one)
         judge_qmgr(subject, facts, true, findings);
 }

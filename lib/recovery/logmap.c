@@ -1,7 +1,7 @@
-#include "recovery/logmap.h"
-
+/* Reads print log map. Values are told by their shape, since the columns vary. */
 #include "base/hex.h"
 #include "input/kind.h"
+#include "recovery/inventory.h"
 #include "recovery/keywords.h"
 
 enum { ACTIVE_1 = 1, ACTIVE_2 = 2, ARCHIVE_1 = 4, ARCHIVE_2 = 8 };
@@ -18,13 +18,13 @@ unsigned log_map_section(struct span line)
 
 static struct log_map *current_map(struct log_map_reader *reader)
 {
-    struct log_maps *maps = reader->maps;
+    struct inventory *inventory = reader->inventory;
 
     if (!reader->started)
-        *ARRAY_PUSH(maps->all) =
-            (struct log_map){.origin = reader->origin, .written_at = NO_MOMENT};
+        *ARRAY_PUSH(inventory->maps) =
+            (struct log_map){.origin = inventory->origin, .written_at = NO_MOMENT};
     reader->started = true;
-    return &maps->all.items[maps->all.count - 1];
+    return &inventory->maps.items[inventory->maps.count - 1];
 }
 
 /* Passes over the slashes between values, and carriage control that stands alone. */
@@ -116,9 +116,10 @@ static void begin_entry(struct log_map_reader *reader, struct span line, const s
         damage(place, "the data set's RBA range cannot be read: print the log map again");
         map->damaged = true;
     } else if (entry.last > 0) {
-        entry.name = map_intern(&reader->maps->names, name_after(line, "DSN"));
+        entry.name = map_intern(&reader->inventory->names, name_after(line, "DSN"));
         entry.unusable = span_has(line, "STATUS=NEW") || span_has(line, "STATUS=STOPPED");
         *ARRAY_PUSH(map->data_sets) = entry;
+        map->reach = entry.first > map->reach ? entry.first : map->reach;
         reader->in_entry = true;
     }
 }
@@ -127,7 +128,7 @@ static void begin_entry(struct log_map_reader *reader, struct span line, const s
 static void begin_section(struct log_map_reader *reader, unsigned section)
 {
     if (section != reader->section && (reader->sections_seen & section))
-        *reader = (struct log_map_reader){.maps = reader->maps, .origin = reader->origin};
+        *reader = (struct log_map_reader){.inventory = reader->inventory};
     reader->in_entry = reader->in_entry && section == reader->section;
     reader->section = section;
     reader->sections_seen |= section;
@@ -142,11 +143,14 @@ void log_map_take(struct log_map_reader *reader, struct span line, const struct 
     if (log_map_section(line)) {
         begin_section(reader, log_map_section(line));
     } else if (take_words(&rest, "HIGHEST RBA WRITTEN")) {
-        *reader = (struct log_map_reader){.maps = reader->maps, .origin = reader->origin};
-        address_parse(take_value(&rest), &current_map(reader)->highest_written);
+        *reader = (struct log_map_reader){.inventory = reader->inventory};
+        struct log_map *map = current_map(reader);
+
+        address_parse(take_value(&rest), &map->highest_written);
+        map->reach = map->highest_written;
         const struct span date = take_value(&rest);
 
-        current_map(reader)->written_at = take_time(date, &rest);
+        map->written_at = take_time(date, &rest);
     } else if (span_has(line, "DSN=")) {
         begin_entry(reader, line, place);
     } else if (span_has(line, " QUEUE") || span_has(line, " HISTORY") ||
@@ -157,12 +161,4 @@ void log_map_take(struct log_map_reader *reader, struct span line, const struct 
 
         continue_entry(reader, &map->data_sets.items[map->data_sets.count - 1], line);
     }
-}
-
-void log_maps_free(struct log_maps *maps)
-{
-    for (size_t i = 0; i < maps->all.count; i++)
-        free(maps->all.items[i].data_sets.items);
-    free(maps->all.items);
-    map_free(&maps->names);
 }

@@ -84,11 +84,6 @@ static void take_fact(struct mqsc *reader, const struct meaning *meaning, const 
     }
 }
 
-static struct span kept_name(struct mqsc *reader, struct span name)
-{
-    return map_intern(&reader->facts->texts, span_first(name, QMGR_NAME_SIZE - 1));
-}
-
 static void take_value(struct mqsc *reader, const struct pair *pair, const struct place *place)
 {
     const bool is_queue = span_is_nocase(pair->key, "QUEUE");
@@ -98,7 +93,8 @@ static void take_value(struct mqsc *reader, const struct pair *pair, const struc
             end_display(reader);
         reader->is_named = true;
         if (pair->closed && pair->value.len)
-            *(is_queue ? &reader->queue : &reader->session) = kept_name(reader, pair->value);
+            *(is_queue ? &reader->queue : &reader->session) =
+                map_intern(&reader->facts->texts, pair->value);
     }
     for (size_t i = 0; i < COUNT_OF(meanings); i++)
         if (span_is_nocase(pair->key, meanings[i].key) &&
@@ -131,7 +127,7 @@ void mqsc_take(struct mqsc *reader, struct span line, const struct place *place)
 
     if (take_words(&rest, "Starting MQSC for queue manager")) {
         mqsc_end_session(reader);
-        reader->session = kept_name(reader, take_name(&rest));
+        reader->session = map_intern(&reader->facts->texts, take_name(&rest));
     } else if (is_command || amq) {
         end_display(reader);
         reader->in_syntax_help = amq == AMQ_SYNTAX_ERROR || amq == AMQ_VALID_SYNTAX;

@@ -10,16 +10,10 @@
 bool deny_by_event(struct finding *finding, enum recovery_status verdict, const char *what,
                    const struct cf_event *event)
 {
-    const bool is_message = event->id[0] && event->id[3] != 'M';
+    const char *before_detail = span_starts(span_of(event->id), SPAN("CSQ")) ? ", reason " : " ";
 
-    return finding_deny(finding, verdict, "%s (%s%s%.*s)", what,
-                        is_message                    ? event->id
-                        : event_is(event, DEFINED_NO) ? "CFSTRUCT"
-                                                      : "CFSTATUS",
-                        !event->detail.len ? ""
-                        : is_message       ? ", reason "
-                                           : " ",
-                        SPAN_ARG(event->detail));
+    return finding_deny(finding, verdict, "%s (%s%s%.*s)", what, event->id,
+                        event->detail.len ? before_detail : "", SPAN_ARG(event->detail));
 }
 
 /* The log is read backwards, from the newer LRSN to the older. `since` ended the last recovery. */
@@ -71,10 +65,10 @@ static const struct cf_event *unnamed_recovery(const struct member *member)
                                                                                         : NULL;
 }
 
-static const struct cf_event *claim_unnamed(const struct sharing_group *group,
+static const struct cf_event *claim_unnamed(const struct history *history,
                                             const struct cf_event *trouble)
 {
-    MAP_EACH (member, &group->members, struct member) {
+    MAP_EACH (member, &history->members, struct member) {
         const struct cf_event *reading = trouble ? unnamed_recovery(member) : NULL;
 
         if (reading &&
@@ -103,7 +97,7 @@ void outage_judge(const struct trial *trial)
     if (surely_after(failure, displayed))
         displayed = NULL;
     const struct cf_event *recovery =
-        logged ? logged : claim_unnamed(trial->group, displayed ? displayed : failure);
+        logged ? logged : claim_unnamed(trial->history, displayed ? displayed : failure);
 
     if (recovery) {
         finding_deny(finding, VERDICT_RECOVERING, "%s on %.*s",
@@ -119,14 +113,13 @@ void outage_judge(const struct trial *trial)
     }
 }
 
-void outages_finish(const struct sharing_group *group, finding_list *findings)
+void outages_finish(const struct history *history, finding_list *findings)
 {
-    MAP_EACH (member, &group->members, const struct member) {
+    MAP_EACH (member, &history->members, const struct member) {
         if (member->recovery_has_row || !unnamed_recovery(member))
             continue;
-        struct finding *finding = finding_add(findings, "cfstruct");
+        struct finding *finding = finding_add(findings, member->name, "cfstruct");
 
-        finding->qmgr = member->name;
         finding_deny(finding, VERDICT_RECOVERING, "no message names the structure");
         note_progress(finding, member, latest_event(&member->events, RECOVERY_ENDS));
     }

@@ -4,16 +4,6 @@
 
 #include "base/zone.h"
 
-/* The clock may have been changed for summer time in between. */
-static int64_t age_of(struct log_time time, const struct criteria *criteria)
-{
-    moment then, now;
-
-    if (time.dated && zone_to_utc(time.when, &then) == 1 && zone_to_utc(criteria->now, &now) == 1)
-        return now - then;
-    return criteria->now - time.when;
-}
-
 static bool backup_is_recent(const struct trial *trial)
 {
     const struct criteria *criteria = trial->criteria;
@@ -25,10 +15,12 @@ static bool backup_is_recent(const struct trial *trial)
         return finding_doubt(finding, "the backup's message has no time");
     if (criteria->now == NO_MOMENT || time.dated == criteria->now_is_undated)
         return finding_doubt(finding, "the backup has no date: include the log's banner");
-    if (time.when > criteria->now)
-        return finding_doubt(finding, "the backup is later than now: check -t");
-    const int64_t age = age_of(time, criteria);
+    /* The clock may have been changed for summer time in between. */
+    const int64_t age = criteria->now - time.when -
+                        (zone_ahead_of_local(criteria->now) - zone_ahead_of_local(time.when));
 
+    if (age < 0)
+        return finding_doubt(finding, "the backup is later than now: check -t");
     if (age <= criteria->max_age && (time.may_be_earlier || (!time.dated && age > 0)))
         return finding_doubt(finding, "date banners may be missing, or the clock went back");
     if (age <= criteria->max_age && criteria->doubt)
@@ -66,39 +58,22 @@ static const struct cf_event *shown_recover_no(const event_list *events)
                : standing_event(events, KIND(RECOVER_NO), KIND(BACKUP_DISPLAYED));
 }
 
-static void judge_recover_no(const struct trial *trial, const struct cf_event *definition)
-{
-    struct finding *finding = trial->finding;
-
-    if (finding->verdict == VERDICT_UNKNOWN)
-        finding->verdict = VERDICT_RECOVER_NO;
-    finding_note(finding, "defined with RECOVER(NO), so %s",
-                 trial->backup.end ? "its backup is of no use" : "it has no backups");
-    if (!definition->time.dated)
-        file_is_recent(definition->place.file, definition->saved, trial->criteria, finding);
-}
-
-static bool log_is_there(const struct trial *trial)
-{
-    if (trial->criteria->has_inventory)
-        return logs_are_listed(trial);
-    finding_note(trial->finding,
-                 trial->criteria->backups_only
-                     ? "judged on the backup alone (-b)"
-                     : "the log is not checked: give -l, or -b to ask only about backups");
-    return trial->criteria->backups_only;
-}
-
 static void judge_backup(const struct trial *trial)
 {
+    const struct criteria *criteria = trial->criteria;
     struct finding *finding = trial->finding;
     const bool is_recent = backup_is_recent(trial);
 
     measure(&trial->backup, finding);
     const bool is_sound = nothing_bad_stands(trial);
     const bool is_own = is_recent && finding->verdict == VERDICT_UNKNOWN && is_of_one_group(trial);
+    const bool is_there = criteria->has_inventory ? logs_are_listed(trial) : criteria->backups_only;
 
-    finding_conclude(finding, log_is_there(trial) && is_recent && is_sound && is_own);
+    if (!criteria->has_inventory)
+        finding_note(finding,
+                     is_there ? "judged on the backup alone (-b)"
+                              : "the log is not checked: give -l, or -b to ask only about backups");
+    finding_conclude(finding, is_recent && is_sound && is_own && is_there);
 }
 
 static void judge(const struct trial *trial)
@@ -113,7 +88,13 @@ static void judge(const struct trial *trial)
         finding->qmgr = (end ? end : structure->events.items[0])->member->name;
     outage_judge(trial);
     if (definition) {
-        judge_recover_no(trial, definition);
+        finding->verdict =
+            finding->verdict == VERDICT_UNKNOWN ? VERDICT_RECOVER_NO : finding->verdict;
+        finding_note(finding, "defined with RECOVER(NO)%s",
+                     end ? ", so its backup is of no use" : "");
+        if (!definition->time.dated)
+            file_is_recent((struct origin){definition->place.file, definition->saved, NO_SPAN},
+                           trial->criteria, finding);
     } else if (end) {
         judge_backup(trial);
     } else {
@@ -122,15 +103,15 @@ static void judge(const struct trial *trial)
     }
     if (structure->group.len)
         finding_note(finding, "group %.*s", SPAN_ARG(structure->group));
-    if (structure->later_events)
+    if (trial->history->later_events)
         finding_note(finding, "messages after -t are left out");
 }
 
-void structures_judge(const struct sharing_group *group, const struct criteria *criteria,
+void structures_judge(const struct history *history, const struct criteria *criteria,
                       finding_list *findings)
 {
-    MAP_EACH (structure, &group->structures, const struct structure)
-        judge(&(struct trial){group, structure, criteria, last_backup(group, structure),
-                              finding_add(findings, "cfstruct")});
-    outages_finish(group, findings);
+    MAP_EACH (structure, &history->structures, const struct structure)
+        judge(&(struct trial){history, structure, criteria, last_backup(history, structure),
+                              finding_add(findings, NO_SPAN, "cfstruct")});
+    outages_finish(history, findings);
 }

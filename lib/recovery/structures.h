@@ -6,9 +6,9 @@
 #define MQLOG_RECOVERY_STRUCTURES_H
 
 #include "recovery/finding.h"
-#include "recovery/group.h"
+#include "recovery/history.h"
 
-void structures_judge(const struct sharing_group *group, const struct criteria *criteria,
+void structures_judge(const struct history *history, const struct criteria *criteria,
                       finding_list *findings);
 
 struct backup {
@@ -21,21 +21,21 @@ struct backup {
 
 /* A structure, and what it is judged by. A check that is false has said why in the finding. */
 struct trial {
-    const struct sharing_group *group;
+    const struct history *history;
     const struct structure *structure;
     const struct criteria *criteria;
     struct backup backup;
     struct finding *finding;
 };
 
-struct backup last_backup(const struct sharing_group *group, const struct structure *structure);
+struct backup last_backup(const struct history *history, const struct structure *structure);
 bool nothing_bad_stands(const struct trial *trial);
 bool is_of_one_group(const struct trial *trial);
 bool logs_are_listed(const struct trial *trial);
 
 /* Call outage_judge for each structure. outages_finish adds a row for each recovery left over. */
 void outage_judge(const struct trial *trial);
-void outages_finish(const struct sharing_group *group, finding_list *findings);
+void outages_finish(const struct history *history, finding_list *findings);
 
 /* As finding_deny, with a clause such as "backup failed (CSQE106E, reason 00C50D00)". */
 bool deny_by_event(struct finding *finding, enum recovery_status verdict, const char *what,

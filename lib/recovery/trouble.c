@@ -12,48 +12,31 @@ static const struct {
     {KIND(BACKUP_OVERDUE), BACKED_UP, VERDICT_STALE, "a backup is due"},
     {KIND(BACKUP_FAILED), BACKED_UP, VERDICT_UNKNOWN, "the last attempt at a backup failed"},
     {KIND(DOUBT) | KIND(RECOVERY_REFUSED), WORKING, VERDICT_UNKNOWN, "its state is in doubt"},
-    {DEFINED_NO, KIND(RECOVER_YES) | BACKED_UP, VERDICT_UNKNOWN,
+    {KIND(RECOVER_NO) | KIND(RECOVER_NO_ORDERED), KIND(RECOVER_YES) | BACKED_UP, VERDICT_UNKNOWN,
      "it may be RECOVER(NO) now: add DISPLAY CFSTRUCT"},
     {KIND(ERROR), BACKED_UP | KIND(RECOVERED), VERDICT_UNKNOWN,
      "an error stands until the next backup"},
 };
-
-static bool structure_is_untroubled(const event_list *events, struct finding *finding)
-{
-    bool untroubled = true;
-
-    for (size_t i = 0; i < COUNT_OF(bad_news); i++) {
-        const struct cf_event *event = standing_event(events, bad_news[i].kinds, bad_news[i].cures);
-
-        if (event)
-            untroubled = deny_by_event(finding, bad_news[i].verdict, bad_news[i].what, event);
-    }
-    if (standing_event(events, KIND(BACKUP_STARTED), BACKED_UP | KIND(BACKUP_FAILED)))
-        finding_note(finding, "a backup has started and not completed");
-    return untroubled;
-}
 
 /* Whatever a damaged message said is overtaken by a later backup. */
 static bool is_undamaged(const event_list *events, const struct trial *trial)
 {
     const struct cf_event *end = trial->backup.end;
 
-    for (size_t i = events->count; i-- > 0;)
-        if (events->items[i]->kind == EVENT_DAMAGED &&
-            (!surely_after(end, events->items[i]) || end->kind == EVENT_BACKUP_DISPLAYED))
+    EVENT_EACH (event, events)
+        if (event->kind == EVENT_DAMAGED &&
+            (!surely_after(end, event) || end->kind == EVENT_BACKUP_DISPLAYED))
             return finding_doubt(trial->finding, "error=damaged message at line %" PRIu64,
-                                 events->items[i]->place.line);
+                                 event->place.line);
     return true;
 }
 
 /* Whether the log was further on before this event than the event says that it is. */
 static bool goes_back(const struct cf_event *event, const struct backup *backup)
 {
-    const event_list *events = &event->member->events;
-
-    for (size_t i = 0; i < events->count; i++)
-        if (event_is(events->items[i], GIVES_RBA) && events->items[i]->last != NO_ADDRESS &&
-            events->items[i]->last > event->last && surely_after(event, events->items[i]))
+    EVENT_EACH (earlier, &event->member->events)
+        if (event_is(earlier, GIVES_RBA) && earlier->last != NO_ADDRESS &&
+            earlier->last > event->last && surely_after(event, earlier))
             return surely_after(event, backup->end);
     return false;
 }
@@ -65,9 +48,7 @@ static bool log_is_untroubled(const struct member *member, const struct trial *t
     const struct cf_event *position = latest_event(&member->events, KIND(LOG_AT)), *error = NULL;
     struct finding *finding = trial->finding;
 
-    for (size_t i = 0; i < member->events.count; i++) {
-        const struct cf_event *event = member->events.items[i];
-
+    EVENT_EACH (event, &member->events) {
         if (event->structure.len ||
             (surely_after(backup->end, event) && event->time.when <= backup->started.when))
             continue;
@@ -100,14 +81,13 @@ bool is_of_one_group(const struct trial *trial)
     const uint32_t troubles = KIND(FAILED) | KIND(FAILURE_DISPLAYED) | KIND(RECOVERY_FAILED) |
                               KIND(ERROR) | KIND(BACKUP_FAILED) | KIND(BACKUP_OVERDUE);
     const struct member *taker = trial->backup.end->member, *stranger = NULL;
-    const event_list *events = &trial->structure->events;
     event_list theirs = {0};
 
-    MAP_EACH (member, &trial->group->members, const struct member) {
+    MAP_EACH (member, &trial->history->members, const struct member) {
         theirs.count = 0;
-        for (size_t i = 0; member != taker->party && member->name.len && i < events->count; i++)
-            if (events->items[i]->member->party == member)
-                *ARRAY_PUSH(theirs) = events->items[i];
+        EVENT_EACH (event, &trial->structure->events)
+            if (event->member->party == member && member != taker->party && member->name.len)
+                *ARRAY_PUSH(theirs) = event;
         const struct cf_event *backup = latest_event(&theirs, BACKED_UP);
 
         if (standing_event(&theirs, troubles, WORKING | KIND(BACKUP_DISPLAYED)) ||
@@ -124,10 +104,19 @@ bool is_of_one_group(const struct trial *trial)
 bool nothing_bad_stands(const struct trial *trial)
 {
     const struct structure *structure = trial->structure;
-    bool sound = structure_is_untroubled(&structure->events, trial->finding);
+    const event_list *events = &structure->events;
+    bool sound = true;
 
-    sound &= is_undamaged(&structure->events, trial);
-    sound &= is_undamaged(&trial->group->unaddressed, trial);
+    for (size_t i = 0; i < COUNT_OF(bad_news); i++) {
+        const struct cf_event *event = standing_event(events, bad_news[i].kinds, bad_news[i].cures);
+
+        if (event)
+            sound = deny_by_event(trial->finding, bad_news[i].verdict, bad_news[i].what, event);
+    }
+    if (standing_event(events, KIND(BACKUP_STARTED), BACKED_UP | KIND(BACKUP_FAILED)))
+        finding_note(trial->finding, "a backup has started and not completed");
+    sound &= is_undamaged(events, trial);
+    sound &= is_undamaged(&trial->history->unaddressed, trial);
     for (size_t i = 0, named = 0; i < structure->users.count; i++) {
         const struct span name = structure->users.items[i]->name;
 
@@ -136,7 +125,7 @@ bool nothing_bad_stands(const struct trial *trial)
         else if (name.len)
             finding_note(trial->finding, "logs of %.*s", SPAN_ARG(name));
     }
-    MAP_EACH (member, &trial->group->members, const struct member)
+    MAP_EACH (member, &trial->history->members, const struct member)
         if (may_be_in_group(structure, member))
             sound &= log_is_untroubled(member, trial);
     return sound;

@@ -26,7 +26,8 @@ static void judge(struct span text, const struct criteria *criteria, bool with_i
 
     if (with_inventory) {
         source_open_memory(&source, "inventory", text);
-        inventory_read(&evidence.inventory, &source, NO_SPAN);
+        evidence.inventory.given++;
+        inventory_read(&evidence.inventory, &source);
         source_close(&source);
     }
     source_open_memory(&source, "input", text);

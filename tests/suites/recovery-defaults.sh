@@ -127,7 +127,7 @@ EOF
 defined() {
     echo "$1 CSQM439I +QA01 CFSTRUCT($2) DESCR(Work (mostly)) CFLEVEL(5) RECOVER($3)"
 }
-gives 'a structure that is not meant to be recovered' 0 'OK RECOVER_NO' 'no backups' \
+gives 'a structure that is not meant to be recovered' 0 'OK RECOVER_NO' 'defined with' \
     'cards_then "$(defined 00.16.00 WORK NO)" | cards'
 gives 'one that was, until its last backup' 0 RECOVER_NO 'of no use' 'cards_then "$(defined 00.16.00 CARDS NO)" | cards'
 gives 'one that is again' 1 'OK NO_BACKUP' WORK \
