@@ -7,7 +7,7 @@
 
 #define VERIFY_COLUMNS "file result"
 
-/* Writes a row for each file, the newest first. False if one has changed, or is not vouched for. */
+/* Writes a row for each file, the newest first. False unless all are as written, or retired. */
 MUST_CHECK bool trail_verify(struct audit_trail *trail, struct table *table);
 
 #endif

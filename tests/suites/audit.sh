@@ -239,7 +239,7 @@ x.stays UNLISTED
 EOT
 check '-v finds a night taken out of the chain' -s 1 \
     'rm -rf trail && cp -R night3 trail && rm trail/*2.* && mqlog-audit -v trail >got; status=$?; grep -v OK got; exit $status' <<'EOT'
-2025-06-03-000002.sum ABSENT
+2025-06-03-000002.sum MISSING
 2025-06-02-000001.tsv UNLISTED
 2025-06-02-000001.sum UNLISTED
 2025-06-02-000001.stays UNLISTED
