@@ -185,9 +185,12 @@ static bool ends_message(const struct errorlog *log, struct span line)
 
     if (line.len == 0)
         return extent_find(text) != NO_EXTENT || !names_oldest_extent(log->entry.amq);
-    return text.len > TEXT_LIMIT || span_ends(text, SPAN(")]")) || span_starts(line, SPAN("--")) ||
-           span_ends(line, SPAN(":")) || span_index(line, '(') < span_index(line, ' ') ||
-           span_has(line, "LOG(") || span_has(line, "Process(");
+    /* Without a header it is a container's message, which has one line. */
+    if (log->prefix.len && !log->entry.qmgr.len && is_one_of(text.ptr[text.len - 1], ".]"))
+        return true;
+    return text.len > TEXT_LIMIT || span_starts(line, SPAN("--")) || span_ends(line, SPAN(":")) ||
+           span_index(line, '(') < span_index(line, ' ') || span_has(line, "LOG(") ||
+           span_has(line, "Process(");
 }
 
 struct span amq_message_in(struct span line)

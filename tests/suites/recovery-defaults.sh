@@ -57,6 +57,8 @@ Jun 17 23:30:01 depot1 runmqserver[812]:
 CSQ1MSTR  |
    123 x
 EOF
+gives "a container's own line is no part of the error before it" 0 'OK OK' DEPOT \
+    'printf "2025-06-17T21:30:00.000Z %s\n" "AMQ9209E: Connection closed." "Mirroring the log file" | depot -'
 gives 'the output of grep -n' 1 'UNKNOWN UNKNOWN' AMQ7472 'logged "$damaged" >e.log; grep -n AMQ e.log /dev/null | depot -'
 gives "JSON inside a collector's JSON" 1 'UNKNOWN UNKNOWN' AMQ7472 \
     'printf "%s\n" "{\"log\":\"{\\\"ibm_messageId\\\":\\\"AMQ7472E\\\",\\\"message\\\":\\\"$damaged\\\"}\"}" | depot -'
