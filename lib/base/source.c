@@ -50,6 +50,7 @@ void source_close(struct source *source)
     source->fd = -1;
     buf_free(&source->text);
     buf_free(&source->wide);
+    buf_free(&source->plain);
 }
 
 static void read_block(struct source *source, struct buf *into)
@@ -92,19 +93,6 @@ static void unzip_if_packed(struct source *source)
     read_first_bytes(source);
 }
 
-static enum byte_order utf16_order(struct span start)
-{
-    bool big = true, little = true;
-
-    if (utf16_mark(start) != ORDER_UNKNOWN || start.len < ENOUGH_TO_TELL)
-        return utf16_mark(start);
-    for (size_t i = 0; i < ENOUGH_TO_TELL; i += 2) {
-        big = big && start.ptr[i] == '\0' && start.ptr[i + 1] >= '\t';
-        little = little && start.ptr[i + 1] == '\0' && start.ptr[i] >= '\t';
-    }
-    return big ? ORDER_BIG : little ? ORDER_LITTLE : ORDER_UNKNOWN;
-}
-
 static bool has_only_cr_line_ends(struct span text)
 {
     while (span_ends(text, SPAN("\r")))
@@ -130,7 +118,7 @@ static void start(struct source *source)
     unzip_if_packed(source);
     if (source->is_binary)
         return;
-    source->utf16 = utf16_order(buf_span(&source->text));
+    source->utf16 = utf16_mark(buf_span(&source->text));
     if (source->utf16 != ORDER_UNKNOWN) {
         buf_set(&source->wide, buf_span(&source->text));
         buf_clear(&source->text);

@@ -1,7 +1,7 @@
 /*
  * Input, in blocks and lines, however the text was saved: LF, CRLF or CR line ends, a byte-order
- * mark, UTF-16, no final newline, gzip. Readers see UTF-8 lines without their ends. A read that
- * fails, or a line over the limit, is a fault.
+ * mark, UTF-16 with one, no final newline, gzip. Readers see UTF-8 lines without their ends. A read
+ * that fails, or a line over the limit, is a fault.
  *
  * A span that comes from a source is good until the next call on it.
  */
@@ -13,6 +13,7 @@
 #include "base/gunzip.h"
 #include "base/moment.h"
 #include "base/notice.h"
+#include "base/retyped.h"
 
 struct source {
     struct place place; /* of the line last given */
@@ -33,7 +34,8 @@ struct source {
     bool started, ended;
     bool cr_ends_lines;
     enum byte_order utf16;
-    struct buf wide; /* UTF-16 that is not converted yet */
+    struct buf wide;  /* UTF-16 that is not converted yet */
+    struct buf plain; /* the copy that source_plain_line may give */
 };
 
 #define SOURCE_LINE_LIMIT (16 * MIB)
@@ -75,6 +77,15 @@ static ALWAYS_INLINE bool source_line(struct source *source, struct span *line)
     while (line->len && line->ptr[line->len - 1] == '\r')
         line->len--;
     span_take(line, SPAN("\xEF\xBB\xBF")); /* files joined by cat have a mark on any line */
+    return true;
+}
+
+/* The same, for text that may have been through mail or a web page: see base/retyped.h. */
+static inline bool source_plain_line(struct source *source, struct span *line)
+{
+    if (!source_line(source, line))
+        return false;
+    *line = retyped_undo(&source->plain, *line);
     return true;
 }
 

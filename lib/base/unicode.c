@@ -52,24 +52,6 @@ void utf8_add(struct buf *out, uint32_t code)
     out->len += len;
 }
 
-struct span with_plain_blanks(struct buf *copy, struct span line)
-{
-    const struct span no_break = SPAN("\xC2\xA0");
-
-    if (span_index(line, no_break.ptr[0]) == NOT_FOUND)
-        return line;
-    buf_clear(copy);
-    for (size_t at; (at = span_find(line, no_break)) != NOT_FOUND;) {
-        buf_add(copy, span_first(line, at));
-        buf_add_char(copy, ' ');
-        line = span_from(line, at + no_break.len);
-    }
-    if (copy->len == 0)
-        return line;
-    buf_add(copy, line);
-    return buf_span(copy);
-}
-
 bool utf16_take(struct span *text, enum byte_order order, struct buf *utf8)
 {
     bool sound = true;

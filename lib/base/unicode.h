@@ -30,10 +30,6 @@ static inline bool acts_on_display(uint32_t code)
 
 void utf8_add(struct buf *out, uint32_t code);
 
-/* Mail and web pages keep columns with no-break spaces. Gives the line, or a copy with plain ones.
- */
-struct span with_plain_blanks(struct buf *copy, struct span line);
-
 /*
  * Converts whole characters, and leaves in `text` what could be the start of another. A lone
  * surrogate becomes U+FFFD, and the result is then false.

@@ -3,7 +3,6 @@
 #include "input/listing_data.h"
 #include "input/listing_fields.h"
 #include "input/raw.h"
-#include "input/retyped.h"
 #include "mq/codepage.h"
 
 /* The part of a message that is being read. Fields go only to the block that they stand in. */

@@ -1,7 +1,6 @@
 #include "input/readers.h"
 
 #include "base/lsn.h"
-#include "base/unicode.h"
 #include "input/record.h"
 
 struct dump {
@@ -37,7 +36,7 @@ static bool data_follows(struct dump *dump)
 
     source_open_memory(&ahead, "", span_first(source_peek(dump->source, MIB), MIB));
     for (struct span line; !found && text_line(&ahead, INPUT_DUMP, &line);) {
-        line = with_plain_blanks(&copy, line);
+        line = retyped_undo(&copy, line);
         if (amq_number(line) == 7701 || take_words(&line, "LOG FILE HEADER"))
             break;
         span_take_until(&line, ':');
@@ -350,7 +349,7 @@ void dump_read(struct row_maker *maker, struct source *source)
             line = buf_span(&held);
         }
         dump.told_of_colour = dump.told_of_colour || warn_of_colour(here(&dump), line);
-        read_line(&dump, with_plain_blanks(&copy, line));
+        read_line(&dump, retyped_undo(&copy, line));
     }
     end_record(&dump, !dump.ended, end_of_run(&dump));
     report_ending(&dump);

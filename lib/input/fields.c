@@ -1,6 +1,7 @@
 #include "input/fields.h"
 
 #include "base/kernels.h"
+#include "base/retyped.h"
 
 static struct span without_dots(struct span text)
 {
@@ -73,10 +74,13 @@ static bool add_line(struct shape *shape, const struct vocabulary *vocabulary, s
 
 static void learn(struct shape *shape, const struct vocabulary *vocabulary, struct span text)
 {
+    struct buf copy = {0};
+    const bool is_retyped = !span_equal(retyped_undo(&copy, text), text);
     unsigned seen = 0;
 
-    if (span_index(text, '\033') != NOT_FOUND)
-        return; /* so that colour codes are reported */
+    buf_free(&copy);
+    if (is_retyped || span_index(text, '\033') != NOT_FOUND)
+        return; /* read line by line, retyping is undone and colour codes are reported */
     for (struct span rest = text; rest.len; shape->lines++) {
         if (!add_line(shape, vocabulary, span_take_until(&rest, '\n'), text.ptr, &seen)) {
             shape->count = 0;

@@ -1,7 +1,7 @@
 #include "input/kind.h"
 
 #include "base/hex.h"
-#include "input/retyped.h"
+#include "base/retyped.h"
 #include "mq/descriptor.h"
 
 unsigned amq_number(struct span line)
@@ -28,6 +28,24 @@ bool take_words(struct span *line, const char *words)
     }
     *line = span_skip_blanks(rest);
     return true;
+}
+
+struct span line_as_printed(struct buf *copy, struct span line)
+{
+    line = retyped_undo(copy, line);
+    do
+        line = span_trim(line);
+    while (span_take(&line, SPAN(">")));
+    return line;
+}
+
+struct span heading_words(struct span line)
+{
+    while (line.len && is_one_of(line.ptr[0], "* \t\\"))
+        line = span_from(line, 1);
+    while (line.len && is_one_of(line.ptr[line.len - 1], "* \t\\"))
+        line.len--;
+    return line;
 }
 
 bool listing_states_length(struct span line, uint64_t *shown, uint64_t *whole)

@@ -2,7 +2,7 @@
 #ifndef MQLOG_INPUT_KIND_H
 #define MQLOG_INPUT_KIND_H
 
-#include "base/span.h"
+#include "base/buf.h"
 
 enum input_kind {
     INPUT_UNKNOWN,
@@ -48,6 +48,12 @@ bool take_words(struct span *line, const char *words);
 
 /* For a listing's line "length - 174 of 200 bytes", or "length - 174 bytes": the two numbers. */
 bool listing_states_length(struct span line, uint64_t *shown, uint64_t *whole);
+
+/* A listing's line as it was before any retyping, trimmed, and without the > of a quoted reply. */
+struct span line_as_printed(struct buf *copy, struct span line);
+
+/* The words of a heading such as "**** Message ****", whose asterisks Markdown may have eaten. */
+struct span heading_words(struct span line);
 
 /* For a listing's line "MQOPEN - 'QUEUE'": leaves only the name. */
 bool listing_take_opening(struct span *line);

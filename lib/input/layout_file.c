@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/unicode.h"
 #include "input/text.h"
 
 enum { MOST_TERMS = 1024, LARGEST_SLACK = 1 << 30 };
@@ -133,18 +132,15 @@ bool layout_file_read(struct layout *layout, struct vocabulary *vocabulary, stru
 {
     enum { MOST_BAD_LINES = 3 }; /* after so many it is some other file */
     struct reading reading = {.layout = layout, .vocabulary = vocabulary, .place = &source->place};
-    struct buf copy = {0};
     size_t entries = 0, bad = 0;
 
-    for (struct span line; bad < MOST_BAD_LINES && source_line(source, &line);) {
-        line = with_plain_blanks(&copy, line);
+    for (struct span line; bad < MOST_BAD_LINES && source_plain_line(source, &line);) {
         if (without_comment(line).len) {
             entries++;
             if (!read_line(&reading, line) && bad++ == 0)
                 warn_of_colour(&source->place, line);
         }
     }
-    buf_free(&copy);
     if (entries == 0)
         failure(&source->place, "the layout is empty: start from the output of mqlog-decode -l");
     return entries > 0 && bad == 0 && layout_fits(layout, &reading.lines, source->place.file);

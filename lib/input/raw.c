@@ -3,7 +3,6 @@
 #include "base/hex.h"
 #include "input/listing_data.h"
 #include "input/readers.h"
-#include "input/retyped.h"
 #include "mq/codepage.h"
 #include "mq/pcf.h"
 

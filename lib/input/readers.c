@@ -49,7 +49,7 @@ bool input_read_kind(struct row_maker *maker, struct source *source, enum input_
         failure(&stray->place,
                 "this is no dmpmqlog dump, unload file, amqsbcg listing or queue file; the "
                 "first line that is not understood is \"%s\". If it is one message, give -r, "
-                "or -x if that is in hex",
+                "or -x if that is in hex; text must be UTF-8, or UTF-16 with a byte-order mark",
                 stray->text);
     else if (!source->is_cut)
         failure(&(struct place){.file = source->place.file},

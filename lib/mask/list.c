@@ -36,7 +36,7 @@ const struct mask_rule key_rules[] = {
      NULL},
     {MASK_WORDS, "log.kind", "linear circular"},
     {MASK_TIME, "until arrival", "end"},
-    {MASK_WORDS, "last maybeslot nodata partial live", "yes no unknown"},
+    {MASK_WORDS, "last maybeslot nodata partial live unjoined", "yes no unknown"},
     {MASK_WORDS, "clock unknown unread joins", "arrival type op xid queue slot broken"},
     {MASK_WHY, "why", NULL},
     {MASK_TYPE, "type", RECORD_TYPE_WORDS},

@@ -7,7 +7,6 @@
 
 #include "base/hex.h"
 #include "base/io.h"
-#include "base/unicode.h"
 
 enum { SHORTEST_KEY = 16, LONGEST_KEY = 4096, XA_HEAD_DIGITS = 24, XA_PART_SIZE = 16 };
 
@@ -16,10 +15,10 @@ enum { SHORTEST_KEY = 16, LONGEST_KEY = 4096, XA_HEAD_DIGITS = 24, XA_PART_SIZE 
 /* Blanks and line ends are no part of the key, so it survives an editor or a ticket. */
 bool mask_key_read(struct hmac *key, struct source *source)
 {
-    struct buf secret = {0}, copy = {0};
+    struct buf secret = {0};
 
-    for (struct span line; secret.len <= LONGEST_KEY && source_line(source, &line);)
-        for (line = with_plain_blanks(&copy, line); line.len;)
+    for (struct span line; secret.len <= LONGEST_KEY && source_plain_line(source, &line);)
+        while (line.len)
             buf_add(&secret, span_take_word(&line));
     const bool fits = secret.len >= SHORTEST_KEY && secret.len <= LONGEST_KEY;
 
@@ -30,7 +29,6 @@ bool mask_key_read(struct hmac *key, struct source *source)
                 "a key must have %d to %d characters, not counting blanks; " MAKE_A_KEY,
                 SHORTEST_KEY, LONGEST_KEY);
     buf_free(&secret);
-    buf_free(&copy);
     return fits;
 }
 

@@ -1,6 +1,5 @@
 #include "recovery/evidence.h"
 
-#include "base/unicode.h"
 #include "input/text.h"
 #include "recovery/structures.h"
 
@@ -37,13 +36,11 @@ void evidence_read(struct evidence *evidence, struct source *source)
     struct mqsc mqsc = {.facts = &evidence->facts, .saved = source->modified};
     struct stray_line first = {0};
     const char *advice = NULL; /* in case nothing is recognised */
-    struct buf copy = {0};
     struct errorlog errorlog = {.facts = &evidence->facts, .entry = NO_ENTRY};
     struct joblog joblog;
 
     joblog_start(&joblog, source, &evidence->history);
-    for (struct span line; source_line(source, &line);) {
-        line = with_plain_blanks(&copy, line);
+    for (struct span line; source_plain_line(source, &line);) {
         const struct log_line parsed = log_line_parse(line);
 
         if (!joblog.has_messages && !errorlog.has_messages && !advice) {
@@ -57,7 +54,6 @@ void evidence_read(struct evidence *evidence, struct source *source)
         else if (!errorlog_take(&errorlog, line, &source->place) && parsed.form != LINE_TAGGED)
             mqsc_take(&mqsc, line, &source->place);
     }
-    buf_free(&copy);
     joblog_finish(&joblog);
     errorlog_finish(&errorlog);
     mqsc_end_session(&mqsc);

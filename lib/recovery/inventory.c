@@ -163,7 +163,7 @@ void inventory_read(struct inventory *inventory, struct source *source)
     struct log_map_reader reader = {.inventory = inventory};
     struct buf heading = {0};
 
-    for (struct span line; source_line(source, &line);) {
+    for (struct span line; source_plain_line(source, &line);) {
         line = span_trim(line);
         log_map_take(&reader, line, &source->place);
         if (span_ends(line, SPAN(":")) && span_index(line, ' ') == NOT_FOUND)

@@ -1,7 +1,6 @@
 #include "route/dspmqrte.h"
 
 #include "base/hex.h"
-#include "base/unicode.h"
 #include "input/kind.h"
 #include "route/items.h"
 #include "route/run.h"
@@ -348,19 +347,17 @@ void dspmqrte_read(struct routes *routes, struct source *source)
     struct reader reader = {.source = source,
                             .run.routes = routes,
                             .draft = {.names = &routes->names, .place = &source->place}};
-    struct buf copy = {0};
 
-    for (struct span line; source_line(source, &line);) {
+    for (struct span line; source_plain_line(source, &line);) {
         if (kind_of_line(line) == INPUT_STREAM) {
             source_unread(source);
             break;
         }
-        read_line(&reader, with_plain_blanks(&copy, line));
+        read_line(&reader, line);
     }
     end_sentence(&reader);
     break_off_run(&reader);
     draft_free(&reader.draft);
-    buf_free(&copy);
     buf_free(&reader.sentence);
     free(reader.summary.items);
 }

@@ -86,10 +86,24 @@ EOT
 
 nbsp=$(printf '\302\240')
 # shellcheck disable=SC1112
-for edit in "s/ /$nbsp/g" "s/ /$(printf '\240')/g" 's/ /\&nbsp;/g' "s/ '/ ‘/g; s/'/’/g; s/-\\([ 1]\\)/–\\1/g" \
-    "s/'/$(printf '\222')/g" 's/^/> > /' 's/\*\*\*\*//g' 's/  */ /g' "/^0/s/ *'.*//" "/^0/s/'//g"; do
+for edit in "s/ /$nbsp/g" 's/ /\&nbsp;/g' "s/ '/ ‘/g; s/'/’/g; s/-\\([ 1]\\)/–\\1/g" \
+    's/^/> > /' 's/\*\*\*\*//g' 's/  */ /g' "/^0/s/ *'.*//" "/^0/s/'//g"; do
     check "a listing reads the same after $(echo "$edit" | tr -cd ' -~')" \
         'sed "s/55-1234/55+1234/; s/2D31/2B31/" dead.txt >plain && mqlog-records plain >want && sed "$edit" plain | mqlog-records | cmp - want'
+done
+check 'no encoding is guessed: a listing retyped in Windows-1252 is damaged, not misread' -s 3 -e 'not understood' \
+    'sed "s/-/$(printf "\226")/g" dead.txt | mqlog-records >rows; status=$?; grep -v error= rows; exit $status'
+check 'and UTF-16 without its mark is refused' -s 2 -e 'UTF-16 with a byte-order mark' \
+    'widen utf16le <dead.txt | tail -c +3 | mqlog-records'
+for edit in "s/ /$(printf '\342\200\257')/g" 's/ /\&nbsp;/g' 's/-/–/g'; do
+    check "every reader of printed text takes what a listing may have: $(echo "$edit" | tr -cd ' -~')" '
+        same() {
+            file=$FIXTURES/$1; shift
+            "$@" <"$file" >want; test -s want && sed "$edit" "$file" | "$@" | cmp - want
+        } 2>/dev/null
+        same dumps/payments.txt mqlog-records && same route/route-leeds-york.txt mqlog-route &&
+        same recovery/joblog-qa01.txt mqlog-recovery -t end -f kind,status &&
+        same recovery/logmap-qa01.txt mqlog-recovery -t end -f kind,status -l - "$FIXTURES/recovery/joblog-qa01.txt"'
 done
 check 'the data part alone has no descriptor' -e 'no descriptor' \
     'sed "1,/^.... *Message  /d" dead.txt | fields length,doubt,error' <<'EOT'
