@@ -193,7 +193,9 @@ void inventory_load(struct inventory *inventory, const char *argument)
             (struct origin){equals + 1, NO_MOMENT, span_at(argument, (size_t)(equals - argument))};
     if (stat(origin->file, &status) == 0 && S_ISDIR(status.st_mode)) {
         read_folder(inventory, origin->file);
-    } else if (source_open(&source, origin->file)) {
+    } else {
+        if (!source_open(&source, origin->file))
+            return;
         origin->saved = source.modified;
         if (!advice_for_binary(source_peek(&source, KIND_START_SIZE)))
             inventory_read(inventory, &source);
