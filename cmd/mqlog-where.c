@@ -8,8 +8,8 @@ static const struct program program = {
     "mqlog-where", "1A:D:eF:G:g:I:i:K:k:N:P:rTtUX:",
     "mqlog-where [-1 | -t] [-e | -r] [-TU] [-i ID] [-I LIST] [-g TEXT] [-k SPEC]\n"
     "                   [-K LIST] [-X LIST [-N COUNT]] [-A REASONS] [-D key|body]\n"
-    "                   [-q QUEUE] [-F FATE]\n"
-    "                   [-P FROM,TO] [-G FROM,TO] [-W FROM,TO] [-z ZONE] [FILE ...]\n"
+    "                   [-q QUEUE] [-F FATE] [-P FROM,TO] [-G FROM,TO] [-W FROM,TO]\n"
+    "                   [-z ZONE] [FILE ...]\n"
     "Lists each stay of a message on a queue, from dumps, message files or streams.\n"
     "  -i ID       select by MsgId, CorrelId or GroupId\n"
     "  -I LIST     select by a list of ids; a LIST is FILE or FILE:COLUMN\n"

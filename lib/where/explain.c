@@ -347,14 +347,15 @@ static void explain_trail(struct explainer *explainer, const struct ledger_entry
     else if (doubt)
         say(explainer, "What came of it is not known, because %s. What to do: %s.",
             hold_names[doubt].explanation, hold_names[doubt].remedy);
+    else if (trail->holds & HOLD_BIT(HOLD_DUPLICATE))
+        say(explainer, "Nothing is shown to have come of this get, but %s.",
+            hold_names[HOLD_DUPLICATE].explanation);
     else if (stay->fate == FATE_SENT)
         say(explainer,
             "Its trail ends here: the log of the next queue manager does not show it arriving.");
     else
         say(explainer, "Its trail ends here: the input shows no reply to it, no later put of it, "
                        "and no put by the unit of work that got it.");
-    if (trail->holds & HOLD_BIT(HOLD_DUPLICATE))
-        say(explainer, " Note that %s.", hold_names[HOLD_DUPLICATE].explanation);
     end_point(explainer);
 }
 

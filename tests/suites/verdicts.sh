@@ -57,6 +57,28 @@ ok
 namesake
 forwarded
 EOT
+dump_of 'start 1; put 1 IN 1 1 body=A; put 1 TWO 1 8 body=A header=xqh:COPY:TWO:1; commit 1; get - IN 1; get - TWO 1' |
+    pipeline -m ONE >copied.tsv
+check 'a copy that a channel took explains one arrival, and no second' '
+    for next in "get - COPY 1" "put - OUT 1 1 body=A"; do
+        dump_of "wait 5; put - COPY 1 1 body=A; $next" | pipeline -m TWO | verdicts $KEYS copied.tsv -
+    done' <<'EOT'
+ok
+namesake
+EOT
+stream_of "put - DLQ 1 1 body=A $DLH" | mqlog-extract -A unjudged -u saved-letter >/dev/null 2>&1
+check 'a log shows whether a dead letter in a file was delivered since' '
+    for steps in "$GOT; put - DLQ 1 1 body=A $DLH" "put - DLQ 1 1 body=A $DLH; $GOT"; do
+        stream_of "$steps" | mqlog-where -r -q DLQ -f op,verdict - saved-letter/DLQ.mq | grep MSG
+    done' <<'EOT'
+MSG ok
+MSG forwarded
+EOT
+check '-e says that a key moved on, or was sent twice' '
+    stream_of "$GOT; put - OUT 1 2 body=A; put - IN 1 3 body=B; get - IN 1; put - IN 1 4 body=B" | mqlog-where -e $KEYS |
+        tr -s " \n" "  " | grep -c "its key was put again, in message $(id_of 2) on OUT.*but it was sent more than once"' <<'EOT'
+1
+EOT
 check '-D key looks across queue managers, and -D body does not' -s 1 -e 'nothing found' '
     dump_of "put - IN 1 2 body=BA; put - IN 2 3 body=C" | pipeline -m TWO >two.tsv &&
     mqlog-where -D key $KEYS -q IN -f qmgr,key one.tsv two.tsv && sed s/=ONE/=TWO/ one.tsv | mqlog-where -D body one.tsv -' <<'EOT'
