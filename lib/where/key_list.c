@@ -5,14 +5,6 @@
 
 enum { NAMED_LIMIT = 10000, SPREADSHEET_DIGITS = 15 };
 
-/* A slot has the top of the entry's hash, then where its text is, then this bit. */
-enum { MATCHED = 1, HASH_SHIFT = 36 };
-
-static uint64_t text_offset(uint64_t slot)
-{
-    return slot % (UINT64_C(1) << HASH_SHIFT) >> 1;
-}
-
 /* 1.23E+17, or 1,23E+17. */
 static bool is_scientific(struct span entry)
 {
@@ -61,44 +53,21 @@ static bool may_be_rounded(const struct key_list *keys)
     return keys->round_numbers && !keys->exact_numbers;
 }
 
-/* Gives the entry at `*offset`, and moves that on. */
-static struct span next_entry(struct key_list *keys, uint64_t *offset)
+/* Good until the next call. */
+static struct span text_of(struct key_list *keys, const struct key_entry *entry)
 {
-    uint16_t len;
-
-    spool_copy(&keys->texts, *offset, &len, sizeof len);
-    *offset += sizeof len + len;
-    return spool_view(&keys->texts, *offset - len, len);
+    spool_read(&keys->texts, entry->offset, buf_room(buf_clear(&keys->text), entry->len),
+               entry->len);
+    return span_at(keys->text.ptr, entry->len);
 }
 
-static bool slot_holds(struct key_list *keys, uint64_t slot, struct span key)
+static struct key_entry *find_entry(struct key_list *keys, struct span key)
 {
-    char text[sizeof(uint16_t) + KEY_SIZE_LIMIT];
-    const uint16_t len = (uint16_t)key.len;
-
-    if (text_offset(slot) + key.len > keys->texts.end)
-        return false;
-    spool_read(&keys->texts, text_offset(slot) - sizeof len, text, sizeof len + key.len);
-    return memcmp(text, &len, sizeof len) == 0 && memcmp(text + sizeof len, key.ptr, key.len) == 0;
-}
-
-/* The key's slot, or the free one where it belongs. */
-static uint64_t *find_slot(struct key_list *keys, struct span key, uint64_t hash)
-{
-    for (size_t at = (size_t)hash;; at++) {
-        uint64_t *slot = &keys->slots[at & (keys->size - 1)];
-
-        if (*slot == 0 ||
-            (*slot >> HASH_SHIFT == hash >> HASH_SHIFT && slot_holds(keys, *slot, key)))
-            return slot;
-    }
-}
-
-static void make_slots(struct key_list *keys, size_t count)
-{
-    for (keys->size = 2; keys->size < count + count / 2 + 1;)
-        keys->size *= 2;
-    keys->slots = memory_zeroed(keys->size, sizeof *keys->slots);
+    for (struct hash_node *node = hash_first(&keys->index, hash_bytes(key)); node;
+         node = hash_next(node))
+        if (span_equal(text_of(keys, OWNER(node, struct key_entry, node)), key))
+            return OWNER(node, struct key_entry, node);
+    return NULL;
 }
 
 bool key_list_read(struct key_list *keys, struct list_file *list)
@@ -106,26 +75,26 @@ bool key_list_read(struct key_list *keys, struct list_file *list)
     keys->texts.memory_limit = 16 * MIB;
     for (struct span entry; list_next(list, &entry);) {
         const char *flaw = flaw_of(entry);
-        const uint16_t len = (uint16_t)entry.len;
 
         if (flaw) {
             failure(&list->source.place, "\"%.*s\" %s", SPAN_ARG(span_first(entry, 80)), flaw);
             return false;
         }
         count_long_number(keys, entry);
-        spool_add(&keys->texts, KEY_OF(len));
+        *ARRAY_PUSH(keys->entries) = (struct key_entry){
+            .node.hash = hash_bytes(entry), .offset = keys->texts.end, .len = (uint16_t)entry.len};
         spool_add(&keys->texts, entry);
     }
-    make_slots(keys, (size_t)list->entries);
-    for (uint64_t offset = 0; offset < keys->texts.end;) {
-        const struct span entry = buf_set(&keys->scratch, next_entry(keys, &offset));
-        const uint64_t hash = hash_bytes(entry);
-        uint64_t *slot = find_slot(keys, entry, hash);
+    /* The index points into the array, so it is made once that has stopped growing. */
+    for (size_t i = 0; i < keys->entries.count; i++) {
+        struct key_entry *entry = &keys->entries.items[i];
 
-        if (*slot == 0) {
-            *slot = hash >> HASH_SHIFT << HASH_SHIFT | (offset - entry.len) << 1;
-            keys->count++;
-        }
+        if (hash_first(&keys->index, entry->node.hash) &&
+            find_entry(keys, buf_set(&keys->scratch, text_of(keys, entry))))
+            continue; /* a repeat */
+        hash_insert(&keys->index, &entry->node, entry->node.hash);
+        entry->is_unmatched = true;
+        keys->count++;
     }
     return true;
 }
@@ -155,8 +124,7 @@ static void note_confusion(struct key_list *keys, struct span unlisted)
 {
     const struct span number = as_number(keys, unlisted);
 
-    if (number.len && !span_equal(number, unlisted) &&
-        *find_slot(keys, number, hash_bytes(number))) {
+    if (number.len && !span_equal(number, unlisted) && find_entry(keys, number)) {
         map_obtain(&keys->confused, number, 0);
         map_obtain(&keys->confused, unlisted, 0);
     }
@@ -171,15 +139,15 @@ bool key_list_has(struct key_list *keys, struct span key)
 {
     if (key.len == 0)
         return false;
-    uint64_t *slot = find_slot(keys, key, hash_bytes(key));
+    struct key_entry *entry = find_entry(keys, key);
 
-    if (*slot == 0) {
+    if (!entry) {
         note_confusion(keys, key);
-    } else if (!(*slot & MATCHED)) {
-        *slot |= MATCHED;
+    } else if (entry->is_unmatched) {
+        entry->is_unmatched = false;
         keys->matched++;
     }
-    return *slot != 0;
+    return entry != NULL;
 }
 
 /* Some systems write an accented letter as the plain one and then a combining mark. */
@@ -206,61 +174,30 @@ static struct span outline(struct buf *out, struct span key)
     return buf_span(out);
 }
 
-/* Once the list is finished, each slot is the hash of an outline. */
-static uint64_t *find_outline(const struct key_list *keys, uint64_t hash)
-{
-    for (size_t at = (size_t)(hash >> 1);; at++) {
-        uint64_t *slot = &keys->slots[at & (keys->size - 1)];
-
-        if (*slot == 0 || *slot == hash)
-            return slot;
-    }
-}
-
-static uint64_t outline_hash(struct span text)
-{
-    return text.len ? hash_bytes(text) | 1 : 1;
-}
-
-/* A bit for each byte of `texts`, set where an entry starts that matched nothing. */
-static uint8_t *mark_unmatched(const struct key_list *keys)
-{
-    uint8_t *marks = memory_zeroed((size_t)(keys->texts.end / 8 + 1), 1);
-
-    for (size_t i = 0; i < keys->size; i++) {
-        const uint64_t at = text_offset(keys->slots[i]);
-
-        if (keys->slots[i] && !(keys->slots[i] & MATCHED))
-            marks[at / 8] |= (uint8_t)(1U << at % 8);
-    }
-    return marks;
-}
-
 void key_list_finish(struct key_list *keys)
 {
     const struct place place = {.file = keys->name};
     const size_t unmatched = keys->count - keys->matched;
-    uint8_t *marks = mark_unmatched(keys);
     size_t named = 0;
 
-    free(keys->slots);
-    make_slots(keys, unmatched);
-    for (uint64_t offset = 0; unmatched && offset < keys->texts.end;) {
-        const struct span entry = next_entry(keys, &offset);
-        const uint64_t at = offset - entry.len;
+    hash_free(&keys->index);
+    for (size_t i = 0; i < keys->entries.count; i++) {
+        struct key_entry *entry = &keys->entries.items[i];
 
-        if (!(marks[at / 8] >> at % 8 & 1))
+        if (!entry->is_unmatched)
             continue;
-        if (named++ < NAMED_LIMIT)
-            inform(&place, "not found: %.*s", SPAN_ARG(entry));
-        const uint64_t hash = outline_hash(outline(&keys->scratch, entry));
+        const struct span text = spool_view(&keys->texts, entry->offset, entry->len);
 
-        *find_outline(keys, hash) = hash;
+        if (named++ < NAMED_LIMIT)
+            inform(&place, "not found: %.*s", SPAN_ARG(text));
+        const uint64_t hash = hash_bytes(outline(&keys->scratch, text));
+
+        if (!hash_first(&keys->index, hash))
+            hash_insert(&keys->index, &entry->node, hash);
     }
     if (unmatched)
         inform(&place, "%zu of %zu key%s matched no message%s", unmatched, keys->count,
                plural(keys->count), unmatched > NAMED_LIMIT ? "; the first 10000 are named" : "");
-    free(marks);
     spool_free(&keys->texts);
 }
 
@@ -270,18 +207,20 @@ bool key_list_has_lookalike(struct key_list *keys, struct span key)
         return false;
     const struct span text = outline(&keys->scratch, key);
 
-    if (*find_outline(keys, outline_hash(text)))
+    if (hash_first(&keys->index, hash_bytes(text)))
         return true;
     if (text.len <= SPREADSHEET_DIGITS || !span_all(text, is_digit))
         return false;
     memset(keys->scratch.ptr + SPREADSHEET_DIGITS, '0', text.len - SPREADSHEET_DIGITS);
-    return *find_outline(keys, outline_hash(text)) != 0;
+    return hash_first(&keys->index, hash_bytes(text)) != NULL;
 }
 
 void key_list_free(struct key_list *keys)
 {
     spool_free(&keys->texts);
-    free(keys->slots);
+    hash_free(&keys->index);
+    free(keys->entries.items);
+    buf_free(&keys->text);
     map_free(&keys->confused);
     buf_free(&keys->scratch);
 }

@@ -1,5 +1,5 @@
 /*
- * The keys of one -K or -X list. A key costs about 16 bytes of memory; the text of a long list
+ * The keys of one -K or -X list. A key costs about 50 bytes of memory; the text of a long list
  * waits in TMPDIR.
  *
  * Call key_list_read, then key_list_has for the key of every message, then key_list_finish. After
@@ -12,6 +12,13 @@
 #include "base/spool.h"
 #include "where/list_file.h"
 
+struct key_entry {
+    struct hash_node node;
+    uint64_t offset; /* of its text */
+    uint16_t len;
+    bool is_unmatched; /* never set on the repeat of an entry */
+};
+
 /* All zeros is empty. */
 struct key_list {
     const char *name; /* for notices */
@@ -19,12 +26,12 @@ struct key_list {
     size_t round_numbers,
         exact_numbers; /* of over 15 digits: with only zeros after those, or not */
 
-    struct spool texts; /* each entry, after two bytes of length */
-    uint64_t *slots;    /* open addressing; 0 is free */
-    size_t size;        /* a power of two */
+    struct spool texts;
+    ARRAY(struct key_entry) entries;
+    struct hash_index index; /* by text; once finished, the unmatched entries by their outline */
     struct map
         confused; /* each unlisted key whose spreadsheet version is an entry, and that entry */
-    struct buf scratch;
+    struct buf scratch, text;
 };
 
 /* Reports a failure for an entry that cannot be a key. */
