@@ -14,7 +14,8 @@ static struct {
     moment minute; /* for which libc last gave `ahead` */
 } zone;
 
-bool zone_parse_offset(struct span text, int64_t *ahead)
+/* "0", or an offset as moment_take_zone reads it, and nothing more. */
+static bool zone_parse_offset(struct span text, int64_t *ahead)
 {
     if (span_is(text, "0"))
         text = SPAN("+0");

@@ -7,9 +7,6 @@
 
 #include "base/moment.h"
 
-/* "0", or an offset as moment_take_zone reads it, and nothing more. */
-MUST_CHECK bool zone_parse_offset(struct span text, int64_t *ahead);
-
 /*
  * Takes an offset, a name such as Europe/Berlin, or a POSIX TZ value with its rules for summer
  * time. Reports a failure for anything else. `name` must last.

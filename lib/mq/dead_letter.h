@@ -49,6 +49,9 @@ struct span letter_reason(const struct row *row);
 /* When it became a dead letter, as nearly as the row says. */
 struct window letter_window(const struct row *row);
 
+/* The usual cause and cure of a reason, by name or number. NULL if there is nothing to say. */
+const char *reason_advice(struct span reason);
+
 /* Why it has no destination, or else the usual cause and cure. NULL if there is nothing to say. */
 const char *letter_advice(const struct row *row);
 

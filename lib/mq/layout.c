@@ -42,7 +42,8 @@ bool layout_accepts(const struct layout *layout, uint32_t version)
     return version == SEEN_VERSION;
 }
 
-bool layout_accept(struct layout *layout, uint32_t version)
+/* False if there is no room for another version. */
+static bool layout_accept(struct layout *layout, uint32_t version)
 {
     if (!layout_accepts(layout, version) && layout->accepted_count < LAYOUT_VERSIONS)
         layout->accepted[layout->accepted_count++] = version;

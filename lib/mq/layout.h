@@ -42,9 +42,6 @@ void layout_print(const struct layout *layout, struct buf *out);
 
 bool layout_accepts(const struct layout *layout, uint32_t version);
 
-/* False if there is no room for another version. */
-bool layout_accept(struct layout *layout, uint32_t version);
-
 /* A field that every MQ stores, and without which a replayed message is another; NULL if none is
  * absent. Expiry counts only `for_replay`, since a message is read rightly without it. */
 const char *layout_lacks(const struct layout *layout, bool for_replay);

@@ -95,7 +95,8 @@ enum hold holds_first(hold_set holds)
     return HOLD_NONE;
 }
 
-void holds_add_words(struct buf *out, hold_set holds)
+/* Adds their words, with commas between. */
+static void holds_add_words(struct buf *out, hold_set holds)
 {
     for (enum hold hold; (hold = holds_first(holds)) != HOLD_NONE;) {
         holds &= ~HOLD_BIT(hold);

@@ -82,9 +82,6 @@ static inline hold_set hold_if(bool applies, enum hold hold)
 /* HOLD_NONE for an empty set. */
 enum hold holds_first(hold_set holds);
 
-/* Adds their words, with commas between. */
-void holds_add_words(struct buf *out, hold_set holds);
-
 /* Adds the words of a value of -A to the set. Reports a failure for any other word. */
 MUST_CHECK bool holds_accept(hold_set *accepted, struct span words);
 

@@ -5,7 +5,7 @@
 #include "base/lsn.h"
 #include "base/zone.h"
 #include "ledger/stay_table.h"
-#include "mq/advice.h"
+#include "mq/dead_letter.h"
 
 enum { LINE_WIDTH = 78 };
 
