@@ -48,7 +48,7 @@ static bool write_bodies(struct payloads *payloads)
 {
     out = cli_output();
     payloads->is_for_terminal = isatty(out->fd) == 1;
-    cli_read_joined(&reader, (struct row_consumer){.take = write_body, .context = payloads});
+    cli_read_joined(&reader, (struct row_consumer){.take = write_body, .context = payloads}, false);
     payloads_finish(payloads);
     return payloads->written > 0;
 }
@@ -63,7 +63,7 @@ static bool save_bodies(struct payloads *payloads)
     table = cli_table(COLUMN_NAMES);
     reader.needs_outcomes = true;
     payloads_open_folder(payloads);
-    cli_read_joined(&reader, (struct row_consumer){.take = save_body, .context = payloads});
+    cli_read_joined(&reader, (struct row_consumer){.take = save_body, .context = payloads}, true);
     if (reader.rows == 0 && status_now() == STATUS_FAILED)
         cli_give_up();
     payloads_finish(payloads);
@@ -84,7 +84,7 @@ static bool save_for_replay(struct replay *replay)
     table = cli_table(COLUMN_NAMES);
     reader.needs_outcomes = true;
     replay_open(replay);
-    cli_read_joined(&reader, group_gate_open(&gate, replay->permit.accepted, to_replay));
+    cli_read_joined(&reader, group_gate_open(&gate, replay->permit.accepted, to_replay), false);
     group_gate_finish(&gate);
     if (status_now() == STATUS_FAILED)
         cli_give_up();

@@ -41,7 +41,7 @@ int main(int argc, char **argv)
     }
     if (!(key_file ? load_key(&masker.key, key_file) : mask_key_draw(&masker.key)))
         cli_give_up();
-    cli_read_joined(&reader, masker_open(&masker, table_consumer(cli_table(COLUMN_NAMES))));
+    cli_read_joined(&reader, masker_open(&masker, table_consumer(cli_table(COLUMN_NAMES))), false);
     masker_free(&masker);
     return cli_finish();
 }

@@ -24,8 +24,9 @@ int main(int argc, char **argv)
     for (int option; (option = cli_option(&argument)) != 0;)
         cli_set_mode(&mode, option);
     sheet.wants_hex = mode == 'x';
-    cli_read_joined(&reader, mode == 'j' ? json_open(&json, cli_output())
-                                         : sheet_open(&sheet, cli_output()));
+    cli_read_joined(&reader,
+                    mode == 'j' ? json_open(&json, cli_output()) : sheet_open(&sheet, cli_output()),
+                    false);
     if (mode != 'j' && reader.rows && sheet.shown == 0)
         inform(
             NULL,

@@ -1,6 +1,5 @@
 /* mqlog-txn: the transaction, outcome and time of every row, and the message of every get. */
 #include "cli/joined.h"
-#include "txn/tracker.h"
 #include "txn/units.h"
 
 static const struct program program = {
@@ -18,43 +17,21 @@ static const struct program program = {
 static struct row_reader reader;
 static struct units units;
 
-static int finish(struct tracker *tracker)
+static void list_units(void)
 {
-    if (reader.is_for_report && status_now() == STATUS_FAILED)
-        cli_give_up();
-    tracker_finish(tracker, status_now() != STATUS_FAILED);
+    reader.is_for_report = reader.defers_damage = true;
+    cli_read_rows(&reader, units_consumer(&units));
     units_finish(&units);
+    cli_report_damage(&reader, units.mended);
     if ((cli_was_given('q') || cli_was_given('W')) && units.listed == 0 &&
         status_now() != STATUS_FAILED) {
         inform(NULL, "no unit of work has that queue or time");
         status_raise(STATUS_NO);
     }
-    return cli_finish();
-}
-
-static void add_row(void *tracker, struct row *row)
-{
-    if (!tracker_add(tracker, row))
-        exit(finish(tracker));
-}
-
-/* Several files may be streams of one log that overlap, or are named out of order. */
-static void track_files(struct tracker *tracker)
-{
-    static struct streams streams = {.expects_one_log = true};
-
-    cli_gather_streams(&reader, &streams);
-    if (!streams_are_one_log(&streams))
-        cli_give_up();
-    for (size_t i = 0; i < streams.logs.count; i++)
-        tracker_add_log(tracker, &streams, streams.logs.items[i]);
-    cli_report_damage(&reader, streams.mended);
-    streams_free(&streams);
 }
 
 int main(int argc, char **argv)
 {
-    struct tracker tracker;
     const char *argument;
 
     cli_start(&program, argc, argv);
@@ -68,15 +45,13 @@ int main(int argc, char **argv)
     for (const char *option = "aqW"; *option; option++)
         if (cli_was_given(*option) && !lists_units)
             cli_usage_error("-%c needs -s", *option);
-    reader.is_for_report = lists_units;
     units.table = cli_table(has_zone      ? TIMED_UNITS_COLUMNS
                             : lists_units ? UNITS_COLUMNS
                                           : COLUMN_NAMES);
 
-    tracker_open(&tracker, lists_units ? units_consumer(&units) : table_consumer(units.table));
-    if (cli_file_count() > 1)
-        track_files(&tracker);
+    if (lists_units)
+        list_units();
     else
-        cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &tracker});
-    return finish(&tracker);
+        cli_read_one_log(&reader, table_consumer(units.table));
+    return cli_finish();
 }

@@ -12,12 +12,16 @@ enum { PATIENCE_IN_RECORDS = 1000 };
 
 /* A message that the end of the dump may have cut. */
 struct cut_message {
-    uint64_t rank; /* among the new records */
+    uint64_t rank;    /* among the new records */
+    uint64_t follows; /* the pos of the record before */
     moment time;
-    bool is_tail; /* it has no Put Message record */
+    struct span xid;
+    bool has_ended; /* its transaction has, so no more pieces will come */
+    bool is_tail;   /* it has no Put Message record */
 };
 
-struct joint {
+/* A run on its way to the trail. */
+struct joining {
     struct night *night;
     struct audit_trail *trail;
     struct log *log;
@@ -27,11 +31,11 @@ struct joint {
 
     uint64_t fresh; /* how many records lie after `end` */
     ARRAY(struct cut_message) cut;
-    size_t given_up; /* how many of those */
-    uint64_t to_add;
+    size_t given_up;             /* how many of those */
+    uint64_t to_add, up_to;      /* how many are added, and the pos of the last */
     uint64_t last_first, needed; /* where the last record added starts, and the first that waits */
-    struct time_floor floor;
-    struct row row;
+    uint64_t holes;
+    struct map xids; /* holds those of `cut` */
     struct buf command;
 };
 
@@ -39,12 +43,10 @@ static const char *dump_command(struct buf *out, const struct audit_trail *trail
 {
     struct lsn_text lsn;
 
-    buf_printf(buf_clear(out), "dmpmqlog -m %.*s ",
-               SPAN_ARG(trail->qmgr.len ? buf_span(&trail->qmgr) : SPAN("QMGR")));
     if (trail->runs)
-        buf_printf(out, "-s %s", lsn_format(&lsn, trail->next).ptr);
+        buf_printf(buf_clear(out), "dmpmqlog -m DUMMY -s %s", lsn_format(&lsn, trail->next).ptr);
     else
-        buf_add_string(out, "-b");
+        buf_set(out, SPAN("dmpmqlog -m DUMMY -n EXTENT, from the oldest extent that was copied"));
     return buf_string(out);
 }
 
@@ -68,180 +70,155 @@ bool night_is_whole(struct night *night, struct audit_trail *trail)
     if (!flaw && records == 0)
         flaw = "the input has no log record";
     if (flaw)
-        failure(NULL,
-                NOT_ADDED "%s; give this program the whole of %s | mqlog-records | mqlog-decode | "
-                          "mqlog-txn",
-                flaw, dump_command(&night->note, trail));
+        failure(NULL, NOT_ADDED "%s; give this program all the output of %s", flaw,
+                dump_command(&night->note, trail));
     return !flaw && streams_are_one_log(streams);
 }
 
-static void refuse_other_log(struct joint *joint, uint64_t pos, const char *evidence)
+static void refuse_other_log(struct joining *joining, uint64_t pos, const char *evidence)
 {
-    if (!joint->is_refused)
+    if (!joining->is_refused)
         failure(&(struct place){.pos = pos},
                 NOT_ADDED "this is another log, since %s: " START_ANOTHER
                           "; this one goes on with %s",
-                evidence, dump_command(&joint->command, joint->trail));
-    joint->is_refused = true;
+                evidence, dump_command(&joining->command, joining->trail));
+    joining->is_refused = true;
 }
 
-static void meet_gap(struct joint *joint, uint64_t pos, const char *what)
+static void meet_gap(struct joining *joining, uint64_t pos, const char *what)
 {
-    if (joint->night->accepts_gaps) {
+    if (joining->night->accepts_gaps) {
         warning(&(struct place){.pos = pos}, "%s; -g accepts that for good", what);
-    } else if (!joint->is_refused) {
+    } else if (!joining->is_refused) {
         failure(&(struct place){.pos = pos},
                 NOT_ADDED "%s: dump again with %s, or if that part of the log is lost, accept "
                           "the gap with -g",
-                what, dump_command(&joint->command, joint->trail));
-        joint->is_refused = true;
+                what, dump_command(&joining->command, joining->trail));
+        joining->is_refused = true;
     }
 }
 
-static bool may_be_cut(struct joint *joint, const struct row_facts *facts)
+static bool will_stay_cut(const struct joining *joining, const struct cut_message *cut, moment now)
 {
-    struct row *row = &joint->row;
-
-    if (!facts->is_damaged || (facts->xid.len && outcome_is_final(facts->earlier.outcome)))
-        return false;
-    streams_row(&joint->night->ledger.streams, facts->kept, row);
-    return row_is_unjoined(row);
-}
-
-static bool is_hopeless(const struct joint *joint, const struct cut_message *cut, moment now)
-{
-    return joint->fresh - cut->rank > PATIENCE_IN_RECORDS ||
+    return joining->fresh - cut->rank > PATIENCE_IN_RECORDS ||
            (cut->time != NO_MOMENT && now != NO_MOMENT && now - cut->time > PATIENCE_IN_TIME);
 }
 
 /* The first pass: checks the overlap, and finds the messages that the dump may have cut. */
 static void survey(void *context, struct row_facts *facts)
 {
-    struct joint *joint = context;
+    struct joining *joining = context;
 
-    if (facts->op == OP_INFLIGHT)
+    if (!op_is_log_record(facts->op))
         return;
-    if (facts->pos <= joint->end) {
-        joint->has_overlap = true;
-        if (landmarks_contradict(&joint->trail->landmarks, facts))
-            refuse_other_log(joint, facts->pos, "the trail has another record here");
+    if (facts->pos <= joining->end) {
+        joining->has_overlap = true;
+        if (landmarks_contradict(&joining->trail->landmarks, facts))
+            refuse_other_log(joining, facts->pos, "the trail has another record here");
         return;
     }
-    while (joint->given_up < joint->cut.count &&
-           is_hopeless(joint, &joint->cut.items[joint->given_up], facts->time.from))
-        joint->given_up++;
-    if (may_be_cut(joint, facts))
-        *ARRAY_PUSH(joint->cut) =
-            (struct cut_message){joint->fresh, facts->has_own_time ? facts->time.from : NO_MOMENT,
-                                 facts->op == OP_PUTPART};
-    joint->fresh++;
+    while (joining->given_up < joining->cut.count &&
+           will_stay_cut(joining, &joining->cut.items[joining->given_up], facts->time.from))
+        joining->given_up++;
+    if (facts->op == OP_COMMIT || facts->op == OP_ROLLBACK || facts->op == OP_END)
+        for (size_t i = joining->given_up; facts->xid.len && i < joining->cut.count; i++)
+            joining->cut.items[i].has_ended |= span_equal(joining->cut.items[i].xid, facts->xid);
+    if (facts->lacks_pieces)
+        *ARRAY_PUSH(joining->cut) =
+            (struct cut_message){.rank = joining->fresh,
+                                 .follows = joining->up_to,
+                                 .time = facts->has_own_time ? facts->time.from : NO_MOMENT,
+                                 .xid = map_intern(&joining->xids, facts->xid),
+                                 .is_tail = facts->op == OP_PUTPART};
+    joining->up_to = facts->pos;
+    joining->fresh++;
 }
 
-/* How many of the new records come before the first message that the next dump may complete. */
-static uint64_t count_to_add(const struct joint *joint)
+/* Stops before the first message that the next dump may complete. */
+static void choose_records(struct joining *joining)
 {
     const bool may_start_inside =
-        joint->end == 0 || (joint->night->accepts_gaps && !joint->has_overlap);
+        joining->end == 0 || (joining->night->accepts_gaps && !joining->has_overlap);
 
-    for (size_t i = joint->given_up; i < joint->cut.count; i++) {
-        const struct cut_message *cut = &joint->cut.items[i];
+    joining->to_add = joining->fresh;
+    for (size_t i = joining->given_up; i < joining->cut.count; i++) {
+        const struct cut_message *cut = &joining->cut.items[i];
         const bool was_cut_by_start =
-            may_start_inside && cut->is_tail && 2 * cut->rank + 1 < joint->fresh;
+            may_start_inside && cut->is_tail && 2 * cut->rank + 1 < joining->fresh;
 
-        if (!was_cut_by_start)
-            return cut->rank;
+        if (!was_cut_by_start && !cut->has_ended) {
+            joining->to_add = cut->rank;
+            joining->up_to = cut->follows;
+            return;
+        }
     }
-    return joint->fresh;
 }
 
-/* Its time may be better known from the trail, or from another file of this run. */
-static void amend_time(struct joint *joint, struct row_facts *facts, struct amendment *amendment)
+/* The next dump must start at the first piece of any message that is left for it. */
+static void find_needed(void *context, struct row_facts *facts)
 {
-    amendment->retimes = floor_raise(&joint->floor, facts, &amendment->time);
-    if (amendment->retimes != RETIME_NONE || !facts->is_estimated || joint->log->streams.count == 1)
-        return;
-    streams_row(&joint->night->ledger.streams, facts->kept, &joint->row);
-    const struct window written = row_window(&joint->row);
+    struct joining *joining = context;
 
-    amendment->time = facts->time;
-    if (written.from != facts->time.from || written.until != facts->time.until)
-        amendment->retimes = RETIME_ANY;
+    if (op_is_log_record(facts->op) && facts->pos > joining->up_to &&
+        (joining->needed == 0 || facts->first < joining->needed))
+        joining->needed = facts->first;
 }
 
-/* Gives the record to the model. Returns whether that finds log missing before it. */
-static bool add_to_model(struct joint *joint, const struct row_facts *facts)
+/* Follows the model, to see what it has found of each record that is added. */
+static void check_record(void *ledger, const struct row_facts *facts)
 {
-    struct model *model = &joint->night->model;
-    const uint64_t holes = model->holes;
-
-    model_add(model, facts);
+    struct night *night = OWNER(ledger, struct night, ledger);
+    struct joining *joining = night->joining;
+    const struct model *model = &night->model;
     const enum why why = model->blind.last_pos == facts->pos ? model->blind.why : WHY_NONE;
 
+    if (!op_is_log_record(facts->op))
+        return;
     if (why == WHY_OVERLAP)
-        refuse_other_log(joint, facts->pos, "this record starts inside the one before");
+        refuse_other_log(joining, facts->pos, "this record starts inside the one before");
     if (facts->lacks_more || facts->lacks_slot)
-        meet_gap(joint, facts->pos, why_texts[WHY_DAMAGE].cause);
-    if (model->holes == holes && why != WHY_FILTERED)
-        return false;
-    meet_gap(joint, facts->pos, "part of the log is missing before this record");
-    return true;
-}
+        meet_gap(joining, facts->pos, why_texts[WHY_DAMAGE].cause);
+    if (model->spacing.holes != joining->holes)
+        meet_gap(joining, facts->pos, "part of the log is missing before this record");
+    joining->holes = model->spacing.holes;
 
-/* The second pass. */
-static void add_record(void *context, struct row_facts *facts)
-{
-    struct joint *joint = context;
-    struct night *night = joint->night;
-    const uint64_t before = joint->night->model.last.pos;
-
-    if (facts->op == OP_INFLIGHT || facts->pos <= joint->end || joint->is_refused)
-        return;
-    if (night->added == joint->to_add) {
-        if (joint->needed == 0 || facts->first < joint->needed)
-            joint->needed = facts->first;
-        return;
-    }
-    struct amendment amendment = {.pos = facts->pos};
-
-    amend_time(joint, facts, &amendment);
     night->added++;
     night->damaged += facts->is_damaged;
-    facts->is_last |= night->added == joint->to_add;
-    amendment.gap = add_to_model(joint, facts) ? facts->pos - before : 0;
-    if (amendment.gap || amendment.retimes != RETIME_NONE)
-        *ARRAY_PUSH(night->amendments) = amendment;
-    if (facts->time.from != NO_MOMENT && joint->floor.time == NO_MOMENT)
-        joint->trail->last_time = facts->time.from;
-    if (joint->to_add - night->added < LANDMARKS_OF_A_RUN && !facts->is_damaged)
-        landmarks_add(&joint->trail->landmarks, facts);
-    joint->last_first = facts->first;
+    if (facts->time.from != NO_MOMENT)
+        joining->trail->last_time = facts->time.from;
+    if (joining->to_add - night->added < LANDMARKS_OF_A_RUN && !facts->is_damaged)
+        landmarks_add(&joining->trail->landmarks, facts);
+    joining->last_first = facts->first;
 }
 
 /* What the records themselves cannot show to the model. */
-static void check_ends(struct joint *joint)
+static void check_ends(struct joining *joining)
 {
-    const struct audit_trail *trail = joint->trail;
-    const struct log *log = joint->log;
-    const bool can_be_measured =
-        joint->night->model.last.is_measured && !joint->night->model.last.is_unreadable;
+    const struct audit_trail *trail = joining->trail;
+    const struct log *log = joining->log;
+    const bool can_be_measured = joining->night->model.spacing.last.is_measured &&
+                                 !joining->night->model.spacing.last.is_unreadable;
 
     if (log->last_pos < trail->first_pos)
-        refuse_other_log(joint, log->last_pos, "it ends before the trail begins");
-    else if (log->last_pos < joint->end && trail->last_time != NO_MOMENT &&
+        refuse_other_log(joining, log->last_pos, "it ends before the trail begins");
+    else if (log->last_pos < joining->end && trail->last_time != NO_MOMENT &&
              log->first_time > trail->last_time + HOUR)
-        refuse_other_log(joint, log->last_pos, "it has older LSNs than the trail, but later times");
-    else if (joint->fresh && joint->has_overlap && trail->needed && joint->start > trail->needed)
-        meet_gap(joint, joint->start, "the dump starts inside a message that the last one cut");
-    else if (joint->fresh && !joint->has_overlap && !can_be_measured)
-        meet_gap(joint, joint->start, "nothing shows that this record follows the trail's last");
-    if (!joint->is_refused && log->first_pos < trail->first_pos)
+        refuse_other_log(joining, log->last_pos,
+                         "it has older LSNs than the trail, but later times");
+    else if (joining->fresh && joining->has_overlap && trail->needed &&
+             joining->start > trail->needed)
+        meet_gap(joining, joining->start, "the dump starts inside a message that the last one cut");
+    else if (joining->fresh && !joining->has_overlap && !can_be_measured)
+        meet_gap(joining, joining->start,
+                 "nothing shows that this record follows the trail's last");
+    if (!joining->is_refused && log->first_pos < trail->first_pos)
         warning(NULL, "the records from before the start of the trail are not added");
 }
 
-static bool shares_qmgr(struct joint *joint)
+static bool shares_qmgr(struct joining *joining)
 {
-    struct audit_trail *trail = joint->trail;
-    struct log *log = joint->log;
+    struct audit_trail *trail = joining->trail;
+    struct log *log = joining->log;
 
     if (trail->qmgr.len == 0)
         buf_set(&trail->qmgr, log->qmgr);
@@ -249,55 +226,63 @@ static bool shares_qmgr(struct joint *joint)
         failure(NULL,
                 NOT_ADDED "this is the log of %.*s, which needs a trail of its own; this one goes "
                           "on with %s",
-                SPAN_ARG(log->qmgr), dump_command(&joint->command, trail));
+                SPAN_ARG(log->qmgr), dump_command(&joining->command, trail));
         return false;
     }
     log->qmgr = buf_span(&trail->qmgr);
     return true;
 }
 
-static void note_ends(const struct joint *joint)
+static void note_ends(const struct joining *joining)
 {
-    struct audit_trail *trail = joint->trail;
-    const uint64_t waiting = joint->fresh - joint->to_add;
+    struct audit_trail *trail = joining->trail;
+    const uint64_t waiting = joining->fresh - joining->to_add;
 
     if (waiting)
         inform(NULL,
                "the dump ends inside a message, so %" PRIu64 " row%s left for the next dump to add",
                waiting, waiting == 1 ? " is" : "s are");
-    if (joint->to_add == 0)
+    if (joining->to_add == 0)
         return;
     if (trail->runs == 0)
-        trail->first_pos = joint->start;
-    trail->needed = joint->needed;
-    trail->next =
-        joint->needed && joint->needed < joint->last_first ? joint->needed : joint->last_first;
+        trail->first_pos = joining->start;
+    trail->needed = joining->needed;
+    trail->next = joining->needed && joining->needed < joining->last_first ? joining->needed
+                                                                           : joining->last_first;
 }
 
 bool night_join(struct night *night, struct audit_trail *trail)
 {
     struct streams *streams = &night->ledger.streams;
     struct log *log = streams->logs.items[0];
-    struct joint joint = {.night = night, .trail = trail, .log = log};
+    struct joining joining = {.night = night, .trail = trail, .log = log};
 
     ledger_watch(&night->ledger, log, &night->model);
     trail_read(trail, &night->ledger);
     trail_recover(trail);
-    joint.is_refused = !shares_qmgr(&joint);
-    joint.start = log->streams.items[0]->start;
-    joint.end = night->model.last.pos;
-    joint.floor.time = trail->last_time;
+    joining.is_refused = !shares_qmgr(&joining);
+    joining.start = log->streams.items[0]->start;
+    joining.end = joining.up_to = night->model.spacing.last.pos;
+    joining.holes = night->model.spacing.holes;
 
-    log_read(streams, log, (struct facts_consumer){survey, &joint});
+    log_read(streams, log, (struct facts_consumer){survey, &joining});
     if (trail->runs)
-        check_ends(&joint);
-    joint.to_add = count_to_add(&joint);
-    model_learn_names(&night->model, log);
-    log_read(streams, log, (struct facts_consumer){add_record, &joint});
-    if (!joint.is_refused)
-        note_ends(&joint);
-    free(joint.cut.items);
-    row_free(&joint.row);
-    buf_free(&joint.command);
-    return !joint.is_refused;
+        check_ends(&joining);
+    choose_records(&joining);
+    if (joining.to_add < joining.fresh)
+        log_read(streams, log, (struct facts_consumer){find_needed, &joining});
+    if (joining.to_add && !joining.is_refused) {
+        night->joining = &joining;
+        night->model.watcher.after_row = check_record;
+        night->model.is_quiet = true; /* a gap is told of here, with the remedy for a trail */
+        log_limit(streams, log, joining.end, joining.up_to, trail->last_time);
+        model_add_log(&night->model, streams, log);
+        night->joining = NULL;
+    }
+    if (!joining.is_refused)
+        note_ends(&joining);
+    free(joining.cut.items);
+    map_free(&joining.xids);
+    buf_free(&joining.command);
+    return !joining.is_refused;
 }

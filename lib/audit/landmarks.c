@@ -23,12 +23,12 @@ bool landmarks_contradict(struct landmarks *landmarks, const struct row_facts *f
     if (at == landmarks->records.count || facts->is_damaged)
         return false;
     if (marks[at].pos == facts->pos)
-        return !is_same_record(&marks[at], facts);
+        return records_conflict(&marks[at], facts);
     return lsn_missing(&(struct lsn_steps){0}, facts->pos, facts->size, facts->slack,
                        marks[at].pos) == LSN_OVERLAP;
 }
 
-/* What is_same_record compares. */
+/* What records_conflict compares. */
 static void landmark_fields(struct row_facts *facts, struct state_file *file)
 {
     state_begin_line(file, "record");

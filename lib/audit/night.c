@@ -46,56 +46,36 @@ void night_add_row(struct night *night, struct row *row)
     streams_add(&night->ledger.streams, row, buf_span(&night->note), row_is_log_record(row));
 }
 
-static void amend(struct row *row, const struct amendment *amendment, struct moment_text *time)
-{
-    if (amendment->gap)
-        row_set_number(row, ATTR_GAP, amendment->gap);
-    if (amendment->retimes == RETIME_NONE ||
-        (amendment->retimes == RETIME_A_COPY && row->outcome != OUTCOME_COMPACTION))
-        return;
-    row->col[COL_TIME] = moment_format(time, amendment->time.from);
-    row_drop(row, ATTR_CLOCK);
-    if (amendment->time.until == NO_MOMENT)
-        row_set_attr(row, ATTR_UNTIL, SPAN("end"));
-    else
-        row_set_time(row, ATTR_UNTIL, amendment->time.until);
-}
-
 static void open_table(struct table *table, struct outfile *file, const char *columns)
 {
     if (!table_open(table, &file->sink, columns, (struct table_style){0}))
         fault(NULL, "cannot write %s", file->path.ptr);
 }
 
-static void write_stream(struct night *night, struct outfile *file)
-{
-    const struct log *log = night->ledger.log;
-    const struct amendment *amendments = night->amendments.items;
-    struct row row = {0};
-    struct moment_text time;
-    struct number_text pos;
+/* A night's file is a whole stream, though it has no INFLIGHT rows: the next night goes on. */
+struct night_file {
     struct table table;
-    size_t amended = 0;
+    const struct log *log;
+};
 
-    open_table(&table, file, COLUMN_NAMES);
-    for (struct ledger_row found; ledger_next_row(&night->ledger, &found);) {
-        ledger_load_row(&night->ledger, &found, &row);
-        if (amended < night->amendments.count && amendments[amended].pos == row.pos)
-            amend(&row, &amendments[amended++], &time);
-        if (row.pos == night->model.last.pos && !row_has(&row, ATTR_LAST))
-            row_set_attr(&row, ATTR_LAST, SPAN("yes"));
-        if (log->qmgr.len && !row_has(&row, ATTR_QMGR))
-            row_set_attr(&row, ATTR_QMGR, log->qmgr);
-        table_put_row(&table, &row);
-    }
-    row_start(&row, OP_TOTAL, night->model.last.pos + 1, &pos);
-    row_set_attr(&row, ATTR_QMGR, log->qmgr);
-    row_set_number(&row, ATTR_ROWS, night->added);
-    if (model_joins_fail(&night->model, NULL))
-        row_set_attr(&row, ATTR_JOINS, SPAN("broken"));
-    table_put_row(&table, &row);
-    table_free(&table);
-    row_free(&row);
+static void write_row(void *context, struct row *row)
+{
+    struct night_file *file = context;
+
+    if (row->pos == file->log->up_to && !row_has(row, ATTR_LAST))
+        row_set_attr(row, ATTR_LAST, SPAN("yes"));
+    if (file->log->qmgr.len && !row_has(row, ATTR_QMGR))
+        row_set_attr(row, ATTR_QMGR, file->log->qmgr);
+    table_put_row(&file->table, row);
+}
+
+static void write_stream(struct night *night, struct outfile *out)
+{
+    struct night_file file = {.log = night->ledger.log};
+
+    open_table(&file.table, out, COLUMN_NAMES);
+    ledger_send_stream(&night->ledger, NULL, (struct row_consumer){write_row, &file, NULL});
+    table_free(&file.table);
 }
 
 static void write_stays(struct ledger *ledger, const bool *is_open, struct audit_trail *trail)
@@ -134,6 +114,7 @@ void night_write(struct night *night, struct audit_trail *trail)
     write_stays(&night->ledger, is_open, trail);
     free(is_open);
     trail_commit(trail, &state);
+    log_tell_closing(&night->ledger.streams, night->ledger.log);
     if (night->damaged)
         damage(NULL, "%" PRIu64 " row%s error=; grep error= %s/%s.tsv shows why", night->damaged,
                night->damaged == 1 ? " has" : "s have", trail->folder, buf_string(&trail->name));
@@ -148,5 +129,4 @@ void night_free(struct night *night)
     key_finder_free(&night->keys);
     buf_free(&night->note);
     buf_free(&night->words);
-    free(night->amendments.items);
 }

@@ -9,15 +9,7 @@
 #define MQLOG_AUDIT_NIGHT_H
 
 #include "audit/trail.h"
-#include "log/floor.h"
 #include "mq/business_key.h"
-
-/* What the trail knows of a row, and the mqlog-txn that saw only this dump did not. */
-struct amendment {
-    uint64_t pos, gap;
-    struct window time;
-    enum retime retimes;
-};
 
 /* Set the first three members, and zero the rest. */
 struct night {
@@ -26,9 +18,9 @@ struct night {
 
     struct ledger ledger;
     struct model model;
+    struct joining *joining; /* during night_join */
     struct buf note, words;
     uint64_t added, damaged;
-    ARRAY(struct amendment) amendments; /* in log order */
 };
 
 void night_add_row(struct night *night, struct row *row);

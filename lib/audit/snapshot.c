@@ -34,39 +34,62 @@ static void blind_fields(struct state_file *file, struct blind_spots *blind)
     FIELD(why, "unseen.why", blind->why);
 }
 
+static void spacing_fields(struct state_file *file, struct spacing *spacing)
+{
+    FIELD(u64, "pos", spacing->last.pos);
+    FIELD(u64, "size", spacing->last.size);
+    FIELD(u64, "slack", spacing->last.slack);
+    FIELD(flag, "measured", spacing->last.is_measured);
+    FIELD(flag, "last", spacing->last.is_last);
+    FIELD(flag, "unreadable", spacing->last.is_unreadable);
+    const uint64_t known = spacing->steps.is_known ? spacing->steps.overhead : 0;
+    const uint64_t overhead = state_flag(file, "overhead", known == LSN_PAGE_OVERHEAD)
+                                  ? LSN_PAGE_OVERHEAD
+                                  : state_u64(file, "overhead.other", known);
+
+    if (overhead)
+        spacing->steps = (struct lsn_steps){.overhead = overhead, .is_known = true};
+    FIELD(u64, "records", spacing->records);
+    FIELD(u64, "holes", spacing->holes);
+    FIELD(u64, "smallest", spacing->smallest_record);
+    FIELD(flag, "commits", spacing->has_commits);
+}
+
+/* The fields that are read and dropped are those in which release 1.1.0 doubted every queue. */
 static void model_line(struct state_file *file, struct model *model)
 {
     state_begin_line(file, "model");
-    FIELD(u64, "pos", model->last.pos);
-    FIELD(u64, "size", model->last.size);
-    FIELD(u64, "slack", model->last.slack);
-    FIELD(flag, "measured", model->last.is_measured);
-    FIELD(flag, "last", model->last.is_last);
-    FIELD(flag, "unreadable", model->last.is_unreadable);
-    FIELD(flag, "overhead", model->steps.has_overhead);
-    FIELD(u64, "records", model->records);
-    FIELD(u64, "holes", model->holes);
-    FIELD(u64, "smallest", model->smallest_record);
-    FIELD(flag, "commits", model->has_commits);
+    spacing_fields(file, &model->spacing);
     FIELD(u64, "pieces.from", model->pieces_from);
     FIELD(u64, "pieces.to", model->pieces_to);
     blind_fields(file, &model->blind);
-    FIELD(u64, "displaced", model->displaced);
-    FIELD(u64, "gets", model->gets);
-    FIELD(u64, "strays", model->stray_gets);
+    state_u64(file, "displaced", 0);
+    model->spacing.has_gets = FIELD(u64, "gets", model->gets) > 0;
+    state_u64(file, "strays", 0);
     FIELD(flag, "own", model->has_own_records);
     FIELD(flag, "chained", model->is_chained);
-    model->has_broken_joins |= state_flag(file, "broken", model->has_broken_joins);
+    state_flag(file, "broken", false);
+    FIELD(u64, "checkpoint", model->checkpoint_pos);
+    FIELD(u64, "listed", model->listed_since);
+    FIELD(u64, "jump.from", model->spacing.jumps[0].from);
+    FIELD(u64, "jump.to", model->spacing.jumps[0].to);
+    file->prefix = "unnamed.";
+    blind_fields(file, &model->split.for_unnamed);
+    file->prefix = "qidless.";
+    blind_fields(file, &model->split.for_qidless);
+    file->prefix = "";
     state_end_line(file);
 }
 
-static void queue_fields(struct state_file *file, struct queue *queue)
+static void queue_fields(struct state_file *file, const struct model *model, struct queue *queue)
 {
     blind_fields(file, &queue->blind);
     FIELD(u64, "displaced", queue->displaced);
     FIELD(u64, "strays", queue->stray_gets);
     FIELD(u64, "copy", queue->possible_copy);
     FIELD(flag, "deleted", queue->is_deleted);
+    queue->has_broken_joins =
+        state_flag(file, "broken", file->out && model_joins_fail(model, queue));
 }
 
 static void stay_fields(struct state_file *file, struct stay *stay)
@@ -92,6 +115,9 @@ static void stay_fields(struct state_file *file, struct stay *stay)
     FIELD(flag, "gone", stay->is_gone);
     FIELD(flag, "unsure", stay->is_unsure);
     FIELD(flag, "gotten", stay->was_gotten);
+    FIELD(u32, "size", stay->record_size);
+    FIELD(flag, "copied", stay->may_be_copied);
+    stay->seen_pos = stay->put_pos + state_u64(file, "seen", stay->seen_pos - stay->put_pos);
 }
 
 static void event_fields(struct state_file *file, const char *prefix, struct stay_event *event)
@@ -189,7 +215,7 @@ static void save_queues(struct snapshot *snapshot)
         state_begin_line(file, "queue");
         state_text(file, "qid", queue->unnamed);
         state_text(file, "name", queue->name ? map_key(queue->name) : NO_SPAN);
-        queue_fields(file, queue);
+        queue_fields(file, snapshot->model, queue);
         state_end_line(file);
     }
     MAP_EACH (name, &snapshot->model->queues.by_name, struct queue_name) {
@@ -199,6 +225,29 @@ static void save_queues(struct snapshot *snapshot)
         state_flag(file, "shared", name->is_shared);
         state_end_line(file);
     }
+}
+
+static void save_type(struct snapshot *snapshot, const struct unknown_type *type,
+                      const struct queue *queue, uint64_t pos)
+{
+    state_begin_line(snapshot->file, "type");
+    state_text(snapshot->file, "name", map_key(type));
+    queue_field(snapshot, queue);
+    state_u64(snapshot->file, "pos", pos);
+    state_end_line(snapshot->file);
+}
+
+/* A line with no queue is a type that clears none. The others are records that may have. */
+static void save_types(struct snapshot *snapshot)
+{
+    MAP_EACH (type, &snapshot->model->hindsight.types, struct unknown_type)
+        if (type->clears_nothing)
+            save_type(snapshot, type, NULL, 0);
+    LIST_EACH (queue, &snapshot->model->queues.all, struct queue, link)
+        for (size_t i = 0; queue->stays.first && i < queue->suspects.count; i++)
+            if (!queue->suspects.items[i].type->clears_nothing)
+                save_type(snapshot, queue->suspects.items[i].type, queue,
+                          queue->suspects.items[i].pos);
 }
 
 /* A stay that has left its queue lives on while a transaction holds it, and two may. */
@@ -226,6 +275,7 @@ static void save_stay(struct snapshot *snapshot, struct stay *stay)
 {
     struct state_file *file = snapshot->file;
 
+    stay->may_be_copied = copies_doubt(snapshot->model, stay) == WHY_COPY;
     state_begin_line(file, "stay");
     queue_field(snapshot, stay->queue);
     stay_fields(file, stay);
@@ -261,6 +311,7 @@ bool *snapshot_save(struct ledger *ledger, struct state_file *file)
     size_t left = snapshot.model->ended_count;
 
     save_queues(&snapshot);
+    save_types(&snapshot);
     gather_stays(&snapshot);
     for (size_t i = 0; i < snapshot.stays.count; i++) {
         const struct open_entry *open = snapshot.stays.items[i]->view;
@@ -290,7 +341,7 @@ static void load_queue(struct snapshot *snapshot)
     add_queue(snapshot, queue);
     if (name.len)
         queue->name = map_obtain(&queues->by_name, name, sizeof *queue->name);
-    queue_fields(file, queue);
+    queue_fields(file, snapshot->model, queue);
     state_end_line(file);
 }
 
@@ -303,6 +354,33 @@ static void load_name(struct snapshot *snapshot)
     name->queue = queue_field(snapshot, NULL);
     name->is_shared = state_flag(file, "shared", false);
     state_end_line(file);
+}
+
+static void load_type(struct snapshot *snapshot)
+{
+    struct state_file *file = snapshot->file;
+    struct unknown_type *type = map_obtain(&snapshot->model->hindsight.types,
+                                           state_text(file, "name", NO_SPAN), sizeof *type);
+    struct queue *queue = queue_field(snapshot, NULL);
+    const uint64_t pos = state_u64(file, "pos", 0);
+
+    if (queue)
+        *ARRAY_PUSH(queue->suspects) = (struct suspect_record){type, pos};
+    else
+        type->clears_nothing = true;
+    state_end_line(file);
+}
+
+/* The doubt stays with the messages that were on a queue then, so that a clean night is clean. */
+static void confine_broken_joins(struct snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->stays.count; i++)
+        if (model_joins_fail(snapshot->model, snapshot->stays.items[i]->queue))
+            stay_doubt(snapshot->stays.items[i], WHY_JOINS);
+    LIST_EACH (queue, &snapshot->model->queues.all, struct queue, link) {
+        queue->displaced = queue->stray_gets = 0;
+        queue->has_broken_joins = false;
+    }
 }
 
 static void load_stay(struct snapshot *snapshot)
@@ -373,12 +451,14 @@ void snapshot_load(struct ledger *ledger, struct state_file *file)
 {
     struct snapshot snapshot = snapshot_open(ledger, file);
 
-    snapshot.model->last.is_there = true;
-    snapshot.model->last.stream = EARLIER_STREAM;
+    snapshot.model->spacing.last.is_there = true;
+    snapshot.model->spacing.last.stream = EARLIER_STREAM;
     while (state_has(file, "queue"))
         load_queue(&snapshot);
     while (state_has(file, "name"))
         load_name(&snapshot);
+    while (state_has(file, "type"))
+        load_type(&snapshot);
     while (state_has(file, "stay"))
         load_stay(&snapshot);
     while (state_has(file, "txn"))
@@ -386,5 +466,6 @@ void snapshot_load(struct ledger *ledger, struct state_file *file)
     for (size_t i = 0; i < snapshot.stays.count; i++)
         if (!snapshot.stays.items[i]->is_queued && !snapshot.stays.items[i]->holds)
             state_is_damaged(file); /* nothing would ever end it */
+    confine_broken_joins(&snapshot);
     snapshot_close(&snapshot);
 }

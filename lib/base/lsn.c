@@ -54,17 +54,50 @@ struct span lsn_format(struct lsn_text *into, uint64_t pos)
     return span_at(into->text, (size_t)(to - into->text) - 1);
 }
 
-/* The overhead is inferred, so it is allowed for only once a step has shown it exactly. */
+/*
+ * A step that leaves no room for a record shows the overhead. One that differs from what is known
+ * must be shown twice. Returns the bytes that an earlier step is now shown to have lacked.
+ */
+static uint64_t learn_from_short_step(struct lsn_steps *steps, uint64_t per_page)
+{
+    const uint64_t lacking = per_page == steps->overhead ? 0 : steps->unproved;
+
+    if (!steps->is_known || (per_page && per_page == steps->rival))
+        steps->overhead = per_page;
+    steps->rival = per_page;
+    steps->unproved = 0;
+    steps->is_known = true;
+    return lacking;
+}
+
+/* A dump may start with a long message. Its step counts only once a second step agrees. */
+static void learn_from_long_step(struct lsn_steps *steps, uint64_t per_page, uint64_t excess)
+{
+    enum { MOST_OVERHEAD = 128 };
+
+    if (steps->unproved && per_page == steps->overhead) {
+        steps->unproved = 0;
+        steps->is_known = true;
+    } else if (!steps->is_known && !steps->unproved && per_page <= MOST_OVERHEAD) {
+        steps->overhead = per_page;
+        steps->unproved = excess;
+    }
+}
+
 uint64_t lsn_missing(struct lsn_steps *steps, uint64_t pos, uint64_t size, uint64_t slack,
                      uint64_t next)
 {
     if (next < pos || next - pos < size)
         return pos + size - next > LSN_PAGE_OVERHEAD + slack ? LSN_OVERLAP : 0;
-    const uint64_t overhead = (next / LSN_PAGE_SIZE - pos / LSN_PAGE_SIZE) * LSN_PAGE_OVERHEAD;
-    uint64_t excess = next - pos - size;
+    const uint64_t pages = next / LSN_PAGE_SIZE - pos / LSN_PAGE_SIZE, excess = next - pos - size;
 
-    steps->has_overhead |= overhead && excess == overhead;
-    if (steps->has_overhead)
-        excess -= excess < overhead ? excess : overhead;
-    return excess >= LSN_SMALLEST_RECORD + slack ? excess : 0;
+    if (pages && excess == pages * LSN_PAGE_OVERHEAD && !steps->unproved)
+        *steps = (struct lsn_steps){.overhead = LSN_PAGE_OVERHEAD, .is_known = true};
+    else if (pages && excess % pages == 0 && excess < LSN_SMALLEST_RECORD)
+        return learn_from_short_step(steps, excess / pages);
+    else if (pages && excess % pages == 0 && slack == 0)
+        learn_from_long_step(steps, excess / pages, excess);
+    const uint64_t overhead = pages * steps->overhead;
+
+    return excess >= overhead + LSN_SMALLEST_RECORD + slack ? excess - overhead : 0;
 }

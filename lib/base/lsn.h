@@ -17,12 +17,15 @@ struct span lsn_format(struct lsn_text *into, uint64_t pos);
 /* Where sizes are not known, a jump of more than this means that some of the log is missing. */
 #define LSN_GAP ((uint64_t)1 << 20)
 
-/* The lrecsize of the smallest record seen, and what each page of the log adds between records. */
+/* The lrecsize of the smallest record seen, and what a page of the log has been seen to add. */
 enum { LSN_SMALLEST_RECORD = 212, LSN_PAGE_SIZE = 4096, LSN_PAGE_OVERHEAD = 18 };
 
-/* What has been learnt of how one log's LSNs step. All zeros is the start. */
+/* What each page adds to the LSNs of one log, as its steps show. All zeros is the start. */
 struct lsn_steps {
-    bool has_overhead;
+    uint64_t overhead;
+    uint64_t rival;    /* another overhead, which the last step showed */
+    uint64_t unproved; /* bytes that one long step took for overhead, and that may be a record */
+    bool is_known;
 };
 
 #define LSN_OVERLAP UINT64_MAX

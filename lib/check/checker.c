@@ -64,19 +64,13 @@ static void check_link(struct checker *checker, const struct step *step)
     }
 }
 
-/* The table is made some time after its checkpoint starts, so it may lack the newest. */
-static void check_table(struct checker *checker, uint64_t pos)
+/* A table must not list a transaction that has records in the dump, unless those have been seen. */
+static void check_listed(void *context, struct transaction *txn)
 {
-    bool agrees = true;
+    struct checker *checker = context;
 
-    LIST_EACH (txn, &checker->model.open, struct transaction, link) {
-        if (txn->listed_at != pos)
-            agrees &= txn->has_records ? !txn->has_work || txn->id > checker->checkpoint_pos
-                                       : txn->listed_at < checker->checkpoint_pos;
-        else if (!txn->has_records)
-            agrees &= txn->last_pos < checker->log_start;
-    }
-    score(checker, CHECK_TABLES, agrees, pos);
+    if (!txn->has_records && txn->last_pos >= checker->log_start)
+        checker->table_disagrees = true;
 }
 
 /*
@@ -115,12 +109,13 @@ static void take_step(void *context, const struct step *step)
 {
     struct checker *checker = context;
     const struct row_facts *facts = step->facts;
-    const bool touches = step->queue || facts->xid.len || facts->slot != NO_SLOT_NUMBER;
+    const bool touches =
+        (step->queue && facts->may_have_slot) || facts->xid.len || facts->slot != NO_SLOT_NUMBER;
 
     score(checker, CHECK_TYPES,
           !(facts->is_unknown_type && touches) && !(facts->op == OP_UNDO && !facts->xid.len),
           facts->pos);
-    if (step->distance && !checker->follows_damage)
+    if (step->gap.distance && !checker->follows_damage)
         score(checker, CHECK_STEPS, !step->follows_gap, facts->pos);
     checker->follows_damage = facts->lacks_slot || facts->lacks_more;
     if (step->txn)
@@ -129,10 +124,9 @@ static void take_step(void *context, const struct step *step)
         check_message(checker, step);
     if (facts->op == OP_PUT || facts->op == OP_GET)
         check_slot(checker, step);
-    else if (facts->op == OP_CHECKPOINT)
-        checker->checkpoint_pos = facts->pos;
-    else if (facts->op == OP_TXNTABLE)
-        check_table(checker, facts->pos);
+    if (facts->op == OP_TXNTABLE || step->was_unlisted)
+        score(checker, CHECK_TABLES, !checker->table_disagrees && !step->was_unlisted, facts->pos);
+    checker->table_disagrees = false;
 }
 
 /* The End of a transaction whose work is all before the dump need not show how it ended. */
@@ -143,6 +137,8 @@ static void end_transaction(void *checker, struct transaction *txn)
     if (txn->has_records && !is_remnant && txn->outcome == OUTCOME_UNKNOWN &&
         (txn->why == WHY_CHAIN || txn->why == WHY_COMMITS))
         score(checker, CHECK_CHAINS, false, txn->last_pos);
+    if (txn->has_records && txn->why == WHY_UNLISTED)
+        score(checker, CHECK_TABLES, false, txn->last_pos);
 }
 
 static void end_stay(void *checker, struct stay *stay)
@@ -164,7 +160,7 @@ static void end_log(struct checker *checker, enum why why)
         buf_free(model->no_queue.view);
     free(model->no_queue.view);
     model_free(model);
-    *model = (struct model){.watcher = model->watcher};
+    *model = (struct model){.watcher = model->watcher, .is_quiet = true};
 }
 
 /* Gives a digest of the body. That of the stream would do, but needs the body to be escaped. */
@@ -186,9 +182,11 @@ static void take_decoded(void *context, struct row *row)
     struct row_facts facts;
     const uint64_t digest = take_body(checker, row);
 
+    if (row->op == OP_HEADER)
+        return;
     row_facts_read(&facts, row);
     facts.digest = digest;
-    if (checker->model.last.is_there && row->pos <= checker->model.last.pos) {
+    if (checker->model.spacing.last.is_there && row->pos <= checker->model.spacing.last.pos) {
         end_log(checker, WHY_ORDER);
         checker->log_start = facts.first;
     }
@@ -229,6 +227,8 @@ static void take_raw(void *context, struct row *row)
 {
     struct checker *checker = context;
 
+    if (row->op == OP_HEADER)
+        decoder_add(&checker->decoder, row);
     if (!row_is_log_record(row))
         return;
     if (checker->scores[CHECK_RECORDS].made == 0)
@@ -276,7 +276,9 @@ void checker_open(struct checker *checker, struct row_maker *maker, const struct
 {
     *checker = (struct checker){.layout = layout,
                                 .last_time = NO_MOMENT,
+                                .model.is_quiet = true,
                                 .model.watcher = {.step = take_step,
+                                                  .transaction_listed = check_listed,
                                                   .transaction_ends = end_transaction,
                                                   .stay_ends = end_stay,
                                                   .context = checker}};

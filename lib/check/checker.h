@@ -52,9 +52,9 @@ struct checker {
     struct decoder decoder;
     struct model model;
     struct buf body;
-    const struct row *row;   /* the one that the model has */
-    uint64_t log_start;      /* where the model's log starts: again after each step back */
-    uint64_t checkpoint_pos; /* of the latest checkpoint record */
+    const struct row *row; /* the one that the model has */
+    uint64_t log_start;    /* where the model's log starts: again after each step back */
+    bool table_disagrees;  /* the one at hand, with the records before it */
     moment last_time;
     bool has_ending, follows_damage;
     uint64_t without_data; /* puts, as after dmpmqlog -d */

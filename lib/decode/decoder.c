@@ -1,6 +1,5 @@
 #include "decode/decoder.h"
 
-#include "base/lsn.h"
 #include "stream/digest.h"
 
 /* The note on a waiting row: the piece that it stands for, or NULL if it is finished. */
@@ -17,29 +16,11 @@ void decoder_open(struct decoder *decoder, struct row_consumer out, const struct
     backlog_open(&decoder->waiting, sizeof(note), 3 * MIB);
 }
 
-/* Dropped pieces must not look like a hole in the log, so the next row says how much they covered.
- */
-static void count_dropped(struct decoder *decoder, uint64_t next_pos)
-{
-    const struct dropped_piece *piece = &decoder->dropped;
-
-    if (piece->pos == 0)
-        return;
-    decoder->joined += lsn_missing(&decoder->steps, piece->pos, piece->size, piece->slack, next_pos)
-                           ? piece->size
-                           : next_pos - piece->pos;
-    decoder->dropped.pos = 0;
-}
-
 static void send(struct decoder *decoder, struct row *row)
 {
     if (decoder->message.payload == PAYLOAD_DIGEST)
         row_leave_out_body(row);
-    if ((decoder->joined || decoder->dropped.pos) && row_is_log_record(row)) {
-        count_dropped(decoder, row->pos);
-        row_set_number(row, ATTR_JOINED, decoder->joined);
-        decoder->joined = 0;
-    }
+    steps_send(&decoder->steps, row);
     row_emit(&decoder->out, row);
 }
 
@@ -114,12 +95,7 @@ static void drain(struct decoder *decoder)
         } else if (is_last) {
             send_group(decoder, row, piece->group);
         } else {
-            count_dropped(decoder, piece->pos);
-            decoder->dropped =
-                row_has(row, ATTR_LRECSIZE)
-                    ? (struct dropped_piece){piece->pos, row_number(row, ATTR_LRECSIZE),
-                                             row_number(row, ATTR_SLACK)}
-                    : (struct dropped_piece){piece->pos, piece->len, LSN_GAP};
+            steps_drop(&decoder->steps, row, piece->len);
         }
     }
 }
@@ -171,9 +147,11 @@ static void notice_new_run(struct decoder *decoder, const struct row *row)
 
     if (is_other_qmgr || (decoder->last_pos && row->pos <= decoder->last_pos)) {
         const struct message_decoder options = decoder->message;
+        const struct extents extents = decoder->steps.extents; /* the new run's header has come */
 
         decoder_finish(decoder);
         decoder_open(decoder, decoder->out, options.layout, options.order, options.payload);
+        decoder->steps.extents = extents;
     }
     if (decoder->qmgr.len == 0 && qmgr.len)
         buf_set(&decoder->qmgr, qmgr);
@@ -186,6 +164,7 @@ void decoder_add(struct decoder *decoder, struct row *row)
 
     if (row_is_log_record(row))
         notice_new_run(decoder, row);
+    steps_read(&decoder->steps, row);
     pieces_pass(&decoder->pieces, row);
     drain(decoder);
     if (row_has(row, ATTR_RAW) && !decode_now(decoder, row)) {

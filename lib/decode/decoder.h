@@ -7,11 +7,8 @@
 
 #include "decode/message.h"
 #include "decode/pieces.h"
+#include "decode/steps.h"
 #include "stream/backlog.h"
-
-struct dropped_piece {
-    uint64_t pos, size, slack;
-};
 
 struct decoder {
     struct row_consumer out;
@@ -19,9 +16,7 @@ struct decoder {
     struct pieces pieces;
     struct backlog waiting;
     struct row row;
-    uint64_t joined;              /* log bytes of the pieces dropped since the last row sent */
-    struct dropped_piece dropped; /* the last of them, whose end is not known yet */
-    struct lsn_steps steps;
+    struct steps steps;
     uint64_t last_pos; /* of the last log record */
     struct buf qmgr;   /* the last one named by a log record, escaped */
     bool told_of_no_data;

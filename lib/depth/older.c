@@ -7,9 +7,15 @@ struct tally {
     bool is_purged;
 };
 
+struct counter {
+    const struct model *model;
+    ARRAY(struct queue *) queues; /* those that have a tally, in the order met */
+};
+
 /* A get or a compaction copy shows an older message, unless its put may be in unseen log. */
-static void on_step(void *model, const struct step *step)
+static void on_step(void *context, const struct step *step)
 {
+    struct counter *counter = context;
     const struct row_facts *facts = step->facts;
     const bool takes_one =
         step->operation &&
@@ -17,12 +23,14 @@ static void on_step(void *model, const struct step *step)
 
     if (!step->queue || !(takes_one || facts->op == OP_PURGE))
         return;
-    if (!step->queue->view)
+    if (!step->queue->view) {
         step->queue->view = memory_zeroed(1, sizeof(struct tally));
+        *ARRAY_PUSH(counter->queues) = step->queue;
+    }
     struct tally *tally = step->queue->view;
 
     tally->is_purged |= facts->op == OP_PURGE;
-    if (tally->is_purged || model_unseen(model, step->queue).puts)
+    if (tally->is_purged || model_unseen(counter->model, step->queue).puts)
         return;
     step->operation->is_marked = facts->op == OP_GET;
     if (tally->put_back)
@@ -32,39 +40,31 @@ static void on_step(void *model, const struct step *step)
 }
 
 /* A get whose outcome is not known may have been rolled back. */
-static void on_operation_end(void *model, const struct operation *operation, enum outcome outcome,
+static void on_operation_end(void *context, const struct operation *operation, enum outcome outcome,
                              const struct transaction *txn)
 {
-    (void)model;
+    (void)context;
     (void)txn;
     if (operation->is_marked && outcome != OUTCOME_COMMITTED)
         ((struct tally *)operation->queue->view)->put_back++;
 }
 
-static void add_to_model(void *model, struct row_facts *facts)
+void older_count(struct model *model, struct streams *streams, struct log *log, older_found *found,
+                 void *context)
 {
-    model_add(model, facts);
-}
+    struct counter counter = {.model = model};
 
-void older_count(struct streams *streams, const struct log *log, older_found *found, void *context)
-{
-    struct model model = {.watcher = {.step = on_step, .operation_ends = on_operation_end}};
-    const uint64_t mended = streams->mended;
-
-    if (log->is_filtered)
-        return;
-    model.watcher.context = &model;
-    model_learn_names(&model, log);
-    log_read(streams, log, (struct facts_consumer){add_to_model, &model});
-    model_finish(&model, log->why);
-    streams->mended = mended; /* the next reading counts them again */
-    LIST_EACH (queue, &model.queues.all, struct queue, link) {
+    model->watcher = (struct model_watcher){
+        .step = on_step, .operation_ends = on_operation_end, .context = &counter};
+    model_replay(model, streams, log);
+    for (size_t i = 0; i < counter.queues.count; i++) {
+        struct queue *queue = counter.queues.items[i];
         const struct tally *tally = queue->view;
 
-        if (tally && tally->shown && !model_joins_fail(&model, queue))
+        if (tally->shown && !model_joins_fail(model, queue))
             found(context, queue, tally->shown);
         free(queue->view);
     }
-    free(model.no_queue.view);
-    model_free(&model);
+    free(counter.queues.items);
+    model_start_again(model);
 }

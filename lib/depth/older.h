@@ -7,7 +7,8 @@
 /* `queue` is good only during the call. */
 typedef void older_found(void *context, const struct queue *queue, int64_t messages);
 
-/* Reads the whole log, and then calls `found` for each queue that had any. */
-void older_count(struct streams *streams, const struct log *log, older_found *found, void *context);
+/* Runs the whole log, calls `found` for each queue that had any, and starts the model again. */
+void older_count(struct model *model, struct streams *streams, struct log *log, older_found *found,
+                 void *context);
 
 #endif

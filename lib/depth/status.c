@@ -284,12 +284,12 @@ static void add_get(struct depth *depth, struct queue_status *queue, const struc
     }
 }
 
-/* A record of an unknown type may have ended its transaction, unless mqlog-txn saw that go on. */
+/* A record of an unknown type may have ended its transaction, unless that is to go on. */
 static void doubt_if_ended(struct depth *depth, const struct step *step)
 {
     const struct transaction *txn = step->txn;
 
-    if (!txn || !txn->why || step->facts->earlier.outcome != OUTCOME_UNKNOWN)
+    if (!txn || !txn->why || model_foresee(depth->model, txn) != OUTCOME_UNKNOWN)
         return;
     for (size_t i = 0; i < txn->operations.count; i++) {
         const struct queue *queue = txn->operations.items[i].queue;
@@ -425,7 +425,8 @@ bool depth_replay(struct depth *depth)
     if (!streams_are_one_log(&depth->streams))
         return false;
     for (size_t i = 0; i < depth->streams.logs.count; i++)
-        older_count(&depth->streams, depth->streams.logs.items[i], start_with_older, depth);
+        older_count(&depth->models[i], &depth->streams, depth->streams.logs.items[i],
+                    start_with_older, depth);
     if (!settle_window(depth))
         return false;
     for (size_t i = 0; i < depth->streams.logs.count; i++) {

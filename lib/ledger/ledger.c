@@ -61,20 +61,33 @@ static void open_entry(struct ledger *ledger, const struct step *step)
     memcpy(entry->xqh_msgid, facts->xqh_msgid, ID_SIZE);
 }
 
+static void start_row(const struct ledger *ledger, struct ledger_row *row)
+{
+    memset(row, 0, sizeof *row); /* the padding goes to the spool too */
+    row->index = NOT_FOUND;
+    row->log = ledger->log;
+    row->model = ledger->model;
+    row->serial = UINT64_MAX;
+}
+
 static void note_row(struct ledger *ledger, const struct step *step, const struct open_entry *open)
 {
     struct ledger_row row;
 
-    memset(&row, 0, sizeof row); /* the padding goes to the spool too */
+    start_row(ledger, &row);
     row.kept = step->facts->kept;
-    row.index = open ? open->number : NOT_FOUND;
-    row.log = ledger->log;
-    row.model = ledger->model;
+    if (open)
+        row.index = open->number;
+    if (step->txn)
+        row.serial = step->txn->serial;
     row.queue = step->queue;
     row.txn = txn_of(step);
-    row.serial = step->txn ? step->txn->serial : UINT64_MAX;
     row.outcome = step->outcome;
+    row.why = step->why;
     row.is_operation = step->operation != NULL;
+    annotation_of(&row.annotation, step);
+    row.timing = timing_of(step->facts);
+    row.is_timed_by_clock = !step->facts->has_own_time;
     spool_add(&ledger->rows, KEY_OF(row));
 }
 
@@ -85,6 +98,8 @@ static void note_stray(struct ledger *ledger, const struct step *step)
     memset(&get, 0, sizeof get);
     get.queue = step->queue;
     get.time = step->facts->time;
+    get.model = ledger->model;
+    get.serial = step->txn ? step->txn->serial : UINT64_MAX;
     spool_add(&ledger->strays, KEY_OF(get));
 }
 
@@ -93,7 +108,7 @@ static void on_step(void *context, const struct step *step)
     struct ledger *ledger = context;
     const struct row_facts *facts = step->facts;
 
-    if (step->stay && !step->stay->view &&
+    if (step->stay && !step->stay->view && !ledger->has_no_entries &&
         (!ledger->only_kept_puts || (facts->kept && step->outcome != OUTCOME_COMPACTION)))
         open_entry(ledger, step);
     struct open_entry *open = step->stay ? step->stay->view : NULL;
@@ -101,12 +116,12 @@ static void on_step(void *context, const struct step *step)
     if (facts->op == OP_GET && open) {
         open->entry.get = event_of(step);
         open->entry.get.assumed |= step->stay->is_unsure ? ASSUMED_GAP : 0;
-    } else if (facts->op == OP_GET && !step->stay && facts->earlier.outcome != OUTCOME_ROLLEDBACK) {
+    } else if (facts->op == OP_GET && !step->stay) {
         note_stray(ledger, step);
     } else if (facts->op == OP_PURGE) {
         ledger->purge = event_of(step);
     }
-    if (facts->kept && (facts->op != OP_INFLIGHT || step->txn))
+    if (facts->kept)
         note_row(ledger, step, open);
 }
 
@@ -296,7 +311,7 @@ static void rewrite_in_order(struct ledger *ledger)
     buf_free(&note);
 }
 
-/* Logs are merged by time, and each keeps its own order whatever its clock did. */
+/* Logs are merged by time, and each keeps its order whatever its clock did. Files come first. */
 static void order_by_arrival(struct ledger *ledger)
 {
     const size_t count = ledger_count(ledger);
@@ -305,8 +320,9 @@ static void order_by_arrival(struct ledger *ledger)
 
     for (size_t i = 0; i < count; i++) {
         ledger_read(ledger, i, &entry);
-        arrivals[i] = (struct arrival){entry.put.pos, entry.put.time.from,
-                                       (uint32_t)entry.log->number, (uint32_t)i};
+        arrivals[i] =
+            (struct arrival){entry.put.pos, entry.is_from_file ? NO_MOMENT : entry.put.time.from,
+                             entry.is_from_file ? 0 : (uint32_t)entry.log->number, (uint32_t)i};
     }
     qsort(arrivals, count, sizeof *arrivals, by_log_and_pos);
     for (size_t i = 1; i < count; i++)
@@ -340,67 +356,89 @@ void ledger_watch(struct ledger *ledger, struct log *log, struct model *model)
                                             .context = ledger};
 }
 
-void ledger_build(struct ledger *ledger)
+static void note_open_transactions(struct ledger *ledger)
 {
-    streams_finish(&ledger->streams);
-    ledger->models = memory_zeroed(ledger->streams.logs.count, sizeof *ledger->models);
+    uint64_t pos = ledger->log->last_pos;
+    struct ledger_row row;
+
+    LIST_EACH (txn, &ledger->model->open, struct transaction, link) {
+        if (!is_left_open(txn))
+            continue;
+        start_row(ledger, &row);
+        row.txn = txn->id;
+        row.left_open = txn;
+        row.pos = ++pos;
+        spool_add(&ledger->rows, KEY_OF(row));
+    }
+}
+
+/* Returns whether a second run would give better answers. */
+static bool run_models(struct ledger *ledger)
+{
+    bool has_hindsight = false;
+
     for (size_t i = 0; i < ledger->streams.logs.count; i++) {
         struct log *log = ledger->streams.logs.items[i];
 
-        if (log->ends_with->lacks_data)
-            warning(NULL, "the dump was made without message data, so ids, content and dead "
-                          "letters cannot be seen: dump again without -d");
         ledger->needs_sorting |= ledger_count(ledger) > 0;
         ledger_watch(ledger, log, ledger_model(ledger, log));
         model_replay(ledger->model, &ledger->streams, log);
+        if (ledger->rows.end)
+            note_open_transactions(ledger);
+        has_hindsight |= ledger->model->hindsight.matters;
+    }
+    return has_hindsight;
+}
+
+static void forget_results(struct ledger *ledger)
+{
+    struct spool *const spools[] = {&ledger->entries, &ledger->backouts, &ledger->rows,
+                                    &ledger->strays};
+
+    for (size_t i = 0; i < COUNT_OF(spools); i++) {
+        spool_free(spools[i]);
+        *spools[i] = (struct spool){0};
+    }
+    ledger->offsets.count = 0;
+    ledger->last_put_pos = 0;
+}
+
+void ledger_run(struct ledger *ledger)
+{
+    ledger->models = memory_zeroed(ledger->streams.logs.count, sizeof *ledger->models);
+    if (run_models(ledger)) {
+        forget_results(ledger);
+        for (size_t i = 0; i < ledger->streams.logs.count; i++)
+            model_start_again(&ledger->models[i]);
+        run_models(ledger);
     }
     spool_free(&ledger->streams.facts);
     if (ledger->needs_sorting)
         order_by_arrival(ledger);
 }
 
-bool ledger_next_row(struct ledger *ledger, struct ledger_row *found)
+void ledger_build(struct ledger *ledger)
 {
-    if (ledger->next_row == ledger->rows.end)
-        return false;
-    spool_copy(&ledger->rows, ledger->next_row, found, sizeof *found);
-    ledger->next_row += sizeof *found;
-    if (ledger->index_of && found->index != NOT_FOUND)
-        found->index = ledger->index_of[found->index];
-    return true;
-}
-
-void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, struct row *row)
-{
-    struct ledger_entry entry;
-    enum why why = WHY_NONE;
-
-    streams_row(&ledger->streams, found->kept, row);
-    if (row->op == OP_MSG)
-        return;
-    const enum outcome outcome = found->serial == UINT64_MAX
-                                     ? found->outcome
-                                     : model_outcome(found->model, found->serial, &why);
-
-    annotate_queue(row, found->queue);
-    row->col[COL_TXN] = txn_format(&ledger->texts.txn, found->txn);
-    annotate_outcome(row, outcome, why);
-    if (found->index != NOT_FOUND) {
-        if (row->op == OP_PUT && found->is_operation) /* only puts come in the ledger's order */
-            ledger_read(ledger, found->index, &entry);
-        else
-            ledger_peek(ledger, found->index, &entry);
-        annotate_message(row, &ledger->texts, entry.put.pos, &entry.ids, entry.length);
-    }
+    streams_finish(&ledger->streams);
+    for (size_t i = 0; i < ledger->streams.logs.count; i++)
+        if (ledger->streams.logs.items[i]->ends_with->lacks_data)
+            warning(NULL, "the dump was made without message data, so ids, content and dead "
+                          "letters cannot be seen: dump again without -d");
+    ledger_run(ledger);
 }
 
 bool ledger_next_stray(struct ledger *ledger, struct stray_get *get)
 {
-    if (ledger->next_stray == ledger->strays.end)
-        return false;
-    spool_copy(&ledger->strays, ledger->next_stray, get, sizeof *get);
-    ledger->next_stray += sizeof *get;
-    return true;
+    enum why why;
+
+    while (ledger->next_stray < ledger->strays.end) {
+        spool_copy(&ledger->strays, ledger->next_stray, get, sizeof *get);
+        ledger->next_stray += sizeof *get;
+        if (get->serial == UINT64_MAX ||
+            model_outcome(get->model, get->serial, &why) != OUTCOME_ROLLEDBACK)
+            return true;
+    }
+    return false;
 }
 
 bool ledger_has_unnamed_queue(const struct ledger *ledger)
@@ -420,8 +458,5 @@ void ledger_free(struct ledger *ledger)
     streams_free(&ledger->streams);
     free(ledger->offsets.items);
     free(ledger->index_of);
-    spool_free(&ledger->entries);
-    spool_free(&ledger->backouts);
-    spool_free(&ledger->rows);
-    spool_free(&ledger->strays);
+    forget_results(ledger);
 }

@@ -8,7 +8,6 @@
 #define MQLOG_LEDGER_LEDGER_H
 
 #include "ledger/annotate.h"
-#include "model/model.h"
 
 /* A put, a get or a purge, and the end of its transaction. */
 struct stay_event {
@@ -58,11 +57,14 @@ struct open_entry {
 struct stray_get {
     const struct queue *queue;
     struct window time;
+    struct model *model;
+    uint64_t serial; /* of its transaction, or UINT64_MAX */
 };
 
-/* Set the first two members, and zero the rest. */
+/* Set the first three members, and zero the rest. */
 struct ledger {
     bool only_kept_puts; /* a stay gets an entry only if its put row was kept */
+    bool has_no_entries; /* only the rows are wanted */
     bool keeps_backouts;
 
     struct streams streams;
@@ -80,7 +82,9 @@ struct ledger {
     struct row_texts texts;
 };
 
+/* ledger_build is streams_finish and then ledger_run. */
 void ledger_build(struct ledger *ledger);
+void ledger_run(struct ledger *ledger);
 
 /* In place of that, for a program that runs one log through its model by itself. */
 void ledger_watch(struct ledger *ledger, struct log *log, struct model *model);
@@ -116,6 +120,14 @@ struct ledger_row {
     uint64_t txn, serial; /* `serial` is that of the transaction, or UINT64_MAX */
     enum outcome outcome;
     bool is_operation; /* a put or a get */
+
+    /* For ledger_load_row. */
+    enum why why;
+    struct annotation annotation;
+    struct timing timing;
+    bool is_timed_by_clock;
+    const struct transaction *left_open; /* for an INFLIGHT row, which is made and was not kept */
+    uint64_t pos;
 };
 
 /* Steps through the kept rows, each log in its order. False after the last. */
@@ -124,7 +136,11 @@ bool ledger_next_row(struct ledger *ledger, struct ledger_row *found);
 /* Gives the row itself, brought up to date with all that the input shows. */
 void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, struct row *row);
 
-/* Steps through the gets whose put is not in the input. False after the last. */
+/* Sends the next rows, those of one log or with NULL all, and ends them with a TOTAL row. */
+void ledger_send_stream(struct ledger *ledger, const struct log *log, struct row_consumer out);
+
+/* Steps through the gets whose put is not in the input, but for those rolled back. False after the
+ * last. */
 bool ledger_next_stray(struct ledger *ledger, struct stray_get *get);
 
 bool ledger_has_unnamed_queue(const struct ledger *ledger);

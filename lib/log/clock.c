@@ -1,15 +1,29 @@
 #include "log/clock.h"
 
-#include "base/compiler.h"
+#include "base/map.h"
+
+/* Threads log their puts a little out of order. */
+#define CLOCK_JITTER SECOND
+
+/* A put that arrived this long before it was logged may be a compaction copy. */
+#define COMPACTION_AGE MINUTE
 
 /* After this many lagging readings, it is the clock that was wrong, or has been set back. */
-enum { LAG_LIMIT = 8 };
+enum { LAG_LIMIT = 8, RECENT_PUTS = 1 << 16 };
 
-enum verdict { VERDICT_WAIT, VERDICT_ACCEPT, VERDICT_REJECT };
+/* A record that waits for its time. */
+struct request {
+    struct clock_reading own;
+    struct window written; /* the window that mqlog-txn gave it, if any */
+    unsigned assumed;
+    bool stands; /* that window is better than any that this clock can find */
+};
+
+enum ruling { RULING_WAIT, RULING_ACCEPT, RULING_REJECT };
 
 static void queue_now(struct clock *clock)
 {
-    clock->anchors.memory_limit = 4 * MIB;
+    clock->anchors.memory_limit = clock->requests.memory_limit = 2 * MIB;
     if (clock->now.trust != TRUST_NONE && !clock->now_is_queued)
         spool_add(&clock->anchors, span_at(&clock->now, sizeof clock->now));
     clock->now_is_queued = true;
@@ -30,7 +44,7 @@ static bool lags(const struct clock *clock, const struct clock_reading *reading)
     return clock->now.trust != TRUST_NONE && reading->time < clock->now.time;
 }
 
-static enum verdict vote(const struct clock *clock)
+static enum ruling vote(const struct clock *clock)
 {
     const struct clock_reading *reading = &clock->undecided[0];
     unsigned agree = 0, disagree = 0;
@@ -42,40 +56,39 @@ static enum verdict vote(const struct clock *clock)
         if (witness->trust != TRUST_CERTAIN && lags(clock, witness))
             continue;
         if (witness->trust > reading->trust)
-            return agrees ? VERDICT_ACCEPT : VERDICT_REJECT;
+            return agrees ? RULING_ACCEPT : RULING_REJECT;
         agree += agrees;
         disagree += !agrees;
     }
     if (2 * agree < CLOCK_WITNESSES && clock->undecided_count < COUNT_OF(clock->undecided) &&
         !clock->is_finished)
-        return VERDICT_WAIT;
-    return agree >= disagree ? VERDICT_ACCEPT : VERDICT_REJECT;
+        return RULING_WAIT;
+    return agree >= disagree ? RULING_ACCEPT : RULING_REJECT;
 }
 
-static enum verdict judge(struct clock *clock)
+static enum ruling judge(struct clock *clock)
 {
     const struct clock_reading *reading = &clock->undecided[0];
 
     if (reading->trust == TRUST_CERTAIN)
-        return VERDICT_ACCEPT;
+        return RULING_ACCEPT;
     if (lags(clock, reading)) {
         const bool counts = !reading->may_be_copy && reading->trust >= clock->now.trust &&
                             clock->now.time - reading->time > CLOCK_JITTER;
 
-        return counts && ++clock->lagging >= LAG_LIMIT ? VERDICT_ACCEPT : VERDICT_REJECT;
+        return counts && ++clock->lagging >= LAG_LIMIT ? RULING_ACCEPT : RULING_REJECT;
     }
     if (clock->now.trust == TRUST_NONE)
-        return reading->trust == TRUST_ARRIVAL ? VERDICT_ACCEPT : vote(clock);
+        return reading->trust == TRUST_ARRIVAL ? RULING_ACCEPT : vote(clock);
     const int64_t usual_step = reading->trust == TRUST_ARRIVAL ? HOUR : CLOCK_JITTER;
 
-    return reading->time - clock->now.time <= usual_step ? VERDICT_ACCEPT : vote(clock);
+    return reading->time - clock->now.time <= usual_step ? RULING_ACCEPT : vote(clock);
 }
 
 static void decide(struct clock *clock)
 {
-    for (enum verdict verdict;
-         clock->undecided_count && (verdict = judge(clock)) != VERDICT_WAIT;) {
-        if (verdict == VERDICT_ACCEPT)
+    for (enum ruling ruling; clock->undecided_count && (ruling = judge(clock)) != RULING_WAIT;) {
+        if (ruling == RULING_ACCEPT)
             accept(clock, &clock->undecided[0]);
         clock->undecided_count--;
         memmove(clock->undecided, clock->undecided + 1,
@@ -83,20 +96,82 @@ static void decide(struct clock *clock)
     }
 }
 
-void clock_want(struct clock *clock)
+static bool is_outside_syncpoint_put(const struct row_facts *facts)
 {
-    queue_now(clock);
-    clock->is_wanted = true;
+    return facts->op == OP_PUT && facts->xid.len == 0 && !facts->lacks_more;
 }
 
-void clock_offer(struct clock *clock, const struct clock_reading *reading)
+/* Whether the same message was lately put to the same queue, as when compaction logs it again. */
+static bool is_repeated(struct clock *clock, const struct row_facts *facts, moment time)
 {
-    if (reading->trust != TRUST_CERTAIN)
-        clock_want(clock);
+    const uint64_t queue = hash_bytes(facts->qid.len ? facts->qid : facts->queue);
+    const uint64_t message = hash_mix(hash_bytes(KEY_OF(facts->ids)), facts->digest);
+    const uint64_t hash = hash_mix(hash_mix(message, queue), (uint64_t)time);
+
+    if (!clock->recent_puts)
+        clock->recent_puts = memory_zeroed(RECENT_PUTS, sizeof *clock->recent_puts);
+    uint64_t *recent = &clock->recent_puts[hash % RECENT_PUTS];
+    const bool is_repeat = *recent == hash;
+
+    *recent = hash;
+    return is_repeat && is_outside_syncpoint_put(facts);
+}
+
+/* The time that a put's message offers: when it arrived, or else its PutTime. */
+static void take_offer(struct clock *clock, struct clock_reading *own,
+                       const struct row_facts *facts)
+{
+    if (facts->op != OP_PUT || facts->earlier.stands)
+        return;
+    own->is_puttime = facts->arrival == NO_MOMENT;
+    own->time = own->is_puttime ? facts->put_time : moment_floor(facts->arrival, MILLISECOND);
+    if (own->time == NO_MOMENT)
+        return;
+    if (is_repeated(clock, facts, own->time) || facts->earlier.outcome == OUTCOME_COMPACTION) {
+        clock->lagging = 0; /* the readings that lag around a copy are likely to be copies too */
+        return;
+    }
+    own->trust = own->is_puttime ? TRUST_PUTTIME : TRUST_ARRIVAL;
+    own->may_be_copy = !own->is_puttime && is_outside_syncpoint_put(facts);
+}
+
+static void offer(struct clock *clock, const struct clock_reading *reading)
+{
     clock->undecided[clock->undecided_count++] = *reading;
     decide(clock);
-    if (reading->trust == TRUST_CERTAIN)
+}
+
+void clock_resume(struct clock *clock, moment time)
+{
+    if (time != NO_MOMENT)
+        accept(clock, &(struct clock_reading){.time = time, .trust = TRUST_PUTTIME});
+}
+
+void clock_add(struct clock *clock, const struct row_facts *facts)
+{
+    struct request request;
+
+    if (!op_is_log_record(facts->op))
+        return;
+    memset(&request, 0, sizeof request); /* the padding goes to the spool too */
+    request.own.serial = ++clock->records;
+    if (!clock_is_needed(facts)) {
+        request.own.time = facts->time.from;
+        request.own.trust = TRUST_CERTAIN;
+        request.own.is_puttime = (facts->assumed & ASSUMED_PUTTIME) != 0;
+        offer(clock, &request.own);
         clock->is_wanted = false;
+        return;
+    }
+    queue_now(clock);
+    clock->is_wanted = true;
+    take_offer(clock, &request.own, facts);
+    if (request.own.trust != TRUST_NONE)
+        offer(clock, &request.own);
+    request.written = facts->is_estimated ? facts->time : NO_WINDOW;
+    request.assumed = facts->assumed & CLOCK_ASSUMPTIONS;
+    request.stands = facts->earlier.stands;
+    spool_add(&clock->requests, KEY_OF(request));
 }
 
 void clock_finish(struct clock *clock)
@@ -105,24 +180,88 @@ void clock_finish(struct clock *clock)
     decide(clock);
 }
 
-bool clock_read(struct clock *clock, uint64_t serial, struct clock_reading *before,
-                struct clock_reading *after)
+struct timing timing_of(const struct row_facts *facts)
 {
-    for (; clock->front < clock->anchors.end; clock->front += sizeof *after) {
-        spool_release(&clock->anchors, clock->front);
-        spool_copy(&clock->anchors, clock->front, after, sizeof *after);
-        if (after->serial >= serial) {
-            *before = clock->passed;
+    struct timing timing = {facts->time, facts->is_estimated, facts->assumed & CLOCK_ASSUMPTIONS};
+
+    if (facts->has_own_time && is_outside_syncpoint_put(facts) && facts->arrival != NO_MOMENT &&
+        facts->time.from - facts->arrival > COMPACTION_AGE)
+        timing.assumed |= ASSUMED_COMPACTION;
+    return timing;
+}
+
+/* Finds the record's own anchor, or else the next. The one before is left in `passed`. */
+static bool find_anchor(struct clock *clock, uint64_t serial, struct clock_reading *after)
+{
+    for (; clock->next_anchor < clock->anchors.end; clock->next_anchor += sizeof *after) {
+        spool_release(&clock->anchors, clock->next_anchor);
+        spool_copy(&clock->anchors, clock->next_anchor, after, sizeof *after);
+        if (after->serial >= serial)
             return true;
-        }
         clock->passed = *after;
     }
-    *before = clock->passed;
     *after = (struct clock_reading){0};
     return clock->is_finished;
+}
+
+static bool keeps_own_time(const struct clock_reading *own, const struct clock_reading *before,
+                           const struct clock_reading *after)
+{
+    return own->trust != TRUST_NONE && (after->serial == own->serial ||
+                                        (before->trust != TRUST_NONE && own->time <= before->time &&
+                                         before->time - own->time <= CLOCK_JITTER));
+}
+
+/* One end of a window: the anchor's time, or the `written` one where that is all or is better. */
+static moment window_end(const struct request *request, moment written,
+                         const struct clock_reading *anchor, unsigned *assumed)
+{
+    if (written != NO_MOMENT && (request->stands || anchor->trust == TRUST_NONE)) {
+        *assumed |= request->assumed & ASSUMED_PUTTIME;
+        return written;
+    }
+    if (anchor->trust == TRUST_NONE)
+        return NO_MOMENT;
+    *assumed |= anchor->is_puttime ? ASSUMED_PUTTIME : 0;
+    return anchor->time;
+}
+
+bool clock_next(struct clock *clock, struct timing *timing)
+{
+    const struct clock_reading *before = &clock->passed;
+    struct clock_reading after;
+    struct request request;
+
+    if (clock->next_request == clock->requests.end)
+        return false;
+    spool_copy(&clock->requests, clock->next_request, &request, sizeof request);
+    const struct clock_reading *own = &request.own;
+
+    if (!find_anchor(clock, own->serial, &after))
+        return false;
+    spool_release(&clock->requests, clock->next_request += sizeof request);
+    memset(timing, 0, sizeof *timing);
+    timing->assumed = request.assumed & ASSUMED_COMPACTION;
+    if (keeps_own_time(own, before, &after)) {
+        timing->window = (struct window){own->time, own->time};
+        timing->assumed |= own->is_puttime ? ASSUMED_PUTTIME : 0;
+        return true;
+    }
+    const moment from = window_end(&request, request.written.from, before, &timing->assumed);
+    const moment until = window_end(&request, request.written.until, &after, &timing->assumed);
+    const bool was_set_back = until != NO_MOMENT && until < from;
+
+    timing->window = was_set_back ? (struct window){until, from} : (struct window){from, until};
+    timing->is_estimated = true;
+    if (own->may_be_copy && before->trust != TRUST_NONE && !before->is_puttime &&
+        before->time - own->time > COMPACTION_AGE)
+        timing->assumed |= ASSUMED_COMPACTION;
+    return true;
 }
 
 void clock_free(struct clock *clock)
 {
     spool_free(&clock->anchors);
+    spool_free(&clock->requests);
+    free(clock->recent_puts);
 }

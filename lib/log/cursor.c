@@ -2,12 +2,12 @@
 
 /*
  * Most of a row's facts are zero, so they are packed as this head, the 64-bit words that are not
- * zero, and the text of the spans.
+ * zero, and the length and text of each span that is not empty.
  */
 struct packed_head {
     uint64_t words; /* a bit for each word that follows */
+    uint32_t spans; /* and for each span */
     uint32_t size;  /* of it all */
-    uint32_t lens[6];
 };
 
 enum { WORDS = offsetof(struct row_facts, note) / sizeof(uint64_t), CHUNK = 128 * 1024 };
@@ -17,7 +17,7 @@ _Static_assert(WORDS <= 64 && offsetof(struct row_facts, note) % sizeof(uint64_t
 #define SPANS_OF(facts)                                                                            \
     {                                                                                              \
         &(facts)->note, &(facts)->qmgr, &(facts)->queue, &(facts)->qid, &(facts)->xid,             \
-            &(facts)->open_transactions                                                            \
+            &(facts)->type, &(facts)->open_transactions, &(facts)->checkpoint                      \
     }
 
 void facts_pack(struct buf *out, const struct row_facts *facts)
@@ -37,7 +37,12 @@ void facts_pack(struct buf *out, const struct row_facts *facts)
     }
     out->len = (size_t)(to - out->ptr);
     for (size_t i = 0; i < COUNT_OF(spans); i++) {
-        head.lens[i] = (uint32_t)spans[i]->len;
+        const uint32_t len = (uint32_t)spans[i]->len;
+
+        if (len == 0)
+            continue;
+        head.spans |= 1U << i;
+        buf_add(out, KEY_OF(len));
         buf_add(out, *spans[i]);
     }
     head.size = (uint32_t)out->len;
@@ -75,45 +80,42 @@ static void unpack(struct cursor *cursor, uint64_t offset)
             from += sizeof(uint64_t);
         }
     }
-    for (size_t i = 0; i < COUNT_OF(spans); from += head.lens[i++])
-        *spans[i] = span_at(from, head.lens[i]);
+    for (size_t i = 0; head.spans; i++, head.spans >>= 1) {
+        uint32_t len;
+
+        if (head.spans & 1) {
+            memcpy(&len, from, sizeof len);
+            *spans[i] = span_at(from + sizeof len, len);
+            from += sizeof len + len;
+        }
+    }
+    facts->stream = cursor->stream->number;
     cursor->offset = offset;
     cursor->next_offset = offset + head.size;
 }
 
-struct cursor cursor_open(struct spool *spool, const struct stream *stream, enum cursor_rows rows)
+struct cursor cursor_open(struct spool *spool, const struct stream *stream)
 {
-    const uint64_t start = rows == CURSOR_UNFINISHED ? stream->unfinished_from : stream->from;
-
-    return (struct cursor){.stream = stream, .spool = spool, .rows = rows, .next_offset = start};
-}
-
-struct cursor cursor_again(const struct cursor *cursor)
-{
-    return (struct cursor){.stream = cursor->stream,
-                           .spool = cursor->spool,
-                           .rows = cursor->rows,
-                           .rank = cursor->rank ? cursor->rank - 1 : 0,
-                           .next_offset = cursor->offset};
+    return (struct cursor){.stream = stream, .spool = spool, .next_offset = stream->from};
 }
 
 bool cursor_next(struct cursor *cursor)
 {
     const struct stream *stream = cursor->stream;
 
-    if (cursor->rows == CURSOR_RECORDS && stream->order.count) {
-        if (cursor->rank == stream->order.count)
-            return false;
-        unpack(cursor, stream->order.items[cursor->rank++].offset);
-        return true;
-    }
-    while (cursor->next_offset < stream->to) {
-        unpack(cursor, cursor->next_offset);
-        if (cursor->rows == (cursor->facts.op == OP_MSG        ? CURSOR_MESSAGES
-                             : cursor->facts.op == OP_INFLIGHT ? CURSOR_UNFINISHED
-                                                               : CURSOR_RECORDS))
+    if (stream->order.count ? cursor->rank == stream->order.count
+                            : cursor->next_offset == stream->to)
+        return false;
+    unpack(cursor,
+           stream->order.count ? stream->order.items[cursor->rank++].offset : cursor->next_offset);
+    return true;
+}
+
+bool cursor_next_record(struct cursor *cursor)
+{
+    while (cursor_next(cursor))
+        if (op_is_log_record(cursor->facts.op))
             return true;
-    }
     return false;
 }
 

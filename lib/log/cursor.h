@@ -6,15 +6,11 @@
 
 void facts_pack(struct buf *out, const struct row_facts *facts);
 
-/* Which of a stream's rows to read. */
-enum cursor_rows { CURSOR_RECORDS, CURSOR_MESSAGES, CURSOR_UNFINISHED };
-
 struct cursor {
     struct row_facts facts; /* good until the next move */
     const struct stream *stream;
 
     struct spool *spool;
-    enum cursor_rows rows;
     uint64_t offset, next_offset; /* of `facts`, and of what follows in the spool */
     size_t rank;                  /* in the stream's `order` */
     struct buf chunk;
@@ -22,13 +18,11 @@ struct cursor {
 };
 
 /* The cursor stands before the first row. */
-struct cursor cursor_open(struct spool *spool, const struct stream *stream, enum cursor_rows rows);
-
-/* A second cursor, whose next row is the one that `cursor` is at. */
-struct cursor cursor_again(const struct cursor *cursor);
+struct cursor cursor_open(struct spool *spool, const struct stream *stream);
 
 /* False after the last row. */
 bool cursor_next(struct cursor *cursor);
+bool cursor_next_record(struct cursor *cursor);
 void cursor_close(struct cursor *cursor);
 
 #endif

@@ -58,11 +58,17 @@ void row_facts_read(struct row_facts *facts, const struct row *row)
                                               : 0;
     facts->joined = row_number(row, ATTR_JOINED);
     facts->slack = row_number(row, ATTR_SLACK);
+    facts->skipped = row_number(row, ATTR_SKIPPED);
     facts->is_last = row_has(row, ATTR_LAST);
     facts->has_gap_key = row_has(row, ATTR_GAP);
+    facts->has_joins_key = row_has(row, ATTR_JOINS);
 
     facts->is_damaged = row_has(row, ATTR_ERROR);
     facts->is_unknown_type = row_has(row, ATTR_UNKNOWN);
+    facts->may_have_slot = facts->is_unknown_type && !span_is(row_attr(row, ATTR_MAYBESLOT), "no");
+    facts->lacks_pieces = facts->is_damaged && row_is_unjoined(row);
+    facts->lacks_data = row_has(row, ATTR_NODATA);
+    facts->omits_qid = !facts->is_measured || row_has(row, ATTR_LIVE);
     facts->lacks_slot = lacks_slot;
     facts->lacks_more = row_has(row, ATTR_UNREAD) && !lacks_slot;
     facts->has_own_time = window_is_exact(facts->time) && !facts->is_estimated &&
@@ -83,5 +89,7 @@ void row_facts_read(struct row_facts *facts, const struct row *row)
     facts->qmgr = row->op == OP_MSG ? row_attr(row, ATTR_QMGR) : NO_SPAN;
     facts->xid = row->col[COL_XID];
     facts->open_transactions = row_attr(row, ATTR_OPEN);
+    facts->type = facts->is_unknown_type ? row_attr(row, ATTR_TYPE) : NO_SPAN;
+    facts->checkpoint = row->op == OP_CHECKPOINT ? row->col[COL_ATTRS] : NO_SPAN;
     read_queue(facts, row);
 }

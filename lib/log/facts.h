@@ -13,19 +13,19 @@ struct message_ids {
     char msgid[ID_SIZE], correlid[ID_SIZE], groupid[ID_SIZE];
 };
 
-/* What an earlier run of mqlog-txn wrote on the row. model/earlier.c says when that counts. */
+/* What mqlog-txn wrote on the row. model/earlier.c says when that counts. */
 struct earlier_run {
     uint64_t txn, put_pos, puts, gets;
-    enum outcome outcome; /* OUTCOME_NONE if there was no such run */
+    enum outcome outcome; /* OUTCOME_NONE if the row has not been through it */
     enum why why;
-    bool stands; /* rows that the run saw may be missing now, so it knew better */
+    bool stands; /* rows were removed after it ran, so trust it over what we can work out */
 };
 
 enum liveness { LIVE_NOT_SAID, LIVE_YES, LIVE_NO, LIVE_UNKNOWN };
 
 struct row_facts {
     enum op op;
-    uint32_t stream; /* counts the streams of the input, each of which ends in a TOTAL row */
+    uint32_t stream; /* the number of the stream that the row is from */
     uint64_t pos, prev;
     uint64_t first; /* where the record starts: before `pos` for a message in pieces */
     struct window time;
@@ -36,12 +36,17 @@ struct row_facts {
 
     /* How much of the log the row accounts for: `joined` bytes before `pos`, and `size` from it. */
     uint64_t size, joined, slack;
+    uint64_t skipped; /* the unused end of an extent, just before all that */
     uint64_t logged;  /* its own bytes, with those of its pieces; 0 if that is not known */
     bool is_measured; /* `size` is its lrecsize; release 1.0.0 gives only a large one */
     bool is_last;     /* the dump ended properly with it */
-    bool has_gap_key;
+    bool has_gap_key, has_joins_key;
 
     bool is_damaged, is_unknown_type, lacks_slot, lacks_more; /* the last two are `unread` */
+    bool may_have_slot; /* its type is unknown, and a label that is not known could be one */
+    bool lacks_pieces;  /* the message is damaged only in that some of its pieces are not there */
+    bool lacks_data;    /* the dump was made without it */
+    bool omits_qid;     /* the row is of a kind that has none, so no damage has taken it */
 
     /* Of a put. A get has `ids` and `length` once it has been matched. */
     struct message_ids ids;
@@ -60,11 +65,19 @@ struct row_facts {
     struct span note;
 
     /* Escaped. Only MSG has `qmgr`, and `queue` is empty where the row has only the Qid. */
-    struct span qmgr, queue, qid, xid, open_transactions;
+    struct span qmgr, queue, qid, xid;
+    struct span type;              /* of a record whose type is unknown */
+    struct span open_transactions; /* of a TXNTABLE */
+    struct span checkpoint;        /* the `attrs` of a CHECKPOINT */
 };
 
 /* The spans point into the row, so they last only until it is changed. */
 void row_facts_read(struct row_facts *facts, const struct row *row);
+
+static inline bool op_is_log_record(enum op op)
+{
+    return op != OP_HEADER && op != OP_INFLIGHT && op != OP_TOTAL && op != OP_MSG;
+}
 
 static inline bool outcome_is_final(enum outcome outcome)
 {

@@ -1,7 +1,10 @@
 /*
  * The whole input of a report, gathered before the model sees any of it. That way a queue has its
- * name from its first record on, it is known whether rows are missing, and streams of one log can
+ * name from its first record on, it is known whether rows are missing, and the parts of one log can
  * be put together in any order. The facts of the rows wait in TMPDIR.
+ *
+ * The rows are decoded, and may have been through mqlog-txn. Only they are looked at, never the
+ * files that they came in, so files in any order and cat give the same logs.
  *
  * Call streams_add for each row, streams_finish, and then log_read for each of `logs`.
  */
@@ -12,26 +15,33 @@
 #include "log/facts.h"
 #include "stream/backlog.h"
 
-struct spooled_record {
+struct spooled_row {
     uint64_t pos, offset;
 };
 
-/* The rows up to a TOTAL row, or up to a change of queue manager. */
+/* The rows of one dump, of one run of mqlog-txn, or of one selection from those. */
 struct stream {
     uint32_t number;
     struct span qmgr;
-    uint64_t from, unfinished_from, to; /* where its facts, and those of INFLIGHT rows, lie */
-    uint64_t kept_from, kept_to;        /* and where its kept rows do */
-    uint64_t rows, records;
+    uint64_t from, to; /* where its facts lie */
+    uint64_t rows, records, highest_pos;
     uint64_t start; /* of its first record, or of the pieces before that */
     uint64_t first_pos, last_pos, last_size, last_slack;
-    moment first_time, last_time;
-    bool has_outcomes, has_total, has_messages, lacks_data, is_measured, is_disordered,
-        has_broken_joins;
+    struct window times; /* the first and the last of those that need no clock */
+    bool has_outcomes, has_total, has_messages, has_unnamed_queue, has_broken_joins;
+    bool lacks_data, needs_clock, is_measured, is_disordered;
+    bool is_ended;    /* by the last record of a dump, or by a row that only follows the records */
     enum why why;     /* why it may not reach the end of the dump */
     struct map names; /* each "QID NAME" that it holds, with a tab between for a purge */
-    ARRAY(struct spooled_record) order; /* of its records, only if they came out of order */
+    ARRAY(struct spooled_row) order; /* of its rows, only if they came out of order */
 };
+
+/* False where rows have been removed or moved since mqlog-txn wrote them. */
+static inline bool stream_has_all_rows(const struct stream *stream)
+{
+    return !stream->has_outcomes ||
+           (stream->has_total && stream->why != WHY_FILTERED && !stream->is_disordered);
+}
 
 /* The streams that are parts of one queue manager's log. */
 struct log {
@@ -41,8 +51,12 @@ struct log {
     uint64_t first_pos, last_pos;   /* 0 if it has only messages from files */
     moment first_time, last_time;
     const struct stream *ends_with;
-    enum why why; /* why it may not reach the end of the dump */
-    bool is_filtered, has_broken_joins;
+    enum why why;          /* why it may not reach the end of the dump */
+    bool has_broken_joins; /* the TOTAL of a selection says so */
+
+    uint64_t after, up_to; /* see log_limit */
+    struct spool timings;  /* of the records that need the clock */
+    uint64_t mended;
 };
 
 /* Set the first member, and zero the rest. */
@@ -52,25 +66,35 @@ struct streams {
     ARRAY(struct stream *) all;
     ARRAY(struct log *) logs; /* in the order of the input */
     uint64_t mended;          /* damaged rows that log_read has passed over for a whole copy */
-    struct stream *current;
-    const char *file; /* of the last row */
-    struct spool facts;
     struct backlog kept;
+
+    size_t first_unclaimed; /* in `all`: the first stream since the last TOTAL row */
+    size_t steps_back;      /* how many of the last streams began only because `pos` fell */
+    uint64_t rows, totals, last_total; /* `last_total` is the count on the last TOTAL row */
+    struct spool facts;
     struct map qmgrs;
+    struct map closings; /* the `closed` of each record that has one, by its pos */
     struct buf packed;
 };
 
 /* `note` comes back in the row's facts. With `keeps_row`, streams_row can give the row again. */
 void streams_add(struct streams *streams, const struct row *row, struct span note, bool keeps_row);
 
-/* Sorts the streams into logs. */
+/* Sorts the streams into logs, and gives their records times. */
 void streams_finish(struct streams *streams);
+
+/* `kept` is from the row's facts. The row is good until the next call. */
+void streams_row(struct streams *streams, uint64_t kept, struct row *row);
+void streams_free(struct streams *streams);
 
 /* Whether `later` may be more of the same log, though nothing shows that it is. */
 bool log_may_go_on_in(const struct log *log, const struct log *later);
 
-/* Warns of each log whose rows were filtered or reordered, and says what follows from that. */
+/* Says which logs may not reach the end of their dumps, and what follows from that. */
 void streams_warn(const struct streams *streams, const char *consequence);
+
+/* If dmpmqlog ended the log's last dump with an error, quotes that and says when the log ends. */
+void log_tell_closing(const struct streams *streams, const struct log *log);
 
 /* For a program that needs one log in order. Reports a failure if the input is not that. */
 MUST_CHECK bool streams_are_one_log(const struct streams *streams);
@@ -80,23 +104,18 @@ struct facts_consumer {
     void *context;
 };
 
-/* Gives the log's MSG rows, then each of its records once and in order, then its INFLIGHT rows. */
-void log_read(struct streams *streams, const struct log *log, struct facts_consumer out);
+/* Gives each of the log's records once and in order, with its time, and its other rows between. */
+void log_read(struct streams *streams, struct log *log, struct facts_consumer out);
 
-/* `kept` is from the row's facts. The row is good until the next call. */
-void streams_row(struct streams *streams, uint64_t kept, struct row *row);
+/*
+ * From now on log_read gives only the records past `after`, and if `up_to` is not 0, no further
+ * than that. `time` is that of the record at `after`.
+ */
+void log_limit(struct streams *streams, struct log *log, uint64_t after, uint64_t up_to,
+               moment time);
 
-/* Gives the rows that were kept of one stream, as they came. */
-void stream_pass_rows(struct streams *streams, const struct stream *stream,
-                      struct row_consumer out);
-
-void streams_free(struct streams *streams);
-
-/* Whether two whole rows with one `pos` are copies of one record. */
-bool is_same_record(const struct row_facts *a, const struct row_facts *b);
-
-/* What a TOTAL row says of the `rows` before it: WHY_NONE, or why they may not reach the end. */
-enum why total_verdict(const struct row *total, uint64_t rows);
+/* Whether two rows with one `pos` cannot be copies of one record, not even garbled ones. */
+bool records_conflict(const struct row_facts *a, const struct row_facts *b);
 
 #define TWO_QMGRS                                                                                  \
     "rows of two queue managers, %.*s and %.*s: run this program on each one's rows apart"

@@ -35,6 +35,14 @@ const struct why_text why_texts[WHY_COUNT] = {
                      "with mqlog-records -m"},
     [WHY_FILE] = {"file", "the input does not show whether the message is still on its queue",
                   "get a fresh copy of the file"},
+    [WHY_COPY] = {"copy",
+                  "a later put may be MQ's own copy of this message, made to compact the queue",
+                  "browse the queue to see whether the message is there twice; a dump made with -d "
+                  "needs making again without"},
+    [WHY_UNLISTED] =
+        {"unlisted",
+         "a later checkpoint no longer lists the transaction, and no record shows how it ended",
+         "look in the error log for a restart, which rolls back such work, and browse the queue"},
 };
 
 enum why why_named(struct span word, enum why otherwise)

@@ -19,6 +19,8 @@ enum why {
     WHY_DISPLACED,
     WHY_STREAMS,
     WHY_FILE,
+    WHY_COPY,
+    WHY_UNLISTED,
     WHY_COUNT
 };
 

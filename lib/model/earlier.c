@@ -1,7 +1,7 @@
 /*
- * Rows that have been through mqlog-txn before. If all of its output is here, the model works
- * everything out again. If rows may have been filtered out since, that run saw more than this one,
- * and what it found stands. It did not see the other streams of the input, though.
+ * Rows that have been through mqlog-txn. If all that it wrote is here, the model works everything
+ * out again. If rows have been removed since, mqlog-txn saw more than the model can, so what it
+ * found stands. What it did not find proves nothing: the input may hold rows that it never saw.
  */
 #include "model/parts.h"
 
@@ -9,20 +9,21 @@ bool earlier_tells_transaction(const struct transaction *txn, const struct row_f
                                bool *continues)
 {
     *continues = facts->earlier.txn == txn->earlier.txn;
-    return facts->earlier.stands && txn->earlier.stands && facts->stream == txn->stream;
+    return facts->earlier.stands && txn->earlier.stands && facts->stream == txn->stream &&
+           (*continues || outcome_is_final(txn->earlier.outcome));
 }
 
-/* An outcome that was not final stands only if the log goes no further than that run saw. */
+/* A transaction that mqlog-txn left open is still open only if no later row could have ended it. */
 void earlier_corrects_outcome(const struct model *model, struct transaction *txn)
 {
     const struct earlier_run *earlier = &txn->earlier;
+    const bool is_latest_word = !model->now && txn->stream == model->spacing.last.stream;
 
-    if (earlier->stands &&
-        (outcome_is_final(earlier->outcome) ||
-         (!outcome_is_final(txn->outcome) && txn->stream == model->last.stream))) {
-        txn->outcome = earlier->outcome;
-        txn->why = earlier->why ? earlier->why : txn->why;
-    }
+    if (!earlier->stands || !(outcome_is_final(earlier->outcome) || is_latest_word))
+        return;
+    txn->has_unseen_record |= txn->outcome != earlier->outcome; /* the one that ended it */
+    txn->outcome = earlier->outcome;
+    txn->why = earlier->why ? earlier->why : txn->why;
 }
 
 void earlier_note_stay(struct model *model, struct stay *stay, const struct row_facts *facts)
@@ -65,7 +66,10 @@ static struct stay *stay_named(struct model *model, struct step *step)
     return stay;
 }
 
-/* Even in a whole stream that run may have had the bodies, and so have told twins apart. */
+/*
+ * mqlog-txn may have compared bodies that are gone now. If it said that this put is no compaction
+ * copy of a message that it saw too, believe it, even where all its rows are here.
+ */
 void earlier_corrects_original(struct model *model, struct step *step, struct stay **original)
 {
     const struct row_facts *facts = step->facts;
@@ -79,36 +83,40 @@ void earlier_corrects_original(struct model *model, struct step *step, struct st
         *original = stay_named(model, step);
 }
 
+/* `*stay` is the message in the get's slot. If it came from another stream, the model decides. */
 bool earlier_corrects_message(struct model *model, struct step *step, struct stay **stay)
 {
     const struct row_facts *facts = step->facts;
+
     const bool has_put = facts->earlier.put_pos != 0;
 
-    if (!facts->earlier.stands) /* release 1.0.0 matched across a gap, and its streams keep that */
-        return has_put && !facts->is_measured && *stay &&
-               (*stay)->put_pos == facts->earlier.put_pos;
-    if (*stay && (*stay)->stream != facts->stream && (!has_put || is_of_message(facts, *stay)))
+    if (!facts->earlier.stands ||
+        (*stay && (*stay)->stream != facts->stream && (!has_put || is_of_message(facts, *stay))))
         return false;
-    *stay = has_put ? stay_named(model, step) : NULL;
-    if (*stay)
-        stay_move(model, step, *stay);
-    if (*stay && facts->is_measured && (facts->assumed & ASSUMED_GAP))
+    if (!has_put) { /* the slot was empty, unless these rows are from two runs of mqlog-txn */
+        if (*stay)
+            stay_doubt(*stay, WHY_FILTERED);
+        *stay = NULL;
+        return true;
+    }
+    *stay = stay_named(model, step);
+    stay_move(model, step, *stay);
+    if (facts->assumed & ASSUMED_GAP)
         stay_doubt(*stay, WHY_HOLE);
     step->displaced = 0;
     return true;
 }
 
-/* An INFLIGHT row has the counts of the run that wrote it. */
-struct transaction *earlier_recall_counts(struct model *model, const struct row_facts *facts)
+/* An INFLIGHT row counts the puts and gets that mqlog-txn saw. */
+void earlier_recall_counts(struct model *model, const struct row_facts *facts)
 {
     struct transaction *txn = map_find(&model->by_xid, facts->xid);
 
     if (!txn || !txn->has_records ||
         (txn->earlier.txn != facts->earlier.txn && txn->last_pos != facts->prev))
-        return NULL;
+        return;
     if (txn->puts < facts->earlier.puts)
         txn->puts = facts->earlier.puts;
     if (txn->gets < facts->earlier.gets)
         txn->gets = facts->earlier.gets;
-    return txn;
 }

@@ -12,9 +12,14 @@ static void settle_at_once(struct step *step)
 static void add_record(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
-    struct operation operation = {NULL, step->queue, facts->pos, facts->op == OP_GET, false};
+    struct operation operation = {.queue = step->queue,
+                                  .pos = facts->pos,
+                                  .slot = facts->slot,
+                                  .is_get = facts->op == OP_GET};
 
     unseen_look_for_hole(model, step);
+    if (facts->op == OP_CHECKPOINT)
+        model->checkpoint_pos = facts->pos;
     if (facts->xid.len)
         transactions_enter(model, step);
     else
@@ -51,6 +56,14 @@ void model_add(struct model *model, const struct row_facts *facts)
 {
     struct step step = {.facts = facts, .queue = queues_find(&model->queues, facts)};
 
+    if (facts->op == OP_HEADER) {
+        TELL(model, step, &step);
+        return;
+    }
+    if (step.queue &&
+        (facts->has_joins_key || (map_count(&model->hindsight.broken) &&
+                                  map_find(&model->hindsight.broken, queue_key(step.queue)))))
+        step.queue->has_broken_joins = true;
     model->now = facts;
     TELL(model, before_row, facts);
     if (!step.queue && (facts->op == OP_PUT || facts->op == OP_MSG))
@@ -58,8 +71,7 @@ void model_add(struct model *model, const struct row_facts *facts)
     if (facts->op == OP_MSG) {
         stays_add_from_file(model, &step);
     } else if (facts->op == OP_INFLIGHT) {
-        step.txn = earlier_recall_counts(model, facts);
-        TELL(model, step, &step);
+        earlier_recall_counts(model, facts);
     } else {
         add_record(model, &step);
     }
@@ -71,32 +83,68 @@ void model_add(struct model *model, const struct row_facts *facts)
 
 void model_finish(struct model *model, enum why why)
 {
-    unseen_weigh_the_end(model);
+    if (spacing_doubts_the_end(&model->spacing))
+        unseen_add(&model->blind, LSN_GAP, model->spacing.last.pos + 1, WHY_HOLE);
     transactions_finish(model, why);
     stays_finish(model, why);
+}
+
+static void add_facts(void *model, struct row_facts *facts)
+{
+    model_add(model, facts);
+}
+
+void model_add_log(struct model *model, struct streams *streams, struct log *log)
+{
+    model->has_broken_joins = log->has_broken_joins;
+    queues_learn_names(&model->queues, log);
+    log_read(streams, log, (struct facts_consumer){add_facts, model});
+}
+
+void model_replay(struct model *model, struct streams *streams, struct log *log)
+{
+    model_add_log(model, streams, log);
+    if (log->why == WHY_CUT && model->blind.why == WHY_FILTERED)
+        log->why = WHY_FILTERED;
+    model_finish(model, log->why);
+    MAP_EACH (name, &model->queues.by_name, struct queue_name)
+        if (name->is_shared && !model->is_quiet)
+            warning(NULL,
+                    "several queues are called %.*s, which may only mean that their names are not "
+                    "known: they are kept apart, and mqlog-records -c names them",
+                    SPAN_ARG(map_key(name)));
+}
+
+void model_start_again(struct model *model)
+{
+    struct model fresh = {
+        .watcher = model->watcher, .is_quiet = true, .hindsight = model->hindsight};
+
+    LIST_EACH (queue, &model->queues.all, struct queue, link)
+        if (model_joins_fail(model, queue))
+            map_obtain(&fresh.hindsight.broken, queue_key(queue), 0);
+    spool_free(&fresh.hindsight.outcomes);
+    fresh.hindsight.outcomes = model->outcomes;
+    fresh.hindsight.matters = false;
+    model->hindsight = (struct hindsight){0};
+    model->outcomes = (struct spool){0};
+    model_free(model);
+    *model = fresh;
 }
 
 void model_free(struct model *model)
 {
     queues_free(&model->queues);
+    queue_free(&model->no_queue);
     hash_free(&model->by_slot);
     hash_free(&model->by_identity);
     parking_free(&model->parking);
     map_free(&model->by_put);
+    map_free(&model->look_alikes);
     map_free(&model->by_xid);
+    map_free(&model->hindsight.types);
+    map_free(&model->hindsight.copies);
+    map_free(&model->hindsight.broken);
+    spool_free(&model->hindsight.outcomes);
     spool_free(&model->outcomes);
-}
-
-/*
- * In a log that is read rightly no put finds its slot taken. Gets do find theirs empty, in a dump
- * that starts in mid-traffic, so those count only beside such puts.
- */
-bool model_joins_fail(const struct model *model, const struct queue *queue)
-{
-    enum { TWICE = 2, OFTEN = 3 };
-
-    if (model->has_broken_joins || (model->displaced >= TWICE && model->stray_gets >= TWICE))
-        return true;
-    return queue && queue->displaced &&
-           (queue->stray_gets || (queue->displaced >= OFTEN && model->gets));
 }

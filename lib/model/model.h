@@ -8,8 +8,8 @@
 #ifndef MQLOG_MODEL_MODEL_H
 #define MQLOG_MODEL_MODEL_H
 
-#include "base/lsn.h"
 #include "base/spool.h"
+#include "log/holes.h"
 #include "log/streams.h"
 #include "model/queues.h"
 
@@ -49,20 +49,23 @@ struct stay {
     moment put_time, arrival;
     uint64_t digest;
     uint32_t length;
+    uint32_t record_size; /* only where `length` is not known */
 
     uint32_t slot, stream;
     uint32_t holds;             /* how many puts and gets of it wait for their transactions */
     uint64_t put_pos, get_pos;  /* of the latest get, unless that rolled back */
+    uint64_t seen_pos;          /* of the last record that showed it in its slot */
     struct unseen last_seen;    /* the totals when it was last known to be there */
     enum outcome put, get;      /* OUTCOME_NONE while the transaction is open, or there is no get */
     enum fate fate;             /* set as it ends */
     enum why why;               /* set with FATE_UNKNOWN, and perhaps before */
     bool is_queued, is_indexed; /* it is in its queue's list, and in the index of slots */
     bool is_from_file, has_xqh, has_moved, is_purged, is_displaced;
-    bool is_gone;     /* it surely left its queue, even if not in a known way */
-    bool is_unsure;   /* it may have left unseen, so later records may be of another message */
-    bool was_gotten;  /* which shows that its put committed */
-    bool is_recalled; /* model/earlier.c can find it by `put_pos` */
+    bool is_gone;       /* it surely left its queue, even if not in a known way */
+    bool is_unsure;     /* it may have left unseen, so later records may be of another message */
+    bool was_gotten;    /* which shows that its put committed */
+    bool may_be_copied; /* a put before the trail's last run may be its compaction copy */
+    bool is_recalled;   /* model/earlier.c can find it by `put_pos` */
 };
 
 /* A put or a get. */
@@ -70,6 +73,7 @@ struct operation {
     struct stay *stay; /* NULL for a get whose put is not in the dump */
     struct queue *queue;
     uint64_t pos;
+    uint32_t slot;
     bool is_get;
     bool is_marked; /* for the model's user */
 };
@@ -105,8 +109,9 @@ struct step {
     enum outcome outcome;        /* where there is no `txn` to wait for */
     enum why why;
     enum why slot_doubt; /* why it is not known what the record did to `queue` */
-    uint64_t distance;   /* from the record before */
-    bool follows_gap;    /* log is missing or unreadable just before it */
+    struct gap gap;      /* between it and the record before */
+    bool follows_gap;    /* it shows that log is missing or unreadable before it */
+    bool was_unlisted;   /* its transaction goes on, though a checkpoint did not list that */
     uint64_t displaced;  /* the put whose message had the slot, and was not seen to leave */
 };
 
@@ -121,6 +126,7 @@ struct model_watcher {
     /* `txn` is NULL outside syncpoint. */
     void (*operation_ends)(void *context, const struct operation *operation, enum outcome outcome,
                            const struct transaction *txn);
+    void (*transaction_listed)(void *context, struct transaction *txn); /* by a checkpoint */
     void (*transaction_ends)(void *context, struct transaction *txn);
     void (*stay_leaves)(void *context, struct stay *stay);
     void (*stay_ends)(void *context, struct stay *stay);
@@ -139,42 +145,48 @@ struct parking {
     struct buf record;
 };
 
+/* What a run finds out too late for some of its answers. A second run knows it from the start. */
+struct hindsight {
+    struct map types;      /* a struct unknown_type for each name */
+    struct map copies;     /* the pos of each put that has been shown to be a compaction copy */
+    struct map broken;     /* the queue_key of each queue whose gets cannot be matched with puts */
+    struct spool outcomes; /* as the first run left them */
+    bool matters;          /* a second run would give better answers */
+};
+
 struct model {
     struct model_watcher watcher;
-    bool warns;                  /* of holes and the like, as they are found */
-    bool is_filtered;            /* rows are missing, and there is no telling where */
-    bool has_broken_joins;       /* an earlier run found that */
+    bool is_quiet;               /* does not warn of holes and the like */
+    bool has_broken_joins;       /* mqlog-txn found that, in rows that are gone now */
     const struct row_facts *now; /* the row at hand; NULL once the log has ended */
 
-    /* The record before. */
-    struct {
-        uint64_t pos, size, slack;
-        uint32_t stream;
-        bool is_there, is_measured, is_last, is_unreadable;
-    } last;
-    struct lsn_steps steps;
-    uint64_t records, holes, smallest_record;
-    bool has_commits;
+    struct spacing spacing;
     uint64_t pieces_from, pieces_to; /* the latest stretch of pieces that are part of another row */
     struct blind_spots blind;
+    struct split_queues split;
+    struct hindsight hindsight;
 
     struct queues queues;
     struct queue no_queue; /* for messages whose row names none */
     struct hash_index by_slot, by_identity;
     struct parking parking;
-    struct map by_put; /* see model/earlier.c */
-    uint64_t displaced, gets, stray_gets;
+    struct map by_put;      /* see model/earlier.c */
+    struct map look_alikes; /* see model/copies.c */
+    uint64_t gets;
+    uint64_t contradicted; /* how many queues show that MapIndex is read wrongly */
 
     struct map by_xid;
     struct list open;  /* transactions, the oldest first */
     struct list ended; /* kept for a while, for their Undo and End records */
     size_t ended_count;
-    struct spool outcomes; /* a byte for each transaction, by serial */
-    bool has_own_records;  /* there has been a record that only a transaction writes */
-    bool is_chained;       /* PrevLSN has been seen to link the records of a transaction */
+    struct spool outcomes;   /* a byte for each transaction, by serial */
+    bool has_own_records;    /* there has been a record that only a transaction writes */
+    bool is_chained;         /* PrevLSN has been seen to link the records of a transaction */
+    uint64_t checkpoint_pos; /* of the latest CHECKPOINT record */
+    uint64_t listed_since;   /* the latest table has all that were open at this pos and still are */
 };
 
-/* Takes log records, in rising order of `pos`, and MSG and INFLIGHT rows. */
+/* Takes log records, in rising order of `pos`, and any other rows but TOTAL between them. */
 void model_add(struct model *model, const struct row_facts *facts);
 
 /*
@@ -184,17 +196,12 @@ void model_add(struct model *model, const struct row_facts *facts);
 void model_finish(struct model *model, enum why why);
 void model_free(struct model *model);
 
-/* Lets the model know the queues' names before it has the records that give them. */
-void model_learn_names(struct model *model, const struct log *log);
+/* Makes the model as new, but for its watcher and its hindsight, to run the same log again. */
+void model_start_again(struct model *model);
 
-/* In place of model_add and model_finish: runs all of a log that has been gathered. */
+/* In place of model_add: takes all of a log that has been gathered. model_replay also finishes. */
+void model_add_log(struct model *model, struct streams *streams, struct log *log);
 void model_replay(struct model *model, struct streams *streams, struct log *log);
-
-/* Whether the last record shows that the dump ended with it. Rows of release 1.0.0 cannot say. */
-static inline bool model_saw_the_end(const struct model *model)
-{
-    return model->last.is_last || !model->last.is_measured;
-}
 
 /* The unseen log that could have touched a queue, and the cause of the latest stretch. */
 struct unseen model_unseen(const struct model *model, const struct queue *queue);
@@ -206,8 +213,13 @@ enum why model_blind_cause(const struct model *model, const struct queue *queue)
  */
 bool model_joins_fail(const struct model *model, const struct queue *queue);
 
+void model_warn_of_joins(const struct model *model);
+
 /* OUTCOME_NONE while the transaction is open. */
 enum outcome model_outcome(struct model *model, uint64_t serial, enum why *why);
+
+/* The outcome that an open transaction will have. OUTCOME_NONE except on a second run. */
+enum outcome model_foresee(struct model *model, const struct transaction *txn);
 
 static inline struct span transaction_xid(const struct transaction *txn)
 {

@@ -16,7 +16,24 @@ enum { SMALLEST_PUT = LSN_SMALLEST_RECORD + 364 };
 void unseen_add(struct blind_spots *blind, uint64_t bytes, uint64_t pos, enum why why);
 void unseen_look_for_hole(struct model *model, struct step *step);
 void unseen_weigh_record(struct model *model, struct step *step);
-void unseen_weigh_the_end(struct model *model);
+
+/* For a record that shows another to be missing since `pos`. False if no jump explains that. */
+bool unseen_blame_jump(struct model *model, struct step *step, uint64_t pos);
+
+/* Whether a record of an unknown type may have cleared the stay's queue, and proof that none did.
+ */
+bool unseen_may_have_cleared(const struct model *model, const struct stay *stay);
+void unseen_note_survivor(struct model *model, const struct stay *stay);
+
+/* joins.c: signs that MapIndex is read wrongly. */
+void joins_note_displaced(struct model *model, struct queue *queue);
+void joins_note_emptied(const struct model *model, struct queue *queue, uint32_t slot);
+void joins_note_stray(struct model *model, struct step *step);
+
+/* copies.c: puts that are, or may be, compaction copies. NULL unless the put is surely one. */
+struct stay *copies_find_original(struct model *model, struct step *put);
+enum why copies_doubt(const struct model *model, const struct stay *stay);
+void copies_note_slot_reused(struct model *model, const struct stay *stay);
 
 /* parking.c: where stays are kept. A new one is zeroed. */
 struct stay *parking_new_stay(struct model *model);
@@ -39,12 +56,13 @@ static inline struct stay *stay_at(struct model *model, struct link *link)
 
 /* slots.c: finding stays. */
 struct stay *slots_find(struct model *model, const struct queue *queue, uint32_t slot);
-struct stay *slots_find_original(struct model *model, const struct step *copy);
+uint64_t slots_identity(const struct stay *stay);
 void slots_insert(struct model *model, struct stay *stay, uint32_t slot);
 void slots_remove(struct model *model, struct stay *stay);
 void slots_hand_over(const struct stay *stay, const struct ticket *from, struct ticket *to);
 
 /* stays.c: what puts, gets and purges do. */
+void stay_describe(struct stay *stay, const struct step *step);
 struct stay *stay_begin(struct model *model, struct step *step, uint64_t put_pos);
 void stay_move(struct model *model, struct step *step, struct stay *stay);
 void stay_doubt(struct stay *stay, enum why why);
@@ -65,7 +83,7 @@ void transactions_finish(struct model *model, enum why why);
 struct transaction *transactions_restore(struct model *model, struct span xid,
                                          struct transaction saved);
 
-/* earlier.c: what an earlier run found. Those that return a bool are false if it says nothing. */
+/* earlier.c: what mqlog-txn found. Those that return a bool are false if it says nothing. */
 bool earlier_tells_transaction(const struct transaction *txn, const struct row_facts *facts,
                                bool *continues);
 void earlier_corrects_outcome(const struct model *model, struct transaction *txn);
@@ -74,6 +92,6 @@ bool earlier_corrects_message(struct model *model, struct step *step, struct sta
 void earlier_note_stay(struct model *model, struct stay *stay, const struct row_facts *facts);
 void earlier_hand_over(struct model *model, const struct stay *stay, struct ticket *to);
 void earlier_forget_stay(struct model *model, const struct stay *stay);
-struct transaction *earlier_recall_counts(struct model *model, const struct row_facts *facts);
+void earlier_recall_counts(struct model *model, const struct row_facts *facts);
 
 #endif

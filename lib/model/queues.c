@@ -80,16 +80,36 @@ struct queue *queues_find(struct queues *queues, const struct row_facts *facts)
     return queue;
 }
 
+void queues_learn_names(struct queues *queues, const struct log *log)
+{
+    for (size_t i = 0; i < log->streams.count; i++) {
+        MAP_EACH (pair, &log->streams.items[i]->names, void) {
+            const bool is_purge = span_index(map_key(pair), '\t') != NOT_FOUND;
+            struct row_facts facts = {.op = is_purge ? OP_PURGE : OP_OTHER, .queue = map_key(pair)};
+
+            facts.qid = span_take_until(&facts.queue, is_purge ? '\t' : ' ');
+            queues_find(queues, &facts);
+        }
+    }
+}
+
 bool queues_have_one_like(const struct queues *queues, const struct queue *queue)
 {
     return queue->unnamed.len ? map_find(&queues->by_qid, queue->unnamed) != NULL
                               : map_find(&queues->by_name, queue_label(queue)) != NULL;
 }
 
+void queue_free(struct queue *queue)
+{
+    free(queue->suspects.items);
+    buf_free(&queue->emptied);
+}
+
 void queues_free(struct queues *queues)
 {
     for (struct link *link = queues->all.first, *next; link; link = next) {
         next = link->next;
+        queue_free(OWNER(link, struct queue, link));
         free(OWNER(link, struct queue, link));
     }
     map_free(&queues->by_qid);

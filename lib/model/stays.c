@@ -28,16 +28,34 @@ void stay_doubt(struct stay *stay, enum why why)
         stay->why = why;
 }
 
+/* A record shows that the message is in its slot now. */
+static void see_in_slot(struct model *model, struct stay *stay)
+{
+    if (!stay->is_unsure)
+        unseen_note_survivor(model, stay);
+    stay->seen_pos = model->now->pos;
+    stay->may_be_copied = false;
+    see(model, stay);
+}
+
 /*
- * For a stay whose fate rests on there having been no get. Any unseen record could be one, and so
- * could a get on another slot, if compaction may have moved the message without being recognised.
+ * Why the message may have left its slot with no get that was seen: by an unseen record, by one of
+ * an unknown type, or by a compaction copy that was not recognised. WHY_NONE if it cannot have.
  */
-static void doubt_if_unseen(const struct model *model, struct stay *stay)
+static enum why unseen_exit(const struct model *model, const struct stay *stay)
 {
     if (unseen_since(model, stay).bytes)
-        stay_doubt(stay, model_blind_cause(model, stay->queue));
-    else if (stay->length == NO_BODY_LENGTH && stay->queue->possible_copy > stay->put_pos)
-        stay_doubt(stay, WHY_DAMAGE);
+        return model_blind_cause(model, stay->queue);
+    return unseen_may_have_cleared(model, stay) ? WHY_TYPE : copies_doubt(model, stay);
+}
+
+/* For a stay whose fate rests on there having been no get. */
+static void doubt_if_unseen(const struct model *model, struct stay *stay)
+{
+    const enum why why = unseen_exit(model, stay);
+
+    if (why != WHY_NONE)
+        stay_doubt(stay, why);
 }
 
 static enum fate fate_of(const struct stay *stay)
@@ -91,15 +109,17 @@ static void vacate(struct model *model, struct step *step)
 
     if (!stay)
         return;
-    const bool is_unexplained = unseen_since(model, stay).bytes == 0 && !model->is_filtered;
+    const enum why why = unseen_exit(model, stay);
+    const bool is_free = stay->holds == 0 && stay->why == WHY_NONE;
+    const bool is_unexplained =
+        why == WHY_NONE && !(is_free && unseen_blame_jump(model, step, stay->seen_pos));
 
-    /* Compaction may have moved it, in a record that is missing or could not be compared. */
     stay->is_gone =
         is_unexplained && stay->length != NO_BODY_LENGTH && step->facts->length != NO_BODY_LENGTH;
-    if (is_unexplained && stay->holds == 0 && stay->why == WHY_NONE) {
-        step->queue->displaced += stay->is_gone;
-        model->displaced++;
-    }
+    if (is_unexplained && is_free)
+        joins_note_displaced(model, step->queue);
+    if (why == WHY_COPY && is_free)
+        copies_note_slot_reused(model, stay);
     if (stay->get_pos == 0) {
         step->displaced = stay->put_pos;
         doubt_if_unseen(model, stay);
@@ -117,10 +137,10 @@ void stay_move(struct model *model, struct step *step, struct stay *stay)
     slots_insert(model, stay, step->facts->slot);
 }
 
-struct stay *stay_begin(struct model *model, struct step *step, uint64_t put_pos)
+/* Gives the stay all by which its message is told from others. */
+void stay_describe(struct stay *stay, const struct step *step)
 {
     const struct row_facts *facts = step->facts;
-    struct stay *stay = parking_new_stay(model);
 
     stay->queue = step->queue;
     stay->ids = facts->ids;
@@ -128,8 +148,17 @@ struct stay *stay_begin(struct model *model, struct step *step, uint64_t put_pos
     stay->arrival = facts->arrival;
     stay->digest = facts->digest;
     stay->length = facts->length;
+    stay->record_size = facts->length == NO_BODY_LENGTH ? (uint32_t)facts->size : 0;
+}
+
+struct stay *stay_begin(struct model *model, struct step *step, uint64_t put_pos)
+{
+    const struct row_facts *facts = step->facts;
+    struct stay *stay = parking_new_stay(model);
+
+    stay_describe(stay, step);
     stay->stream = facts->stream;
-    stay->put_pos = put_pos;
+    stay->put_pos = stay->seen_pos = put_pos;
     stay->last_seen = model_unseen(model, step->queue);
     stay->is_queued = true;
     stay->has_xqh = facts->has_xqh;
@@ -144,19 +173,13 @@ void stays_put(struct model *model, struct step *step)
     const bool can_be_found = facts->slot != NO_SLOT_NUMBER && step->queue != &model->no_queue;
     struct stay *stay = NULL;
 
-    if (can_be_found && step->outcome == OUTCOME_COMMITTED) {
-        stay = slots_find_original(model, step);
-        earlier_corrects_original(model, step, &stay);
-        if (!stay && step->queue->unreadable && facts->length != NO_BODY_LENGTH) {
-            step->queue->possible_copy = facts->pos;
-            step->slot_doubt = WHY_DAMAGE;
-        }
-    }
+    if (can_be_found && step->outcome == OUTCOME_COMMITTED)
+        stay = copies_find_original(model, step);
     if (stay) {
         step->outcome = OUTCOME_COMPACTION;
         stay->has_moved = true;
         stay->is_unsure = stay->is_unsure && stay->get_pos; /* the copy shows which message it is */
-        see(model, stay);
+        see_in_slot(model, stay);
     } else {
         stay = stay_begin(model, step, facts->pos);
     }
@@ -182,11 +205,10 @@ void stays_get(struct model *model, struct step *step)
     }
     model->gets++;
     if (!stay) {
-        step->queue->stray_gets++;
-        model->stray_gets++;
+        joins_note_stray(model, step);
         return;
     }
-    see(model, stay);
+    see_in_slot(model, stay);
     stay->was_gotten = true;
     stay->get_pos = step->facts->pos;
     stay->get = OUTCOME_NONE;
@@ -220,6 +242,8 @@ void stays_end_operation(struct model *model, const struct operation *operation,
     struct stay *stay = operation->stay;
 
     TELL(model, operation_ends, operation, outcome, txn);
+    if (operation->is_get && outcome == OUTCOME_COMMITTED && operation->queue)
+        joins_note_emptied(model, operation->queue, operation->slot);
     if (!stay)
         return;
     stay->holds--;
@@ -236,12 +260,9 @@ void stays_end_operation(struct model *model, const struct operation *operation,
     }
     if (operation->is_get && outcome == OUTCOME_ROLLEDBACK)
         stay->get_pos = 0;
-    /*
-     * No one else could take the message while it was held, which an undo record ends early. Rows
-     * without sizes keep the answer of release 1.0.0.
-     */
+    /* No one else could take the message while it was held, which an undo record ends early. */
     if (txn && outcome != OUTCOME_UNKNOWN && !txn->has_unseen_record && !txn->has_undone &&
-        stay->get_pos == 0 && model->last.is_measured)
+        stay->get_pos == 0)
         see(model, stay);
     end_if_free(model, stay);
 }
@@ -256,8 +277,6 @@ void stays_purge(struct model *model, struct queue *queue)
             continue;
         if (stay->get_pos == 0)
             doubt_if_unseen(model, stay);
-        if (stay->get_pos == 0 && model->is_filtered)
-            stay_doubt(stay, WHY_FILTERED);
         stay->is_purged = stay->is_gone = true;
         leave(model, stay);
     }

@@ -18,15 +18,35 @@ enum outcome model_outcome(struct model *model, uint64_t serial, enum why *why)
     return (enum outcome)(byte % (1 << WHY_SHIFT));
 }
 
+enum outcome model_foresee(struct model *model, const struct transaction *txn)
+{
+    struct spool *outcomes = &model->hindsight.outcomes;
+
+    if (txn->serial >= outcomes->end)
+        return OUTCOME_NONE;
+    return (enum outcome)(span_byte(spool_view(outcomes, txn->serial, 1), 0) % (1 << WHY_SHIFT));
+}
+
 static uint64_t unseen_since(const struct model *model, const struct transaction *txn)
 {
     return model->blind.total.bytes - txn->last_seen;
 }
 
+/* The table is made some time after its checkpoint starts, so it may lack the newest. */
+static bool is_unlisted(const struct model *model, const struct transaction *txn)
+{
+    return txn->listed_at < model->listed_since && txn->last_pos < model->listed_since &&
+           (txn->has_work || !txn->has_records);
+}
+
 /* Why the transaction may have ended unseen. WHY_NONE if it cannot have. */
 static enum why suspicion(const struct model *model, const struct transaction *txn)
 {
-    return txn->why ? txn->why : unseen_since(model, txn) ? model->blind.why : WHY_NONE;
+    if (txn->why)
+        return txn->why;
+    if (unseen_since(model, txn))
+        return model->blind.why;
+    return is_unlisted(model, txn) ? WHY_UNLISTED : WHY_NONE;
 }
 
 static void note_outcome(struct model *model, const struct transaction *txn)
@@ -46,7 +66,7 @@ static void settle(struct model *model, struct transaction *txn, enum outcome ou
     else if (txn->why == WHY_NONE && txn->has_damage)
         txn->why = WHY_DAMAGE;
     else if (txn->why == WHY_NONE)
-        txn->why = txn->has_unseen_record && !model->holes ? WHY_TYPE : WHY_CHAIN;
+        txn->why = txn->has_unseen_record && !model->spacing.holes ? WHY_TYPE : WHY_CHAIN;
     note_outcome(model, txn);
     for (size_t i = 0; i < txn->operations.count; i++)
         stays_end_operation(model, &txn->operations.items[i], txn->outcome, txn);
@@ -149,7 +169,7 @@ static bool continues_unchained(struct model *model, struct transaction *txn, st
         return true;
     }
     /* Where sizes cannot show a hole, this is the only sign of one. */
-    if (unseen == 0 && facts->prev > txn->last_pos && (!facts->is_measured || facts->slack)) {
+    if (unseen == 0 && facts->prev > txn->last_pos && step->gap.is_unsure) {
         unseen_add(&model->blind, LSN_GAP, facts->pos, WHY_CHAIN);
         step->follows_gap = true;
     }
@@ -179,7 +199,7 @@ static bool continues(struct model *model, struct transaction *txn, struct step 
 static void report_restart(const struct model *model, const struct transaction *txn,
                            const struct row_facts *facts)
 {
-    if (!model->warns || txn->outcome || !txn->has_records || txn->earlier.outcome)
+    if (model->is_quiet || txn->outcome || !txn->has_records || txn->earlier.outcome)
         return;
     if (facts->op != OP_START && facts->prev)
         warning(&facts->place, "PrevLSN names a record that is not in the stream, so the earlier "
@@ -203,6 +223,7 @@ void transactions_enter(struct model *model, struct step *step)
             report_restart(model, txn, facts);
         txn = begin(model, txn, facts->xid, facts->first);
     }
+    step->was_unlisted = txn->has_records && !txn->outcome && is_unlisted(model, txn);
     if (!txn->has_records)
         give_first_record(txn, facts);
     if (op == OP_PUT || op == OP_GET || op == OP_PREPARE) /* so it had not ended */
@@ -254,15 +275,15 @@ static void read_table_entry(struct model *model, struct span entry, uint64_t ta
     if (!txn->has_start && first_pos && first_pos < txn->first_pos)
         txn->first_pos = first_pos;
     txn->listed_at = table_pos;
+    TELL(model, transaction_listed, txn);
 }
 
 void transactions_read_table(struct model *model, const struct row_facts *facts)
 {
     for (struct span list = facts->open_transactions; list.len;)
         read_table_entry(model, span_take_until(&list, ','), facts->pos);
-    LIST_EACH (txn, &model->open, struct transaction, link)
-        if (!txn->has_records && txn->listed_at != facts->pos)
-            txn->why = WHY_CHAIN;
+    if (!facts->is_damaged)
+        model->listed_since = model->checkpoint_pos ? model->checkpoint_pos : facts->pos;
 }
 
 static void finish_one(struct model *model, struct transaction *txn, enum why why)
@@ -271,7 +292,7 @@ static void finish_one(struct model *model, struct transaction *txn, enum why wh
         txn->why = why ? why : WHY_COMMITS;
     else if (!suspicion(model, txn))
         txn->why = why || !txn->has_records || txn->has_work ? why : WHY_CHAIN;
-    if (model->warns && txn->why == WHY_COMMITS && !txn->earlier.outcome)
+    if (!model->is_quiet && txn->why == WHY_COMMITS && !txn->earlier.outcome)
         warning(NULL, "operations in syncpoint are UNKNOWN, because %s: %s",
                 why_texts[WHY_COMMITS].cause, why_texts[WHY_COMMITS].remedy);
     settle(model, txn,

@@ -11,115 +11,136 @@ void unseen_add(struct blind_spots *blind, uint64_t bytes, uint64_t pos, enum wh
     blind->why = why;
 }
 
+static bool has_only_a_qid(const struct queue *queue)
+{
+    return queue->unnamed.len && (!queue->name || queue->name->is_shared);
+}
+
+/* The unseen log that a queue has because it may be one with another; see struct split_queues. */
+static const struct blind_spots *split_blind(const struct model *model, const struct queue *queue)
+{
+    static const struct blind_spots none;
+
+    if (queue->unnamed.len == 0)
+        return queue == &model->no_queue ? &none : &model->split.for_qidless;
+    return has_only_a_qid(queue) ? &model->split.for_unnamed : &none;
+}
+
 struct unseen model_unseen(const struct model *model, const struct queue *queue)
 {
-    return (struct unseen){model->blind.total.bytes + queue->blind.total.bytes,
-                           model->blind.total.puts + queue->blind.total.puts};
+    const struct unseen *all = &model->blind.total, *own = &queue->blind.total,
+                        *split = &split_blind(model, queue)->total;
+
+    return (struct unseen){all->bytes + own->bytes + split->bytes,
+                           all->puts + own->puts + split->puts};
 }
 
 enum why model_blind_cause(const struct model *model, const struct queue *queue)
 {
-    return queue->blind.last_pos > model->blind.last_pos ? queue->blind.why : model->blind.why;
+    const struct blind_spots *latest = &model->blind, *split = split_blind(model, queue);
+
+    if (queue->blind.last_pos > latest->last_pos)
+        latest = &queue->blind;
+    if (split->last_pos > latest->last_pos)
+        latest = split;
+    return latest->why ? latest->why : WHY_DAMAGE;
 }
 
-/* Without sizes, only a long jump shows a hole, and only if no one has filtered the rows. */
-static uint64_t missing_without_sizes(const struct model *model, const struct row_facts *facts)
+static void report_gap(const struct row_facts *facts, const struct gap *gap)
 {
-    const uint64_t distance = facts->pos - model->last.pos,
-                   known = model->last.size + facts->joined;
-    const bool may_be_filtered = facts->earlier.stands && facts->stream == model->last.stream;
-
-    if (!may_be_filtered && distance > known && distance - known > LSN_GAP)
-        return distance - known;
-    return facts->has_gap_key || model->last.is_unreadable ? LSN_GAP : 0;
-}
-
-static void report_hole(const struct row_facts *facts, uint64_t missing, enum why why)
-{
-    if (why == WHY_OVERLAP)
+    if (gap->why == WHY_OVERLAP)
         warning(&facts->place,
                 "this record starts inside the one before, so what it could change "
                 "is UNKNOWN: %s",
-                why_texts[why].remedy);
-    else
+                why_texts[gap->why].remedy);
+    else if (gap->why == WHY_HOLE)
         warning(&facts->place,
                 "gap of %" PRIu64 " bytes in the log before this record, so what the missing "
                 "records could change is UNKNOWN: %s",
-                missing, why_texts[why].remedy);
+                gap->missing, why_texts[gap->why].remedy);
 }
 
-/*
- * Gets and commits each have one size. Once this log has shown both, a stretch that is smaller
- * than all of its records holds none.
- */
-static uint64_t missing_with_sizes(struct model *model, const struct row_facts *facts)
+static bool add_lost_jump(struct model *model, struct step *step, uint64_t missing)
 {
-    if (facts->joined && facts->pos - facts->joined <= model->last.pos)
-        return 0; /* that record is from another stream, and is one of this row's pieces */
-    const uint64_t missing = lsn_missing(&model->steps, model->last.pos, model->last.size,
-                                         model->last.slack, facts->pos - facts->joined);
-
-    return model->gets && model->has_commits && missing < model->smallest_record ? 0 : missing;
-}
-
-static void weigh_step(struct model *model, struct step *step)
-{
-    const struct row_facts *facts = step->facts;
-    const uint64_t missing = model->last.is_measured ? missing_with_sizes(model, facts)
-                                                     : missing_without_sizes(model, facts);
-    const bool was_seen =
-        facts->earlier.outcome != OUTCOME_NONE && facts->stream == model->last.stream;
-    enum why why = missing == LSN_OVERLAP ? WHY_OVERLAP : WHY_HOLE;
-
-    step->distance = facts->pos - model->last.pos;
-    if (model->last.is_unreadable) {
-        why = WHY_DAMAGE;
-        step->follows_gap = true;
-    }
     if (missing == 0)
-        return;
-    if (was_seen && !facts->has_gap_key)
-        why = WHY_FILTERED;
-    else
-        step->follows_gap = true;
-    if (model->warns && !was_seen && why != WHY_DAMAGE)
-        report_hole(facts, missing, why);
-    model->holes += why == WHY_HOLE;
-    /* What follows the end of a dump may be another log, however near its LSN is. */
-    unseen_add(&model->blind, model->last.is_last ? LSN_GAP : missing, facts->pos, why);
+        return false;
+    if (!model->is_quiet)
+        warning(&step->facts->place,
+                "this record shows that others are missing from the end of an earlier extent, so "
+                "what they could change is UNKNOWN: %s",
+                why_texts[WHY_HOLE].remedy);
+    unseen_add(&model->blind, missing, step->facts->pos, WHY_HOLE);
+    step->follows_gap = true;
+    return true;
+}
+
+bool unseen_blame_jump(struct model *model, struct step *step, uint64_t pos)
+{
+    return add_lost_jump(model, step, spacing_take_jump_after(&model->spacing, pos));
 }
 
 void unseen_look_for_hole(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
+    const bool follows_dump = model->spacing.last.is_last;
+    const struct gap *gap = &step->gap;
 
-    if (model->last.is_there)
-        weigh_step(model, step);
+    step->gap = spacing_add(&model->spacing, facts);
+    step->follows_gap = gap->why != WHY_NONE && gap->why != WHY_FILTERED;
+    if (!model->is_quiet && !facts->has_gap_key) /* or else mqlog-txn has told of it */
+        report_gap(facts, gap);
+    /* What follows the end of a dump may be another log, however near its LSN is. */
+    if (gap->missing)
+        unseen_add(&model->blind, follows_dump ? LSN_GAP : gap->missing, facts->pos, gap->why);
+    add_lost_jump(model, step, spacing_take_jumps_named(&model->spacing, facts));
     if (facts->joined) {
         model->pieces_from = facts->pos - facts->joined;
         model->pieces_to = facts->pos;
     }
-    if (!model->last.is_there || facts->size < model->smallest_record)
-        model->smallest_record = facts->size;
-    model->records++;
-    model->has_commits |= facts->op == OP_COMMIT;
-    model->last.pos = facts->pos;
-    model->last.size = facts->size;
-    model->last.slack = facts->slack;
-    model->last.stream = facts->stream;
-    model->last.is_there = true;
-    model->last.is_measured = facts->is_measured;
-    model->last.is_last = facts->is_last;
-    model->last.is_unreadable = facts->lacks_more || facts->lacks_slot;
 }
 
-/* Holes this close together are the work of a filter, which has taken the last records too. */
-void unseen_weigh_the_end(struct model *model)
+/* A record of an unknown type that names a queue, and has no slot, can only clear the queue. */
+static void add_suspect(struct model *model, struct step *step)
 {
-    enum { FEWEST_HOLES = 3, RECORDS_PER_HOLE = 10 };
+    struct queue *queue = step->queue;
+    struct unknown_type *type =
+        map_obtain(&model->hindsight.types, step->facts->type, sizeof *type);
+    size_t at = 0;
 
-    if (model->holes >= FEWEST_HOLES && model->holes * RECORDS_PER_HOLE >= model->records)
-        unseen_add(&model->blind, LSN_GAP, model->last.pos + 1, WHY_HOLE);
+    if (type->clears_nothing)
+        return;
+    while (at < queue->suspects.count && queue->suspects.items[at].type != type)
+        at++;
+    if (at == queue->suspects.count)
+        ARRAY_PUSH(queue->suspects)->type = type;
+    queue->suspects.items[at].pos = step->facts->pos;
+    if (queue->stays.first)
+        step->slot_doubt = WHY_TYPE;
+}
+
+bool unseen_may_have_cleared(const struct model *model, const struct stay *stay)
+{
+    for (size_t i = 0; i < stay->queue->suspects.count; i++) {
+        const struct suspect_record *suspect = &stay->queue->suspects.items[i];
+
+        if (suspect->pos > stay->seen_pos && !suspect->type->clears_nothing) {
+            suspect->type->has_ended_a_stay |= model->now != NULL;
+            return true;
+        }
+    }
+    return false;
+}
+
+void unseen_note_survivor(struct model *model, const struct stay *stay)
+{
+    for (size_t i = 0; i < stay->queue->suspects.count; i++) {
+        const struct suspect_record *suspect = &stay->queue->suspects.items[i];
+
+        if (suspect->pos > stay->seen_pos && !suspect->type->clears_nothing) {
+            suspect->type->clears_nothing = true;
+            model->hindsight.matters |= suspect->type->has_ended_a_stay;
+        }
+    }
 }
 
 /* It may have taken the slot's message. If it is large it may be a put, or a compaction copy. */
@@ -140,47 +161,22 @@ static void weigh_record_on_slot(struct model *model, struct step *step, uint64_
     }
 }
 
-/* A put outside syncpoint whose header is unreadable may be a compaction copy of any that waits. */
-static void weigh_unreadable_put(struct step *step)
-{
-    const struct row_facts *facts = step->facts;
-
-    if (facts->op == OP_PUT && !step->txn && facts->is_damaged && facts->is_measured &&
-        facts->length == NO_BODY_LENGTH && step->queue->stays.first) {
-        step->slot_doubt = WHY_DAMAGE;
-        unseen_add(&step->queue->blind, 1, facts->pos, WHY_DAMAGE);
-    }
-}
-
-static bool has_only_a_qid(const struct queue *queue)
-{
-    return queue->unnamed.len && (!queue->name || queue->name->is_shared);
-}
-
-/*
- * A record that has lost its Qid can leave a queue known only by its name, beside others known only
- * by their Qids. Two of those may be one queue, so a record of either is unseen log for the other.
- */
 static void weigh_split_queue(struct model *model, const struct step *step, uint64_t size)
 {
     const struct row_facts *facts = step->facts;
+    struct split_queues *split = &model->split;
     struct queue *own = step->queue;
 
-    if (!model->queues.without_qid.first || map_count(&model->queues.by_qid) == 0 ||
-        !facts->is_measured || facts->live != LIVE_NOT_SAID || !own || own == &model->no_queue ||
+    if (facts->omits_qid || !own || own == &model->no_queue ||
         (facts->op != OP_PUT && facts->op != OP_GET && facts->op != OP_PURGE))
         return;
-    if (own->unnamed.len == 0) {
-        LIST_EACH (other, &model->queues.all, struct queue, link) {
-            if (has_only_a_qid(other)) {
-                unseen_add(&other->blind, size, facts->pos, WHY_DAMAGE);
-                unseen_add(&own->blind, size, facts->pos, WHY_DAMAGE);
-            }
-        }
-    } else if (has_only_a_qid(own)) {
-        LIST_EACH (other, &model->queues.without_qid, struct queue, in_without_qid)
-            if (other->stays.first || other->stray_gets)
-                unseen_add(&other->blind, size, facts->pos, WHY_DAMAGE);
+    if (has_only_a_qid(own)) {
+        split->unnamed = own;
+        if (model->queues.without_qid.first)
+            unseen_add(&split->for_qidless, size, facts->pos, WHY_DAMAGE);
+    } else if (own->unnamed.len == 0 && split->unnamed && has_only_a_qid(split->unnamed)) {
+        unseen_add(&split->for_unnamed, size, facts->pos, WHY_DAMAGE);
+        unseen_add(&own->blind, size, facts->pos, WHY_DAMAGE);
     }
 }
 
@@ -195,10 +191,8 @@ void unseen_weigh_record(struct model *model, struct step *step)
     const enum why why = is_damaged ? WHY_DAMAGE : WHY_TYPE;
     const uint64_t size = facts->size ? facts->size : LSN_GAP;
 
-    weigh_unreadable_put(step);
     weigh_split_queue(model, step, size);
-    /* Without sizes, the step to the next record accounts for a damaged one. */
-    if (!is_unknown && !(is_damaged && facts->is_measured))
+    if (!is_unknown && !is_damaged)
         return;
     if (step->txn) {
         step->txn->has_unseen_record = true;
@@ -211,6 +205,9 @@ void unseen_weigh_record(struct model *model, struct step *step)
         unseen_add(&model->blind, size, facts->pos, why);
     } else if (has_slot) {
         weigh_record_on_slot(model, step, size, why);
+    } else if (step->queue && facts->is_unknown_type && !facts->is_damaged &&
+               !facts->may_have_slot) {
+        add_suspect(model, step);
     } else if (step->queue) {
         unseen_add(&step->queue->blind, size, facts->pos, why);
     }

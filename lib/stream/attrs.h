@@ -23,7 +23,7 @@
     X(ROWS, "rows") X(PARTIAL, "partial") X(LIVE, "live") X(FILE, "file") X(KEY, "key") X(RULE, "rule") \
     X(ACTION, "action") X(TARGET, "target") X(TARGETQM, "targetqm") X(FALLBACK, "fallback") \
     X(DESTQM, "destqm") X(LRECSIZE, "lrecsize") X(SLACK, "slack") X(LAST, "last") \
-    X(CLOSED, "closed") X(MAYBESLOT, "maybeslot") \
+    X(CLOSED, "closed") X(MAYBESLOT, "maybeslot") X(SKIPPED, "skipped") \
     X(UNKNOWN, "unknown") X(DIGEST, "digest") X(WHY, "why") X(JOINS, "joins") X(LOGGED, "logged") \
     X(MASKED, "masked") X(VERDICT, "verdict") X(ACCEPTED, "accepted") X(UNCHOSEN, "unchosen") \
     X(FORQ, "forq") X(FORQM, "forqm") X(NOROUTE, "noroute") X(UNJOINED, "unjoined")

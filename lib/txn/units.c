@@ -163,24 +163,33 @@ static void list_lone_operation(struct units *units, const struct step *step)
     list_unit(units, &txn, NO_SPAN);
 }
 
-static void on_step(void *context, const struct step *step)
+static void note_time(void *context, const struct row_facts *facts)
 {
     struct units *units = context;
-    const struct row_facts *facts = step->facts;
     const moment time = facts->time.from != NO_MOMENT ? facts->time.from : facts->time.until;
 
-    if (facts->op == OP_MSG || facts->op == OP_INFLIGHT)
+    if (!op_is_log_record(facts->op))
         return;
     if (time != NO_MOMENT)
         units->now = time;
     if (units->first_time == NO_MOMENT)
         units->first_time = time;
-    if (facts->op == OP_TXNTABLE) {
-        LIST_EACH (txn, &units->model.open, struct transaction, link)
-            if (!txn->view && !txn->has_records)
-                open_unit(txn,
-                          txn->first_pos < units->log->first_pos ? units->first_time : units->now);
-    } else if (step->txn && step->txn->outcome == OUTCOME_NONE) {
+}
+
+static void on_transaction_listed(void *context, struct transaction *txn)
+{
+    const struct units *units = context;
+
+    if (!txn->view && !txn->has_records)
+        open_unit(txn, txn->first_pos < units->log->first_pos ? units->first_time : units->now);
+}
+
+static void on_step(void *context, const struct step *step)
+{
+    struct units *units = context;
+    const struct row_facts *facts = step->facts;
+
+    if (step->txn && step->txn->outcome == OUTCOME_NONE) {
         add_record(units, step, step->txn);
     } else if (!step->txn && units->lists_all && (facts->op == OP_PUT || facts->op == OP_GET)) {
         list_lone_operation(units, step);
@@ -207,21 +216,28 @@ void units_finish(struct units *units)
 {
     struct window span = NO_WINDOW;
 
+    units->streams.expects_one_log = true;
     streams_finish(&units->streams);
     for (size_t i = 0; i < units->streams.logs.count; i++) {
         window_widen(&span, units->streams.logs.items[i]->first_time);
         window_widen(&span, units->streams.logs.items[i]->last_time);
     }
-    const bool is_settled = period_settle(&units->window, span.from, span.until);
+    const bool is_settled = streams_are_one_log(&units->streams) &&
+                            period_settle(&units->window, span.from, span.until);
 
     for (size_t i = 0; is_settled && i < units->streams.logs.count; i++) {
         units->log = units->streams.logs.items[i];
         units->first_time = units->now = NO_MOMENT;
-        units->model = (struct model){
-            .watcher = {.step = on_step, .transaction_ends = on_transaction_end, .context = units}};
+        units->model = (struct model){.watcher = {.before_row = note_time,
+                                                  .step = on_step,
+                                                  .transaction_listed = on_transaction_listed,
+                                                  .transaction_ends = on_transaction_end,
+                                                  .context = units}};
         model_replay(&units->model, &units->streams, units->log);
         model_free(&units->model);
     }
+    streams_warn(&units->streams, "the transactions that are open at the end are UNKNOWN");
+    units->mended = units->streams.mended;
     streams_free(&units->streams);
     buf_free(&units->note);
     map_free(&units->queues);

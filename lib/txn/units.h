@@ -1,4 +1,4 @@
-/* The table of units of work, made from the rows that the tracker sends. */
+/* The table of units of work, made from the rows of one log. */
 #ifndef MQLOG_TXN_UNITS_H
 #define MQLOG_TXN_UNITS_H
 
@@ -19,7 +19,7 @@ struct units {
     struct map queues; /* a queue set */
     struct period window;
 
-    uint64_t listed;
+    uint64_t listed, mended;
     struct streams streams;
     struct log *log;
     struct model model;

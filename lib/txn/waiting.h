@@ -5,12 +5,8 @@
 #ifndef MQLOG_TXN_WAITING_H
 #define MQLOG_TXN_WAITING_H
 
-#include "log/clock.h"
-#include "model/model.h"
+#include "ledger/annotate.h"
 #include "stream/backlog.h"
-
-/* A put that arrived this long before it was logged may be a compaction copy. */
-#define COMPACTION_AGE MINUTE
 
 struct waiting_rows {
     struct row_consumer out;
@@ -20,13 +16,14 @@ struct waiting_rows {
     uint64_t added;
     uint64_t blocker; /* the serial of the transaction that the first row waits for, if known */
     struct row row;
+    struct row_texts texts;
 };
 
 void waiting_open(struct waiting_rows *waiting, struct row_consumer out, struct model *model);
 
-/* The row gets the outcome of `txn`, once that has one. Without `txn` it keeps its own. */
+/* Gives the row its time and its outcome: that of `txn`, or without one, `outcome` and `why`. */
 void waiting_add(struct waiting_rows *waiting, struct row *row, const struct row_facts *facts,
-                 const struct transaction *txn);
+                 const struct transaction *txn, enum outcome outcome, enum why why);
 
 /* Every transaction must have an outcome by now. */
 void waiting_finish(struct waiting_rows *waiting);

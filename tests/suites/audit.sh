@@ -134,17 +134,17 @@ cp -R trail night1
 
 check 'a repeated run changes nothing' 'unchanged "mqlog-audit trail 1.tsv"'
 check 'a gap is refused, with the dump that mends it' -s 2 -e 'part of the log is missing' \
-    -e "dmpmqlog -m QM1 -s $(mqlog-audit -n trail)" 'unchanged "mqlog-audit trail 3.tsv"'
+    -e "dmpmqlog -m DUMMY -s $(mqlog-audit -n trail)" 'unchanged "mqlog-audit trail 3.tsv"'
 check 'so is a gap of one record' -s 2 -e 'part of the log is missing' 'unchanged "part dump.txt 9 10 | mqlog-audit trail"'
 check 'and a gap between two files' -s 2 -e 'part of the log is missing' \
     'part dump.txt 7 8 >short.tsv; unchanged "mqlog-audit trail short.tsv 3.tsv"'
-check 'a stream without its end is refused, even with -g' -s 2 -e 'ends early' -e 'dmpmqlog -m QM1 -s' \
+check 'a stream without its end is refused, even with -g' -s 2 -e 'ends early' -e 'dmpmqlog -m DUMMY -s' \
     'unchanged "sed 2q 2.tsv | mqlog-audit -g trail"'
 check 'so is a filtered one' -s 2 -e 'not the whole stream' 'unchanged "grep -v COMMIT.- 2.tsv | mqlog-audit trail"'
 check 'and no input, as when dmpmqlog fails' -s 2 -e 'no log record' 'unchanged "mqlog-audit trail </dev/null"'
 check 'and a file that is not there' -s 2 -e absent 'unchanged "mqlog-audit trail 2.tsv absent"'
 check 'and messages from a file' -s 2 -e 'only a log' 'pipeline "$FIXTURES/messages/dead.mq" >dead.tsv; unchanged "mqlog-audit trail dead.tsv"'
-check 'a refused first night makes no folder' -s 2 -e 'dmpmqlog -m QMGR -b' \
+check 'a refused first night makes no folder' -s 2 -e 'dmpmqlog -m DUMMY -n EXTENT' \
     'sed 2q 1.tsv | mqlog-audit new || { status=$?; ! test -e new && exit $status; }'
 check 'another queue manager is refused' -s 2 -e 'the log of QM2' 'unchanged "sed s/=QM1/=QM2/ 2.tsv | mqlog-audit -g trail"'
 check 'so is a log with another record in the overlap' -s 2 -e 'the trail has another record here' \

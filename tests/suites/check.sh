@@ -80,7 +80,7 @@ status 1
 EOT
 check 'a checkpoint must list the open transactions' '
     dump_of "start 1; put 1 Q 1 1; table 1 7; table; commit 1" | failures' <<'EOT'
-tables 1 0:0:1:6481
+tables 1 0:0:1:7001
 status 1
 EOT
 check 'a time that goes back is found' 'dump_of "put - Q 1 1; at 08:00; get - Q 1" | failures' <<'EOT'
@@ -245,9 +245,9 @@ check 'without Expiry the dump is sound, but no message is written for replay' -
     echo "load PROBE" >events && load-probe -e events -x Expiry probe.mq >timeless.txt
     mqlog-check -l timeless.txt >timeless; echo $?
     export MQLOG_LAYOUT=timeless; mqlog-check timeless.txt | tail -n 1
-    pipeline timeless.txt | mqlog-extract -u timeless.out >/dev/null; cat timeless.out/*.mq 2>/dev/null | count
+    mqlog-where -r timeless.txt | mqlog-extract -u timeless.out >/dev/null; cat timeless.out/*.mq 2>/dev/null | count
     load-probe -e events probe.mq >timed.txt && MQLOG_LAYOUT="" && mqlog-check -l timed.txt >timed && MQLOG_LAYOUT=timed &&
-        pipeline timed.txt | mqlog-extract -u timed.out >/dev/null; cat timed.out/*.mq | grep -c "^A EXP"' <<'EOT'
+        mqlog-where -r timed.txt | mqlog-extract -A waiting -u timed.out >/dev/null; cat timed.out/*.mq | grep -c "^A EXP"' <<'EOT'
 1
 Verdict: sound
 0

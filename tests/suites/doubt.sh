@@ -95,7 +95,7 @@ check 'so does a dump that opens and never closes' -e 'AMQ7702' 'grep -v AMQ7702
 03 Q UNKNOWN cut
 EOT
 check 'rows out of order end the stream, which says so' -e 'out of log order' '
-    mqlog-records early.txt | mqlog-decode | sed -e "4h" -e "\$G" | mqlog-txn | mqlog-where -f fate,why' <<'EOT'
+    mqlog-records early.txt | mqlog-decode | sed -e "4h" -e "\$s/ last=yes//" -e "\$G" | mqlog-txn | mqlog-where -f fate,why' <<'EOT'
 CONSUMED -
 CONSUMED -
 UNKNOWN order
@@ -176,10 +176,10 @@ check 'a commit after an undo record is not believed' -e 'do not fit together' '
 01 Q UNKNOWN chain
 EOT
 
-check 'where slots do not hold up, no join is trusted' -e 'MapIndex does not show' '
+check 'where slots do not hold up, no join on that queue is trusted' -e 'MapIndex does not show' '
     dump_of "put - R 1 9; get - R 1; put - Q 1 1; get - Q 7; put - Q 1 2; get - Q 7; put - Q 1 3 $LETTER" | fates &&
-    mqlog-dlq -f live ops.tsv && mqlog-depth -f curdepth ops.tsv | sort -u' <<'EOT'
-09 R UNKNOWN joins
+    mqlog-dlq -f live ops.tsv && mqlog-depth -q Q -f curdepth ops.tsv | sort -u' <<'EOT'
+09 R CONSUMED -
 01 Q UNKNOWN joins
 02 Q UNKNOWN joins
 03 Q UNKNOWN joins
@@ -232,7 +232,7 @@ check 'a starting depth does not outlast a hole' -e 'gap of' \
 EOT
 check 'compaction in a dump without data is no sign of broken joins' -e 'without message data' \
     'dump_of "style data=no; get - Q 9; put - Q 2 2; put - Q 1 2; put - Q 2 3; get - Q 1" | fates' <<'EOT'
-- Q UNKNOWN displaced
+- Q UNKNOWN copy
 - Q CONSUMED -
 - Q ON_QUEUE -
 EOT
@@ -253,10 +253,10 @@ R ON_QUEUE
 Q ON_QUEUE
 R ON_QUEUE
 EOT
-check 'a message without a MsgId is known by its arrival time and its bytes' \
+check 'a message without a MsgId is known by its arrival time and its bytes' -e 'own copy' \
     'dump_of "put - Q 2 0; put - Q 1 0; get - Q 1; put - Q 2 0; put - Q 3 0 arrival=09:00:01" | fates' <<'EOT'
 - Q CONSUMED -
-- Q ON_QUEUE -
+- Q UNKNOWN copy
 - Q ON_QUEUE -
 EOT
 check 'a get that lost its slot may have taken what its own transaction put' -s 3 -e 'MapIndex is missing' '

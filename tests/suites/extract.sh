@@ -79,7 +79,7 @@ check 'the scraper fails if the first stage does, and writes nothing' -s 2 -e 'c
 check 'the scraper fails if the last stage does' -s 2 -e 'already exists' 'mqlog-scraper -i dump.txt -o only'
 check 'the scraper tells of damage' -s 3 -e 'error=' 'sed /^00032/d dump.txt | mqlog-scraper -o damaged'
 check 'the summary of a dump that was read in part is not summary.txt' -s 2 -e 'out of log order' \
-    'cat dump.txt dump.txt | mqlog-scraper -n -o part; status=$?; ls part; exit $status' <<'EOT'
+    '{ grep -v ^AMQ7702 dump.txt && sed -n "/^LOG RECORD/,\$p" dump.txt; } | mqlog-scraper -n -o part; status=$?; ls part; exit $status' <<'EOT'
 summary.partial
 EOT
 check 'a masked message is not called damaged, and gets no file' -s 3 -e 'left out 1 masked message' \

@@ -73,9 +73,10 @@ check 'a TMPDIR that is missing' -s 2 -e 'set TMPDIR' 'TMPDIR=absent mqlog-txn h
 check 'a TMPDIR that is full' -s 2 -e 'cannot write a temporary file' -e 'set TMPDIR' \
     'ulimit -f 100; mqlog-txn held.tsv >/dev/null; status=$?; ls -A "$TMPDIR"; exit $status'
 
+gendump -w small -n 2500 | mqlog-where -r >many.tsv
 for signal in INT TERM; do
     for mode in o u; do
         check "SIG$signal during extract -$mode leaves only whole files" \
-            'rm -rf out && UNWATCHED=1 interrupt $signal ops.tsv mqlog-extract -$mode out && ls -A out | short_ids | sed "/^t0*[0-9]*_0[12].msg/d"'
+            'rm -rf out && UNWATCHED=1 interrupt $signal mqlog-extract -$mode out many.tsv && ls -A out | sed "/^t[0-9]*_[0-9a-f]*.msgdata$/d"'
     done
 done

@@ -266,7 +266,7 @@ EOT
     awk 'BEGIN { printf "X 494948200100000054000000"; while (n++ < 72) printf 20; print "\n" }'
 } >own.mq
 check 'an unknown header gives no number, nor passes one to the next' '
-    for program in decode mask; do mqlog-$program -f headers,other.ccsid,iih.encoding own.mq; done' <<'EOT'
+    for program in decode mask; do mqlog-$program -f headers,other.ccsid,iih.encoding own.mq | sed 1q; done' <<'EOT'
 OTHER,IIH 1263950423 1263950423
 OTHER,IIH masked masked
 EOT

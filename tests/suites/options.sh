@@ -12,7 +12,7 @@ stream_of 'at 2025-03-01T09:00:00; start 1; put 1 PAY.A 1 1; put 1 PAY.B 1 2; co
 stays() {
     mqlog-where -f queue "$@" days.tsv | tr '\n' ' ' && echo .
 }
-check '-W keeps the stays that overlap the window' '
+check '-W keeps the stays that overlap the window' -e 'beyond the log' '
     stays -W 2025-03-01T09:20,09:40; stays -W 2025-03-01T10:00,10:00; stays -W 2025-03-01T10:01,11:00
     stays -W 2025-03-03T00:01,; stays -z +02:00 -W 2025-03-01T11:20,11:40' <<'EOT'
 PAY.A PAY.B .
@@ -21,7 +21,7 @@ PAY.B .
 PAY.B 123 .
 PAY.A PAY.B .
 EOT
-check 'a date as the end includes that day, and no more' '
+check 'a date as the end includes that day, and no more' -e 'beyond the log' '
     stays -P 2025-03-02,2025-03-02; stays -W 2025-03-02,2025-03-02; stays -z -01:00 -P 2025-03-02,2025-03-02
     mqlog-depth -s -f queue,puts -q 123 -W ,2025-03-02 days.tsv' <<'EOT'
 123 .

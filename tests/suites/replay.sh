@@ -268,7 +268,7 @@ doubt=lossy - doubt
 live=perhaps - maybegone
 EOT
 check 'one put in two streams is written once, even with -a or with no MsgId' -e 'the same put was given before' \
-    'cat put.tsv put.tsv | verdicts -a && cat put.tsv put.tsv | edit "\$8 = \"-\"" | verdicts' <<'EOT'
+    'cat put.tsv put.tsv | grep -v TOTAL | verdicts -a && cat put.tsv put.tsv | grep -v TOTAL | edit "\$8 = \"-\"" | verdicts' <<'EOT'
 A.mq -
 - twice
 A.mq -

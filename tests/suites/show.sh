@@ -150,7 +150,7 @@ check 'malformed PCF is shown in hex too' -e PCF '
     pcf "pcf 7 44; parameter 4 2016; words 0 99" | mqlog-show | from PCF | grep -c -e "Not understood" -e 00000000\ \ 07' <<'EOT'
 2
 EOT
-check 'a stream without bodies says so' '
+check 'a stream without bodies says so' -e 'two logs' '
     dump_of "put - Q 1 1" >one.txt
     { mqlog-records one.txt | mqlog-decode -n; pipeline one.txt | mqlog-mask; stream_of "put - Q 1 1 body="; } |
         mqlog-show | grep ^Body' <<'EOT'
@@ -259,7 +259,7 @@ for row, line in zip(rows, lines):
     assert got["pos"] == int(cells[0]) and leaves(got) == 17 + len(cells[15].split()), line
 EOT
 if have python3; then
-    check 'Python parses hostile JSON, and finds every key and every byte of each body' 'mqlog-show -j all.tsv >all.json && python3 compare.py'
+    check 'Python parses hostile JSON, and finds every key and every byte of each body' -e 'two logs' 'mqlog-show -j all.tsv >all.json && python3 compare.py'
 else
     skip 'Python parses hostile JSON' 'no python3'
 fi

@@ -13,7 +13,7 @@
 #include "mq/row_json.h"
 #include "mq/unload_writer.h"
 #include "show/sheet.h"
-#include "txn/tracker.h"
+#include "txn/stage.h"
 #include "txn/units.h"
 #include "where/explain.h"
 #include "where/query.h"
@@ -34,7 +34,7 @@ static struct pipeline {
     struct table units_table, stays_table, rows_table, totals_table;
     struct layout layout;
     struct decoder decoder;
-    struct tracker tracker;
+    struct txn_stage txn;
     struct units units;
     struct query query;
     struct depth depth;
@@ -149,7 +149,7 @@ static void to_reports(struct row *row)
 
 static void to_txn(struct row *row)
 {
-    p.tracker_refused = p.tracker_refused || !tracker_add(&p.tracker, row);
+    p.tracker_refused = p.tracker_refused || !txn_stage_add(&p.txn, row, true);
 }
 
 static void to_decode(struct row *row)
@@ -171,7 +171,7 @@ static struct row_consumer open_all(bool checks_text)
             table_open(&p.totals_table, &p.out, TOTALS_COLUMNS, plain));
     layout_reset(&p.layout);
     decoder_open(&p.decoder, relay_open(TO_TXN, to_txn), &p.layout, ORDER_UNKNOWN, false);
-    tracker_open(&p.tracker, relay_open(TO_REPORTS, to_reports));
+    p.txn.out = relay_open(TO_REPORTS, to_reports);
     p.units.table = &p.units_table;
     search_add(&p.query.search, SPAN("mess"));
     depth_open(&p.depth);
@@ -190,7 +190,7 @@ static struct row_consumer open_all(bool checks_text)
 static void finish_all(void)
 {
     decoder_finish(&p.decoder);
-    tracker_finish(&p.tracker, true);
+    txn_stage_finish(&p.txn, true);
     units_finish(&p.units);
     query_choose(&p.query);
     stays_print(&p.query, &p.stays_table);

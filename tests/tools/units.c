@@ -417,7 +417,7 @@ static size_t list_random_stays(struct buf *out, bool parks)
     const size_t parked = model.parking.parked_count;
 
     model_finish(&model, WHY_NONE);
-    model.displaced = model.stray_gets = 0; /* which would make every fate UNKNOWN */
+    model.contradicted = 0; /* which would make every fate UNKNOWN */
     LIST_EACH (queue, &model.queues.all, struct queue, link)
         queue->displaced = 0;
     buf_clear(out);

@@ -1,0 +1,72 @@
+/*
+ * Whether MapIndex shows which message a get took. In a log that is read rightly no put finds its
+ * slot taken, and no get finds a slot that an earlier get has emptied. Other gets do find their
+ * slots empty, in any dump that starts in mid-traffic, so those are no sign by themselves.
+ */
+#include "model/parts.h"
+
+enum { MOST_SLOTS = 1 << 24 };
+
+void joins_note_displaced(struct model *model, struct queue *queue)
+{
+    model->contradicted += queue->displaced++ == 0 && queue->has_impossible_get;
+}
+
+/* Unseen log may have filled any slot again. */
+static struct buf *emptied_slots(const struct model *model, struct queue *queue)
+{
+    const uint64_t unseen_puts = model_unseen(model, queue).puts;
+
+    if (queue->emptied_since != unseen_puts)
+        buf_clear(&queue->emptied);
+    queue->emptied_since = unseen_puts;
+    return &queue->emptied;
+}
+
+void joins_note_emptied(const struct model *model, struct queue *queue, uint32_t slot)
+{
+    if (slot >= MOST_SLOTS)
+        return;
+    struct buf *bits = emptied_slots(model, queue);
+
+    if (bits->len <= slot / 8)
+        buf_add_repeated(bits, '\0', slot / 8 + 1 - bits->len);
+    bits->ptr[slot / 8] = (char)(bits->ptr[slot / 8] | 1 << slot % 8);
+}
+
+void joins_note_stray(struct model *model, struct step *step)
+{
+    struct queue *queue = step->queue;
+    const struct span bits = buf_span(emptied_slots(model, queue));
+    const uint32_t slot = step->facts->slot;
+
+    queue->stray_gets++;
+    if (slot / 8 >= bits.len || !(span_byte(bits, slot / 8) >> slot % 8 & 1) ||
+        unseen_blame_jump(model, step, 0))
+        return;
+    model->contradicted += !queue->has_impossible_get && queue->displaced;
+    queue->has_impossible_get = true;
+}
+
+/* One queue that shows both signs casts doubt on those that show either, and two do on all. */
+bool model_joins_fail(const struct model *model, const struct queue *queue)
+{
+    enum { OFTEN = 3 };
+
+    if (model->has_broken_joins || model->contradicted > 1)
+        return true;
+    if (!queue)
+        return false;
+    if (model->contradicted && (queue->displaced || queue->stray_gets))
+        return true;
+    return queue->has_broken_joins || (queue->displaced && queue->stray_gets) ||
+           (queue->displaced >= OFTEN && model->gets);
+}
+
+void model_warn_of_joins(const struct model *model)
+{
+    LIST_EACH (queue, &model->queues.all, struct queue, link)
+        if (queue->displaced && model_joins_fail(model, queue))
+            warning(NULL, "fates on %.*s are UNKNOWN, because %s: %s", SPAN_ARG(queue_label(queue)),
+                    why_texts[WHY_JOINS].cause, why_texts[WHY_JOINS].remedy);
+}
