@@ -16,21 +16,12 @@ static const struct program program = {
     "example: dmpmqlog -m DUMMY -n 12 | mqlog-check",
     0};
 
-/*
- * Damage is the report's business, and a warning is passed on only if its text is fixed. A failure
- * may quote the dump, between double quotes in its last clause, and that clause is left out.
- */
+/* Damage is the report's business. Information and warnings may quote the dump, and are dropped. */
 PRINTF_LIKE(3, 0)
 static void on_notice(enum severity severity, const struct place *place, const char *format,
                       va_list args)
 {
-    const struct span text = span_of(format);
-
-    if (severity < SEVERITY_FAILURE && (severity != SEVERITY_WARNING || span_has(text, "%")))
-        return;
-    if (span_has(text, "\"%"))
-        failure(place, "%.*s", (int)smaller(span_index(text, ';'), span_index(text, '"')), format);
-    else
+    if (severity == SEVERITY_CAUTION || severity >= SEVERITY_FAILURE)
         diagnostics_report(severity, place, format, args);
     if (severity == SEVERITY_FAULT)
         cli_give_up();

@@ -28,6 +28,11 @@ void warning(const struct place *place, const char *format, ...)
     TELL_LISTENER(SEVERITY_WARNING);
 }
 
+void caution(const struct place *place, const char *format, ...)
+{
+    TELL_LISTENER(SEVERITY_CAUTION);
+}
+
 void damage(const struct place *place, const char *format, ...)
 {
     TELL_LISTENER(SEVERITY_DAMAGE);

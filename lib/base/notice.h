@@ -21,6 +21,7 @@ struct place {
 enum severity {
     SEVERITY_INFO,    /* part of the answer, so never folded into a count */
     SEVERITY_WARNING, /* the exit status stays as it is */
+    SEVERITY_CAUTION, /* a warning that quotes nothing, so it may be published */
     SEVERITY_DAMAGE,  /* a row gets error= */
     SEVERITY_FAILURE, /* the job cannot be done, or not all of it */
     SEVERITY_FAULT    /* the program must end now */
@@ -34,6 +35,7 @@ void notice_listen(notice_listener *listener);
 /* `place` may be NULL. */
 void inform(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 3);
 void warning(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 3);
+void caution(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 3);
 void damage(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 3);
 void failure(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void fault(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -100,8 +100,9 @@ static struct kind *kind_of(const char *format)
 static bool is_news(struct kind *kind, enum severity severity, const char *text)
 {
     const uint64_t hash = hash_bytes(span_of(text));
+    const bool is_warning = severity == SEVERITY_WARNING || severity == SEVERITY_CAUTION;
 
-    for (size_t i = 0; severity == SEVERITY_WARNING && i < kind->shown_count; i++)
+    for (size_t i = 0; is_warning && i < kind->shown_count; i++)
         if (kind->shown[i] == hash)
             return false;
     if (kind->shown_count == 0)

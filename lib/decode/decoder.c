@@ -122,7 +122,7 @@ static bool decode_now(struct decoder *decoder, struct row *row)
 
     row_drop(row, ATTR_RAW);
     if (row_has(row, ATTR_NODATA) && !decoder->told_of_no_data) {
-        warning(&row->place,
+        caution(&row->place,
                 "the dump has no message data, as after dmpmqlog -d: puts have no ids or bodies");
         decoder->told_of_no_data = true;
     }

@@ -231,7 +231,7 @@ static void skip_unknown(struct dump *dump, struct span name)
                 "mqlog-layout(5)",
                 SPAN_ARG(span_first(name, 40)));
     else
-        warning(here(dump), "skipped a line that is not understood");
+        caution(here(dump), "skipped a line that is not understood");
 }
 
 static void read_fields(struct dump *dump, struct span line)
@@ -310,28 +310,33 @@ static void read_line(struct dump *dump, struct span whole)
     }
 }
 
+/* mqlog-check passes failures on, so the quotation is a notice of its own. */
+static void refuse_stray_text(const struct dump *dump)
+{
+    failure(&(struct place){.file = dump->stray.place.file}, "no log record was found");
+    inform(&dump->stray.place, "the first line that is not understood is \"%s\"", dump->stray.text);
+}
+
 static void report_ending(struct dump *dump)
 {
     const struct place unknown = dump->stray.place, file = {.file = here(dump)->file};
 
     if (dump->refused_line && dump->has_records)
-        warning(&(struct place){file.file, dump->refused_line, 0},
+        caution(&(struct place){file.file, dump->refused_line, 0},
                 "one run of dmpmqlog dumped nothing, as the queue manager was running");
     if (dump->refused_line && !dump->has_records)
         failure(&(struct place){file.file, dump->refused_line, 0},
                 "the queue manager is running, so dmpmqlog dumped nothing (AMQ7005): stop it with "
                 "endmqm, or dump a copy of its log with a dummy queue manager; see mqlog(7)");
     else if (!dump->has_records && unknown.line)
-        failure(&unknown,
-                "no log record was found; the first line that is not understood is \"%s\"",
-                dump->stray.text);
+        refuse_stray_text(dump);
     else if (!dump->has_records)
         failure(&file,
                 "the dump holds no log record: check the start (-n, -s or -b) given to dmpmqlog");
     else if (dump->is_open)
-        warning(&file, "the dump has no closing message (AMQ7702), so it may be cut short");
+        caution(&file, "the dump has no closing message (AMQ7702), so it may be cut short");
     if (dump->has_records && unknown.line && !dump->maker->told_of_skipping)
-        warning(&unknown, "skipped text outside the records, such as a ticket or the rest of a "
+        caution(&unknown, "skipped text outside the records, such as a ticket or the rest of a "
                           "record that was cut");
 }
 

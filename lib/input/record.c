@@ -130,7 +130,7 @@ static void read_time(struct record *record, struct span value, const struct pla
     if (local != NO_MOMENT && record->zone.len)
         record->time = local - record->zone_ahead;
     else
-        warning(
+        caution(
             place,
             "a Creation Time is not understood, or gives no offset from UTC: the row has no time");
 }

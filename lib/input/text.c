@@ -25,7 +25,7 @@ bool warn_of_colour(const struct place *place, struct span line)
         code = span_from(code, 1);
     if (!span_starts(code, SPAN("m")))
         return false;
-    warning(
+    caution(
         place,
         "the text has terminal colour codes (ANSI), which hide its words: save it again without "
         "colour, or remove them with: sed \"s/$(printf '\\033')\\[[0-9;]*[mK]//g\"");
