@@ -13,7 +13,7 @@ show() {
 }
 
 show 'Turn a dump (a constructed one) into a stream.' \
-    'mqlog-records payments.txt | mqlog-decode | mqlog-txn > ops.tsv'
+    'mqlog-txn payments.txt > ops.tsv'
 show 'What became of each payment?' \
     'mqlog-where -H -q PAY.IN -f put_time,backouts,fate ops.tsv'
 show 'Get a payload back.' \

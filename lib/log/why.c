@@ -32,7 +32,7 @@ const struct why_text why_texts[WHY_COUNT] = {
          "run mqlog-check on the dump"},
     [WHY_STREAMS] = {"streams", "a later stream may be more of the same log",
                      "put chunks of one log through mqlog-txn together, and name queue managers "
-                     "with mqlog-records -m"},
+                     "as in QM1=FILE"},
     [WHY_FILE] = {"file", "the input does not show whether the message is still on its queue",
                   "get a fresh copy of the file"},
     [WHY_COPY] = {"copy",

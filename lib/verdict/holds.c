@@ -80,7 +80,7 @@ const struct hold_name hold_names[HOLD_COUNT] = {
     [HOLD_UNSEEN] = {"unseen", "a put that carried it on could be missing from the input",
                      "give the whole stream of a dump that has its data, and no gap or cut"},
     [HOLD_NEXT_LOG] = {"nextlog", "no log of the next queue manager covers the time of sending",
-                       "add a dump of it for that time, named with mqlog-records -m"},
+                       "add a dump of it for that time, named as in QM1=FILE"},
     [HOLD_INCOMPLETE] = {"incomplete",
                          "another of its segments, or of its group, is missing or held back",
                          "select them all, and settle any doubt about the others"},
