@@ -263,6 +263,7 @@ bool night_join(struct night *night, struct audit_trail *trail)
     joining.is_refused = !shares_qmgr(&joining);
     joining.start = log->streams.items[0]->start;
     joining.end = joining.up_to = night->model.spacing.last.pos;
+    night->last_known = joining.end;
     joining.holes = night->model.spacing.holes;
 
     log_read(streams, log, (struct facts_consumer){survey, &joining});

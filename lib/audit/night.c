@@ -78,9 +78,10 @@ static void write_stream(struct night *night, struct outfile *out)
     table_free(&file.table);
 }
 
-static void write_stays(struct ledger *ledger, const bool *is_open, struct audit_trail *trail)
+static void write_stays(struct night *night, const bool *is_open, struct audit_trail *trail)
 {
-    uint64_t unknown[WHY_COUNT] = {0};
+    struct ledger *ledger = &night->ledger;
+    uint64_t unknown[WHY_COUNT] = {0}, new_stays = 0, keyless = 0;
     struct table final, open;
     struct ledger_entry stay;
 
@@ -92,12 +93,19 @@ static void write_stays(struct ledger *ledger, const bool *is_open, struct audit
         ledger_read(ledger, i, &stay);
         stay.qmgr = ledger->log->qmgr; /* the trail may have learnt it only now */
         unknown[stay.why] += stay.fate == FATE_UNKNOWN;
+        if (stay.put.pos > night->last_known) {
+            new_stays++;
+            keyless += stay_noted(&stay, ATTR_KEY).len == 0;
+        }
         stay_cells(table, &stay, NO_SPAN);
         stay_detail_cells(table, &stay);
         stay_key_cell(table, &stay);
         table_end_row(table);
     }
     why_report(unknown, "stay", "UNKNOWN");
+    if (keyless && key_finder_is_open(&night->keys))
+        warning(NULL, "-k found no key for %" PRIu64 " of %" PRIu64 " new stay%s", keyless,
+                new_stays, plural(new_stays));
     table_free(&final);
     table_free(&open);
 }
@@ -111,7 +119,7 @@ void night_write(struct night *night, struct audit_trail *trail)
 
     model_finish(&night->model, WHY_NONE);
     write_stream(night, &trail->files[RUN_STREAM]);
-    write_stays(&night->ledger, is_open, trail);
+    write_stays(night, is_open, trail);
     free(is_open);
     trail_commit(trail, &state);
     log_tell_closing(&night->ledger.streams, night->ledger.log);

@@ -20,6 +20,7 @@ struct night {
     struct model model;
     struct joining *joining; /* during night_join */
     struct buf note, words;
+    uint64_t last_known; /* the trail's last record before this run */
     uint64_t added, damaged;
 };
 

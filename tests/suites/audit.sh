@@ -118,7 +118,7 @@ part dump.txt 11 99 >3.tsv
 rm -rf trail
 
 check '-n says that there is no trail, and makes none' -s 1 -e 'dmpmqlog -m DUMMY -n' 'mqlog-audit -n trail || { status=$?; ! test -e trail && exit $status; }'
-check 'the first night makes the trail, and what is pending stays open' \
+check 'the first night makes the trail, and what is pending stays open' -e 'no key for 1 of 3 new stays' \
     'mqlog-audit -k json:ref trail 1.tsv && ls trail && cut -f1,4,16 trail/2*.stays trail/open.stays | short_ids' <<'EOT'
 2025-06-02-000001.stays
 2025-06-02-000001.sum
@@ -156,7 +156,7 @@ check 'and one that was begun again, with low LSNs' -s 2 -e 'older LSNs than the
 check 'an unreadable record counts as a gap' -s 2 -e 'too damaged' \
     'unchanged "sed \"2s/lrecsize=/unread=xid error=x lrecsize=/\" 2.tsv | mqlog-audit trail"'
 
-check 'the next night ends them, without the old files, and remembers -k' \
+check 'the next night ends them, without the old files, and remembers -k' -e 'no key for' \
     'rm trail/2* && mqlog-audit trail 2.tsv && cut -f1,4,16 trail/2025-06-03-000002.stays trail/open.stays | short_ids' <<'EOT'
 01 CONSUMED PAY-1
 03 PUT_ROLLEDBACK -
@@ -166,7 +166,7 @@ check 'a dump that ends inside a message leaves that for the next' -e 'ends insi
     'unchanged "part dump.txt 10 12 | mqlog-audit trail"'
 check 'which may not start after its first piece, even with an overlap' -s 2 -e 'starts inside a message' \
     'part dump.txt 10 13 | mqlog-audit trail; unchanged "part dump.txt 12 99 | mqlog-audit trail"'
-check 'a get has the id of a message put on an earlier night' '
+check 'a get has the id of a message put on an earlier night' -e 'no key for' '
     part dump.txt "$(mqlog-audit -n trail)" 15 | mqlog-audit trail && part dump.txt 16 99 | mqlog-audit trail &&
     show "\$4 == \"GET\"" op,msgid <trail/2025-06-04-000005.tsv' <<'EOT'
 GET 05
@@ -202,7 +202,7 @@ check 'the tail of a message at the start of the first dump holds nothing up' -s
     part dump.txt 12 99 | mqlog-audit late; status=$?; stays late; exit $status' <<'EOT'
 06 ON_QUEUE
 EOT
-check '-x keeps no body or property, on later nights too, but the key' '
+check '-x keeps no body or property, on later nights too, but the key' -e 'no key for' '
     grep -c hush 1.tsv && mqlog-audit -x -k json:ref bare 1.tsv && mqlog-audit bare 2.tsv 3.tsv && ! grep -e hush -e \"ref bare/* &&
     cut -f17,18 bare/*.tsv | sort -u && cat bare/*.stays | grep -c PAY- && stays several >want && stays bare | diff want -' <<'EOT'
 1
@@ -227,7 +227,7 @@ fresh() {
     rm -rf trail && cp -R night1 trail
 }
 
-fresh && mqlog-audit trail 2.tsv && mqlog-audit trail 3.tsv && cp -R trail night3
+fresh && { mqlog-audit trail 2.tsv && mqlog-audit trail 3.tsv; } 2>/dev/null && cp -R trail night3
 check '-v checks the files that are there' 'rm trail/*1.tsv && mqlog-audit -v trail | grep -v OK' <<'EOT'
 2025-06-02-000001.tsv ABSENT
 EOT
@@ -275,7 +275,7 @@ check 'or has an older one' -s 2 -e 'restore the whole folder' \
 cp "$FIXTURES/dumps/payments.txt" .
 part payments.txt 1 999 | mqlog-where | sort >want
 for way in as-written crlf bom no-final-newline; do
-    check "a state of version 1 carries on, $way" '
+    check "a state of version 1 carries on, $way" -e 'no key for' '
         rm -rf trail && mkdir trail && cp "$FIXTURES"/trail-1/* trail &&
         { [ $way = as-written ] || saved_as $way <"$FIXTURES/trail-1/state" >trail/state; } &&
         part payments.txt "$(mqlog-audit -n trail)" 999 | mqlog-audit trail &&
@@ -308,7 +308,7 @@ for kind in kill disk; do
     check "the first night survives a $kind fault at every call" 'fail_each $kind nothing'
 done
 for kind in kill disk read alloc; do
-    check "a later night survives a $kind fault at every call" 'fail_each $kind night1'
+    check "a later night survives a $kind fault at every call" -e 'no key for' 'fail_each $kind night1'
 done
 
 check 'runs at the same time take turns, while -n looks on' '
@@ -323,6 +323,6 @@ check 'runs at the same time take turns, while -n looks on' '
         wait
         cut -f1,4-11 trail/*.stays | sort >got && cut -f1,4-11 want | sort | diff - got && mqlog-audit -v trail >/dev/null || exit
     done'
-check '-n does not wait for the run at the end of its own pipeline' '
+check '-n does not wait for the run at the end of its own pipeline' -e 'no key for' '
     fresh && part dump.txt "$(mqlog-audit -n trail)" 99 | mqlog-audit trail && stays several >want && stays trail | diff want -'
 check 'a folder must be named' -s 2 -e "trail's folder" 'mqlog-audit'
