@@ -31,7 +31,6 @@ static bool next_message(struct dead_letters *letters, struct ledger_row *found)
             return true;
         }
     }
-    letters->ledger->next_row = 0;
     return false;
 }
 
@@ -55,7 +54,7 @@ void dead_letters_open(struct dead_letters *letters, struct ledger *ledger)
 
     letters->ledger = ledger;
     letters->span = NO_WINDOW;
-    ledger->next_row = 0;
+    ledger_rewind(ledger);
     while (next_message(letters, &found)) {
         if (!load_message(letters, &found))
             continue;
@@ -64,9 +63,11 @@ void dead_letters_open(struct dead_letters *letters, struct ledger *ledger)
         if (shows_itself_dead(&letters->row))
             map_obtain(&letters->msgids, KEY_OF(entry->ids.msgid), 0);
     }
+    ledger_rewind(ledger);
     while (next_message(letters, &found))
         if (dead_queues_have(&letters->queues, entry))
             map_obtain(&letters->msgids, KEY_OF(entry->ids.msgid), 0);
+    ledger_rewind(ledger);
 }
 
 /* Of what follows the headers. It is the same for all rows whose bodies were left out. */

@@ -133,6 +133,12 @@ struct ledger_row {
 /* Steps through the kept rows, each log in its order. False after the last. */
 bool ledger_next_row(struct ledger *ledger, struct ledger_row *found);
 
+/* Makes ledger_next_row start again from the first. */
+static inline void ledger_rewind(struct ledger *ledger)
+{
+    ledger->next_row = 0;
+}
+
 /* Gives the row itself, brought up to date with all that the input shows. */
 void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, struct row *row);
 
