@@ -136,7 +136,7 @@ int main(int argc, char **argv)
     if (replay.permit.accepted && mode != 'u')
         cli_usage_error("-A needs -u");
     if (payloads.takes_all)
-        replay.permit.accepted = HOLDS_ACCEPTABLE;
+        replay.permit.accepted |= HOLDS_ACCEPTABLE & ~HOLDS_OF_QUERY;
     if ((payloads.without_headers || payloads.as_utf8) && mode == 'u')
         cli_usage_error("-u writes messages as they were, so it takes neither -p nor -t");
 

@@ -148,6 +148,7 @@ bool letters_finish(struct letters *letters)
     struct ledger *ledger = &letters->ledger;
     struct dead_letters *dead = &letters->dead;
 
+    ledger->keeps_backouts = needs_verdicts(letters);
     ledger_build(ledger);
     letters->judge.has_keys = key_finder_is_open(&letters->keys);
     letters->judge.takes_waiting = true;

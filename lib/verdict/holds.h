@@ -49,6 +49,7 @@ enum hold {
     HOLD_PENDING,
     HOLD_SPLIT,
     HOLD_UNIT,
+    HOLD_RETRIED,
     HOLD_NAMESAKE,
     HOLD_UNSEEN,
     HOLD_NEXT_LOG,
@@ -73,6 +74,11 @@ typedef uint64_t hold_set;
 #define HOLDS_ACCEPTABLE (HOLD_BIT(HOLD_COUNT) - HOLD_BIT(HOLD_COMPACTION))
 #define HOLDS_NOT_GONE (HOLD_BIT(HOLD_WAITING) | HOLD_BIT(HOLD_LOCKED))
 #define HOLDS_MOVED_ON (HOLD_BIT(HOLD_ANSWERED) | HOLD_BIT(HOLD_FORWARDED))
+
+/* These leave open whether the query means the message at all. -A accepts them, but -a does not. */
+#define HOLDS_OF_QUERY                                                                             \
+    (HOLD_BIT(HOLD_NO_KEY) | HOLD_BIT(HOLD_LOOKALIKE) | HOLD_BIT(HOLD_PARTIAL) |                   \
+     HOLD_BIT(HOLD_FATE) | HOLD_BIT(HOLD_WINDOW))
 
 static inline hold_set hold_if(bool applies, enum hold hold)
 {

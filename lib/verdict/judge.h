@@ -5,8 +5,9 @@
  *
  * A program uses it in four steps:
  *   1. For every PUT and MSG row, not only those that it will print, call judge_note and give the
- *      note to streams_add. The ledger must not have `only_kept_puts`. If the user has said where
- *      keys are, set `has_keys` and add them to the note with stay_note_key.
+ *      note to streams_add. The ledger must have `keeps_backouts`, and not `only_kept_puts`.
+ *      If the user has said where keys are, set `has_keys` and add them to the note with
+ *      stay_note_key.
  *   2. After ledger_build, call judge_open.
  *   3. For a row to be printed, ledger_read its stay, and then call
  *          row_set_verdict(row, judge_stay(judge, index, &stay).holds, accepted);

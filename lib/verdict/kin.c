@@ -4,12 +4,25 @@
 #define CLOCK_SKEW MINUTE
 #define COPY_DELAY SECOND
 
+static uint64_t first_try_of(struct clues *clues, const struct ledger_entry *stay)
+{
+    struct backouts backouts;
+
+    if (!stay->backouts_at)
+        return 0;
+    ledger_read_backouts(clues->ledger, stay, &backouts);
+    return backouts.first[0].pos;
+}
+
 void kin_start(struct kin *kin, struct clues *clues, size_t index, const struct ledger_entry *stay)
 {
     kin->clues = clues;
     kin->all.count = 0;
-    *ARRAY_PUSH(kin->all) = (struct relative){
-        .index = index, .stay = *stay, .clues = &clues->stays[index], .kinship = KIN_ORIGIN};
+    *ARRAY_PUSH(kin->all) = (struct relative){.index = index,
+                                              .stay = *stay,
+                                              .clues = &clues->stays[index],
+                                              .first_try = first_try_of(clues, stay),
+                                              .kinship = KIN_ORIGIN};
 }
 
 struct holders holders_near(struct holders all, size_t index)
@@ -52,6 +65,7 @@ bool kin_add(struct kin *kin, struct holders holders)
         relative->index = index;
         relative->clues = clues;
         ledger_peek(kin->clues->ledger, index, &relative->stay);
+        relative->first_try = first_try_of(kin->clues, &relative->stay);
     }
     return near.count == holders.count || in_its_group == near.count;
 }
@@ -83,6 +97,17 @@ bool is_on_its_queue(const struct relative *message, const struct relative *othe
     return other->clues->queue == own->queue || other->clues->queue == own->destination;
 }
 
+bool is_on_its_route(const struct kin *kin, const struct relative *other)
+{
+    const struct relative *all = kin->all.items;
+
+    for (size_t i = 1; i < kin->all.count; i++)
+        if (all[i].kinship == KIN_ORIGIN && all[i].clues->queue == other->clues->queue &&
+            all[i].clues->destination == other->clues->destination)
+            return true;
+    return false;
+}
+
 static bool are_in_one_log(const struct ledger_entry *a, const struct ledger_entry *b)
 {
     return a->log == b->log && !a->is_from_file && !b->is_from_file;
@@ -105,6 +130,12 @@ bool left_before(const struct ledger_entry *first, const struct ledger_entry *se
 {
     return are_in_one_log(first, second) && first->get.pos &&
            (first->get.pos < commit_pos(second) || unit_led_to(first, second));
+}
+
+bool was_tried_before(const struct relative *first, const struct relative *second)
+{
+    return are_in_one_log(&first->stay, &second->stay) && first->first_try &&
+           first->first_try < commit_pos(&second->stay);
 }
 
 /* Whether `later` is certainly more than `margin` after `earlier`. */
@@ -148,8 +179,8 @@ static bool was_put_along_with(const struct relative *other, const struct relati
     if (a->put.txn == b->put.txn)
         return true;
     return (b->get.pos || !origin->clues->is_dead_letter) && share_payload(other, origin) &&
-           !left_before(a, b) && !left_before(b, a) && !other->clues->is_dead_letter &&
-           !is_later_by(a->put.time, b->put.time, COPY_DELAY) &&
+           !left_before(a, b) && !left_before(b, a) && !was_tried_before(origin, other) &&
+           !other->clues->is_dead_letter && !is_later_by(a->put.time, b->put.time, COPY_DELAY) &&
            !is_later_by(b->put.time, a->put.time, COPY_DELAY);
 }
 
@@ -161,12 +192,15 @@ static bool came_of_copy(const struct relative *other, const struct relative *co
     return unit_led_to(&copy->stay, &other->stay) || was_sent_as(copy, other);
 }
 
-static bool is_linked(const struct relative *message, const struct relative *other,
+static bool is_linked(const struct kin *kin, const struct relative *other,
                       const struct relative *from, enum kinship kinship)
 {
+    const struct relative *message = kin->all.items;
+
     if (kinship == KIN_ORIGIN)
         return is_origin_of(other, from) && !left_before(&message->stay, &other->stay);
-    if (is_on_its_queue(message, other) || unit_led_to(&message->stay, &other->stay))
+    if (is_on_its_queue(message, other) || is_on_its_route(kin, other) ||
+        unit_led_to(&message->stay, &other->stay))
         return false;
     return from->kinship == KIN_ORIGIN ? was_put_along_with(other, from)
                                        : came_of_copy(other, from);
@@ -186,7 +220,7 @@ static void spread(struct kin *kin, enum kinship kinship)
         }
         all[from].is_followed = true;
         for (size_t i = 1; i < kin->all.count; i++) {
-            if (all[i].kinship != KIN_UNSORTED || !is_linked(all, &all[i], &all[from], kinship))
+            if (all[i].kinship != KIN_UNSORTED || !is_linked(kin, &all[i], &all[from], kinship))
                 continue;
             all[i].kinship = kinship;
             /* What was sent once explains one arrival. */

@@ -22,6 +22,7 @@ struct relative {
     size_t index;
     struct ledger_entry stay; /* without its note */
     const struct stay_clues *clues;
+    uint64_t first_try; /* the place of its first get that rolled back, or 0 */
     enum kinship kinship;
     bool is_followed; /* while sorting: its own links have been looked for */
 };
@@ -57,10 +58,16 @@ bool are_twins(const struct relative *a, const struct relative *b);
 /* Whether `other` is on the message's queue, or on the one that a dead letter was meant for. */
 bool is_on_its_queue(const struct relative *message, const struct relative *other);
 
+/* Whether `other` is on a queue that the message came by, and is bound for the same place. */
+bool is_on_its_route(const struct kin *kin, const struct relative *other);
+
 /* Whether the unit of work that got the first stay put the second. */
 bool unit_led_to(const struct ledger_entry *got, const struct ledger_entry *put);
 
 /* Whether the first stay was got or purged, in the same log, before the second's put committed. */
 bool left_before(const struct ledger_entry *first, const struct ledger_entry *second);
+
+/* Whether a get of the first stay that rolled back came before the second's put committed. */
+bool was_tried_before(const struct relative *first, const struct relative *second);
 
 #endif

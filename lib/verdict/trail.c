@@ -171,6 +171,35 @@ static bool weigh_on_its_queue(struct trail_search *search, const struct relativ
     return false;
 }
 
+/* Whether the stay was put after a get of the message, or of an earlier stay, that rolled back. */
+static bool follows_failed_try(const struct kin *kin, const struct relative *other)
+{
+    const struct relative *all = kin->all.items;
+
+    for (size_t i = 0; i < kin->all.count; i++)
+        if (all[i].kinship == KIN_ORIGIN && is_on_its_queue(all, &all[i]) &&
+            was_tried_before(&all[i], other))
+            return true;
+    return false;
+}
+
+/*
+ * Whether the stay is a second sending that could still reach the message's queue: it is addressed
+ * there in a transmission header, or waits as a dead letter or on a queue that the message came by.
+ */
+static bool is_on_the_way(const struct trail_search *search, const struct relative *other)
+{
+    if (search->stay->is_from_file)
+        return false;
+    /* With the message's MsgId, it is the message itself as the sender's log has it. */
+    if (other->stay.has_xqh && !search->stay->has_xqh &&
+        other->clues->destination == search->own->destination &&
+        !holders_have(search->namesakes, other->index))
+        return true;
+    return !other->stay.is_gone && other->stay.fate != FATE_CONSUMED &&
+           (other->clues->is_dead_letter || is_on_its_route(search->kin, other));
+}
+
 /* Weighs a stay that has the message's key, or is the message again. True if it carried that on. */
 static bool weigh_relative(struct trail_search *search, const struct relative *other,
                            enum onward onward)
@@ -179,22 +208,49 @@ static bool weigh_relative(struct trail_search *search, const struct relative *o
         return weigh_on_its_queue(search, other);
     if (other->kinship == KIN_AFTER || other->kinship == KIN_UNSURE)
         return follow(search, other, onward);
-    if (other->kinship == KIN_BEFORE &&
-        (follows_earlier_stay(search->kin, other) ||
-         (onward != ONWARD_REPLY && other->clues->is_dead_letter && !other->stay.is_gone &&
-          other->stay.fate != FATE_CONSUMED && !search->stay->is_from_file)))
+    if (other->kinship != KIN_BEFORE)
+        return false;
+    if (follows_earlier_stay(search->kin, other) ||
+        (onward != ONWARD_REPLY && is_on_the_way(search, other)))
         hold(search, HOLD_DUPLICATE);
+    else if (follows_failed_try(search->kin, other))
+        hold(search, HOLD_RETRIED);
     return false;
+}
+
+/*
+ * Whether a put from before the message's get names its MsgId, though no other stay with that MsgId
+ * had been got. An application that browses answers first, and removes the message afterwards.
+ */
+static bool is_early_reply(const struct trail_search *search, const struct relative *other)
+{
+    const struct kin *kin = search->kin;
+
+    if (other->kinship != KIN_BEFORE || search->shares_msgid || other->stay.is_from_file ||
+        !holders_have(search->replies, other->index))
+        return false;
+    for (size_t i = 1; i < kin->all.count; i++) {
+        const struct ledger_entry *stay = &kin->all.items[i].stay;
+
+        if (holders_have(search->namesakes, kin->all.items[i].index) && entry_has_get(stay) &&
+            !stay->has_xqh && (stay->log != other->stay.log || left_before(stay, &other->stay)))
+            return false;
+    }
+    return true;
 }
 
 static void weigh_answer(struct trail_search *search, const struct relative *other)
 {
     const bool is_in_unit = unit_led_to(search->stay, &other->stay);
+    const bool may_answer_another = search->shares_msgid && other->kinship == KIN_AFTER &&
+                                    !holders_have(search->echoes, other->index) &&
+                                    !(is_in_unit && search->stay->get.txn_got_one);
+    const bool is_early = is_early_reply(search, other);
 
     search->replies_in_unit += is_in_unit;
-    if (search->shares_msgid && other->kinship == KIN_AFTER &&
-        !holders_have(search->echoes, other->index) &&
-        !(is_in_unit && search->stay->get.txn_got_one))
+    if (is_early && other->stay.log == search->stay->log && other->index > search->index)
+        follow(search, other, ONWARD_REPLY);
+    else if (is_early || may_answer_another)
         hold(search, HOLD_NAMESAKE);
     else
         weigh_relative(search, other, ONWARD_REPLY);

@@ -30,7 +30,7 @@ struct trail {
 /* The doubts that leave open whether a trail goes on. */
 #define HOLDS_OF_TRAIL                                                                             \
     (HOLD_BIT(HOLD_PENDING) | HOLD_BIT(HOLD_SPLIT) | HOLD_BIT(HOLD_UNIT) |                         \
-     HOLD_BIT(HOLD_NAMESAKE) | HOLD_BIT(HOLD_UNSEEN))
+     HOLD_BIT(HOLD_RETRIED) | HOLD_BIT(HOLD_NAMESAKE) | HOLD_BIT(HOLD_UNSEEN))
 
 /* `stay` is the ledger's entry at `index`, and its note stays good. `kin` is room to work in. */
 struct trail trail_find(struct clues *clues, struct kin *kin, bool has_keys, size_t index,

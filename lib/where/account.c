@@ -2,11 +2,6 @@
 
 #include "ledger/stay_table.h"
 
-/* These leave open whether the query means a stay at all, so -X leaves it out. */
-#define HOLDS_OF_QUERY                                                                             \
-    (HOLD_BIT(HOLD_DAMAGED) | HOLD_BIT(HOLD_NO_KEY) | HOLD_BIT(HOLD_LOOKALIKE) |                   \
-     HOLD_BIT(HOLD_PARTIAL) | HOLD_BIT(HOLD_FATE) | HOLD_BIT(HOLD_WINDOW))
-
 hold_set query_verdict(struct query *query, size_t index, const struct ledger_entry *stay)
 {
     const struct choice *choice = &query->choices[index];
@@ -20,12 +15,18 @@ hold_set query_verdict(struct query *query, size_t index, const struct ledger_en
            hold_if(choice->straddles, HOLD_WINDOW) | hold_if(choice->is_apart, HOLD_INCOMPLETE);
 }
 
-/* The reasons for which a stay is not printed. */
+/*
+ * The reasons for which a stay is not printed. A row of -r bears its verdict, so it is printed, and
+ * mqlog-extract then accounts for it in the manifest.
+ */
 static hold_set holds_that_hide(const struct query *query)
 {
-    return query->wants_trail_ends
-               ? ~(hold_set)0
-               : HOLDS_OF_QUERY & ~hold_if(query->fates >> FATE_UNKNOWN & 1, HOLD_FATE);
+    if (query->wants_trail_ends)
+        return ~(hold_set)0;
+    if (query->keeps_rows)
+        return 0;
+    return (HOLDS_OF_QUERY | HOLD_BIT(HOLD_DAMAGED)) &
+           ~hold_if(query->fates >> FATE_UNKNOWN & 1, HOLD_FATE);
 }
 
 /*

@@ -378,7 +378,7 @@ size_t query_choose(struct query *query)
 
     if (!keys_finish(&query->keys))
         return NOT_FOUND;
-    ledger->keeps_backouts = query->keeps_details;
+    ledger->keeps_backouts = query->keeps_details || query->keeps_trails;
     ledger_build(ledger);
     streams_warn(&ledger->streams, "no message is said to be still on its queue");
     query->choices = memory_zeroed(ledger_count(ledger), sizeof *query->choices);

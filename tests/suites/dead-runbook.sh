@@ -34,20 +34,23 @@ check 'on a full disk it succeeds, and the messages are nowhere' \
     'on_host lost "DISK_ROOM=0 dmpmqmsg -m QM -I APP.DLQ -f dlq.mq" && cat dlq.mq APP.DLQ.queue'
 
 check 'the runbook loads each message once, with its properties' 'on_host sound "sh ../runbook >out" && contents loaded' <all
-check 'it leaves no original, and PROPCTL as it was' 'cd sound && cat APP.DLQ.queue APP.DLQ.propctl' <<'EOT'
+check 'it leaves no original, and the attributes as they were' 'cd sound && cat APP.DLQ.queue APP.DLQ.propctl APP.DLQ.put' <<'EOT'
 COMPAT
+ENABLED
 EOT
 check 'it loads them all if the disk fills while the queue is emptied' \
     'on_host late "DISK_ROOM=$((size * 3 / 2)) sh ../runbook >out" && contents loaded' <all
+check 'a plain unload would take a late arrival too' 'on_host open "LATE=../five dmpmqmsg -m QM -I APP.DLQ -f dlq.mq" && test -s arrived'
+check 'the runbook lets none in' 'on_host shut "LATE=../five sh ../runbook >out" && test ! -f arrived && contents loaded' <all
 
 # The last of these has no room for the end of the last message's data.
 for room in 0 $((size / 2)) $((size - 120)); do
     check "it removes and loads nothing if the copy is cut after $room bytes" \
         'on_host cut$room "DISK_ROOM=$room sh ../runbook >out"; sed 1q out && cmp APP.DLQ.queue ../five && test ! -f loaded' <<'EOT'
-The copy is not whole, so nothing was removed.
+There is no whole copy, so nothing was removed.
 EOT
 done
-check 'nor if PROPCTL cannot be set' \
+check 'nor if the attributes cannot be set' \
     'on_host denied "NO_AUTHORITY=yes sh ../runbook >out"; sed 1q out && cmp APP.DLQ.queue ../five && test ! -f loaded' <<'EOT'
-The copy is not whole, so nothing was removed.
+There is no whole copy, so nothing was removed.
 EOT

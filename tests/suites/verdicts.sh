@@ -19,6 +19,8 @@ story() {
 }
 
 GOT='put - IN 1 1 body=A; get - IN 1'
+TRIED='put - IN 1 1 body=A; start 1; get 1 IN 1'
+MOVED='start 1; get 1 UP 1; put 1 IN 1 1 body=A; commit 1'
 DLH=header=dlh:2053:IN:QM1
 set -f
 while IFS='|' read -r name keys steps want; do
@@ -45,8 +47,24 @@ an earlier stay that led only back to the queue|k|put - IN 1 1 body=A; start 1; 
 an earlier stay that was forwarded|k|$GOT; put - OUT 1 2 body=A; wait 5; $GOT|forwarded duplicate
 an earlier stay whose unit of work put something||put - IN 1 1 body=A; start 1; get 1 IN 1; put 1 OUT 1 2; commit 1; wait 5; $GOT|forwarded duplicate
 a message that is also waiting as a dead letter||put - DLQ 1 1 body=A $DLH; wait 5; $GOT|duplicate
+a resend that waits on a queue that the message came by|k|put - UP 1 7 body=A; $MOVED; put - UP 1 8 body=A; get - IN 1|duplicate
+but not one that was dropped there|k|put - UP 1 7 body=A; $MOVED; put - UP 1 8 body=A; get - UP 1; get - IN 1|ok
+a resend that is addressed to its queue elsewhere|k|put - IN 1 1 body=A; wait 5; put - XQ 1 8 body=A header=xqh:IN:TWO:7; get - IN 1|duplicate
+a note of the sender's, before the get, is no resend|k|put - IN 1 1 body=A; wait 5; put - AUDIT 1 2 body=A+; get - IN 1|ok
+a message that was browsed and answered before its get||put - IN 1 1; put - R 1 2 corr=1; get - IN 1|answered
+an answer from before its put||put - R 1 2 corr=1; $GOT|namesake
+unless that answers the stay that it came from||put - UP 1 1 body=A; get - UP 1; put - R 1 2 corr=1; $GOT|ok
+or a copy||start 1; put 1 IN 1 1; put 1 COPY 1 1; commit 1; get - COPY 1; put - R 1 2 corr=1; get - IN 1|ok
+a put that outlasted a get that rolled back|k|$TRIED; put - OUT 1 2 body=A; rollback 1; get - IN 1|retried
+but not one that rolled back with it|k|$TRIED; put 1 OUT 1 2 body=A; rollback 1; get - IN 1|ok
+nor a copy from before that get|k|put - IN 1 1 body=A; put - COPY 1 1 body=A; start 1; get 1 IN 1; rollback 1; get - IN 1|ok
 EOT
 set +f
+check 'a dead letter is in doubt if a put outlasted a try at it' '
+    dump_of "$TRIED; put - OUT 1 2 body=A; rollback 1; start 2; get 2 IN 1; put 2 DLQ 1 1 body=A $DLH; commit 2" |
+        mqlog-dlq -x $KEYS -f verdict' <<'EOT'
+retried
+EOT
 
 dump_of "$GOT; wait 600; put - Q 1 9" | pipeline -m ONE >one.tsv
 for at in 08:00 08:59:58 09:05; do
@@ -129,6 +147,12 @@ check '-K selects on any key, and -X excludes on all' -e '3 selected = 1 kept + 
     verdicts $KEYS -K list batches.tsv && mqlog-where $KEYS -X list -U -f key,doubt batches.tsv' <<'EOT'
 ok partial
 C,D partial
+EOT
+check 'what -X leaves in doubt is in the manifest, and is accepted only by name' -e '1 in doubt (partial)' '
+    mqlog-where -r $KEYS -X list batches.tsv >rows && held <rows && held -a <rows && held -a -A partial <rows' <<'EOT'
+partial -
+partial -
+- -
 EOT
 printf '%s\n' Y Z >others
 check 'entries that match nothing are named, and refused' -s 2 -e 'others: not found: Y' -e 'not found: Z' -e 'add -N 2' \
