@@ -18,6 +18,27 @@ function inner_record() {
     return 2 + below(records - 2)
 }
 
+function pos_of(record,    words) {
+    match(text[record], /<[0-9:]*>/)
+    split(substr(text[record], RSTART + 1, RLENGTH - 2), words, ":")
+    return words[3] * 65536 + words[4]
+}
+
+# Nor could anything show the loss of those just before the LSN jumps to the next extent.
+function lose(record) {
+    if (!(record in is_before_jump))
+        text[record] = ""
+}
+
+function find_jumps(    i, size) {
+    for (i = 1; i < records; i++) {
+        size = text[i]
+        sub(/.*lrecsize /, "", size)
+        if (pos_of(i + 1) - pos_of(i) > size * 1.1 + 200)
+            is_before_jump[i] = 1
+    }
+}
+
 function replace(from, to, percent,    i) {
     for (i = 1; i <= records; i++)
         if (below(100) < percent)
@@ -75,16 +96,17 @@ END {
     state = seed * 104729 + 7
     for (i = 0; i < 5; i++)
         below(1)
+    find_jumps()
     if (how == "lose-one") {
-        text[inner_record()] = ""
+        lose(inner_record())
     } else if (how == "lose-some") {
         for (i = 2 + below(8); i > 0; i--)
-            text[inner_record()] = ""
+            lose(inner_record())
     } else if (how == "lose-a-run") {
         first = inner_record()
         for (i = first + below(6); i >= first; i--)
             if (i < records)
-                text[i] = ""
+                lose(i)
     } else if (how == "filter") {
         keep_only(one_of("Put Message,Put Message|Get Message,: PAY.IN,: DLQ,Low 1[}],Message|Commit"))
     } else if (how == "reorder") {

@@ -25,15 +25,19 @@ static const struct {
                        "this MQ stores messages otherwise: " USE_THE_PROBE},
     [CHECK_INDEXES] = {"indexes", "a header's map index is the MapIndex",
                        "the field has moved, or MapIndex means something else: " USE_THE_PROBE},
-    [CHECK_SLOTS] = {"slots", "puts find slots free, and gets find them full",
-                     "puts or gets are missing or not understood, or MapIndex does not join them"},
+    [CHECK_SLOTS] =
+        {"slots", "puts find slots free, and gets find them full",
+         "puts or gets are missing or not understood; if no other check but fates failed, MQ took "
+         "messages away with no get, and only those queues are in doubt"},
     [CHECK_TABLES] = {"tables", "checkpoints list the open transactions",
-                      "the start or end of a transaction is missing, or not understood"},
+                      "the start or end of a transaction is missing or not understood, or a "
+                      "restart rolled it back: see the error log"},
     [CHECK_TIMES] = {"times", "times go forward",
                      "the clock was set back, or Creation Time is not read rightly"},
     [CHECK_ENDING] = {"ending", "the dump ends properly", "the dump is cut short: dump it again"},
     [CHECK_FATES] = {"fates", "messages have a definite fate",
-                     "mend what else failed; mqlog-where -e gives the cause for each message"},
+                     "mend what else failed; for what is left, mqlog-where -e -F UNKNOWN gives the "
+                     "cause and the next step"},
 };
 
 static void write_count(struct buf *out, uint64_t count, const char *what)

@@ -75,7 +75,7 @@ EOT
 done
 
 dump_of "put - Q 1 1; get - Q 1; put - D 1 2 $LETTER; start 1; put 1 Q 2 3; get - D 1; commit 1" >early.txt
-check 'a stream that ends early leaves only what is settled' -e 'ends early' -e 'check the status of every stage' '
+check 'a stream that ends early leaves only what is settled' -e 'ends early' -e 'dump the log again' '
     mqlog-records early.txt | sed 6q | mqlog-decode | mqlog-txn >ops.tsv && mqlog-where -f fate,why ops.tsv &&
     mqlog-dlq -f live ops.tsv && mqlog-depth -s -f queue,final ops.tsv && sed -n "\$p" ops.tsv | cut -f4,16' <<'EOT'
 CONSUMED -

@@ -71,6 +71,31 @@ while [ $((seed += 1)) -le "${SEEDS:-8}" ]; do
     check "seed $seed: nor does a stage that is cut short" 'for stage in records decoded ops; do cut_stage $stage.tsv; done'
 done
 
+# Adds the dump to a new trail in three nights, each of which starts where the audit asks.
+audit_nights() {
+    rm -rf trail
+    for last in 60 150 9999; do
+        awk -v start="<$(mqlog-audit -n trail)>" -v last=$last '
+            /^LOG RECORD/ { n++; is_in = is_in || start == "<>" || index($0, start) }
+            n == 0 || (is_in && n <= last) || /^AMQ77(02|16|22)/' dump.txt | mqlog-audit trail
+        status=$?
+        [ $status = 0 ] || [ $status = 3 ] || echo "the night up to record $last has status $status"
+    done
+    cut -f1,4 trail/*.stays | cut -c41- | sort >got.trail && cut -f1,3 want.fates | sort | diff - got.trail
+} 2>/dev/null
+
+seed=0
+while [ $((seed += 1)) -le "${SEEDS:-1}" ]; do
+    for variants in advance closing notices overhead images all; do
+        awk -v seed=$seed -v steps=250 -v variants=$variants -f "$ROOT/tests/traffic.awk" | script-dump >dump.txt
+        check "seed $seed: a healthy log with $variants is sound, and gets every answer, also in a trail" '
+            answers dump.txt; for kind in fates depths live; do diff want.$kind got.$kind; done
+            wrong_answers healthy; mqlog-check dump.txt 2>/dev/null | tail -n 1 | grep -v "Verdict: sound"; audit_nights'
+    done
+    check "seed $seed: with records lost on top of all that, no answer is wrong" '
+        for how in lose-one lose-some lose-a-run cut; do spoil $how; done'
+done
+
 check 'one lost record leaves nine fates in ten definite' '
     test "$(grep -c "lose-one definite" counts)" -gt $((9 * $(grep -c "lose-one unknown" counts)))'
 [ -z "${SEEDS:-}" ] || sort counts | uniq -c

@@ -33,7 +33,7 @@ msgid qmgr queue fate put_lsn put_time get_lsn get_time backouts seconds via
 02 - R PURGED 0:0:1:5898 2025-06-02T09:00:00.000Z - - 0 - -
 03 - R ON_QUEUE 0:0:1:7135 2025-06-02T09:00:00.000Z - - 0 - -
 EOT
-check 'a filtered stream never shows a message as still there' -e 'filter afterwards' \
+check 'a filtered stream never shows a message as still there' -e 'filter its output' \
     'grep -e CUST-4004 -e TOTAL ops.tsv | where -f fate && grep -e CUST-4004 ops.tsv | mqlog-txn | where -f fate' <<'EOT'
 UNKNOWN
 UNKNOWN
@@ -143,7 +143,7 @@ check 'a queue that is not there is pointed out' -s 1 -e 'no queue named with -q
 check 'a dump without data is given as a reason' -s 1 -e 'without message data' \
     'stream_of "style data=no; put - Q 1 1" 2>/dev/null | where -i "$(id_of 1)"'
 check 'chunks that were finished apart, and are not known to be one log, do not show a message as still there' \
-    -e 'through mqlog-txn together' '
+    -e 'as QMGR=file' '
     { stream_of "put - Q 1 1; put - Q 2 2" && stream_of "skip 9000; get - Q 1"; } | where -f fate,why' <<'EOT'
 UNKNOWN streams
 UNKNOWN streams
