@@ -10,8 +10,11 @@ static struct {
 
 static void add_row(void *unused, struct row *row)
 {
+    const bool may_get_outcome = row->op != OP_MSG || joined.stage.job != TXN_JOIN;
+
     (void)unused;
-    if (txn_stage_add(&joined.stage, row, joined.needs_outcomes || joined.reader->has_decoded_it))
+    if (txn_stage_add(&joined.stage, row,
+                      joined.reader->has_decoded_it || (joined.needs_outcomes && may_get_outcome)))
         return;
     txn_stage_finish(&joined.stage, false);
     cli_give_up();

@@ -148,3 +148,8 @@ check 'mqlog-extract knows a name that comes later in the log' -e 'wrote 1 messa
 PUT Q
 replay/Q.mq
 EOT
+check 'a saved stream of messages from a file keeps its one TOTAL row' '
+    mqlog-txn "$FIXTURES/messages/dead.mq" >file.tsv && mqlog-extract -n -o files -f op file.tsv | uniq -c | awk "{ print \$2, (\$1 > 1) }"' <<'EOT'
+MSG 1
+TOTAL 0
+EOT
