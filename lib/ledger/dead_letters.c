@@ -47,6 +47,66 @@ static bool shows_itself_dead(const struct row *row)
     return row_claims_dlh(row) || row_has(row, ATTR_FORQ) || row_has(row, ATTR_NOROUTE);
 }
 
+/* Of what follows the headers. It is the same for all rows whose bodies were left out. */
+static uint64_t payload_hash(struct dead_letters *letters)
+{
+    const struct row *row = &letters->row;
+    struct descriptor md;
+    struct chain chain;
+
+    if (!descriptor_from_row(&md, row, &letters->scratch))
+        return 0;
+    chain_walk(&chain, unescape_into(&letters->body, row->col[COL_BODY]), descriptor_labels(&md));
+    return hash_bytes(chain.payload);
+}
+
+/* The MsgId and the payload, which together tell one message from another. */
+static struct buf *message_key(struct dead_letters *letters)
+{
+    const uint64_t payload = payload_hash(letters);
+    struct buf *key = &letters->scratch;
+
+    buf_set(key, KEY_OF(letters->entry.ids.msgid));
+    buf_add(key, KEY_OF(payload));
+    return key;
+}
+
+static struct span stay_key(struct dead_letters *letters)
+{
+    struct buf *key = message_key(letters);
+
+    buf_add(key, letters->row.col[COL_QUEUE]);
+    return buf_span(key);
+}
+
+static bool is_dead_letter(struct dead_letters *letters)
+{
+    return shows_itself_dead(&letters->row) || dead_queues_have(&letters->queues, &letters->entry);
+}
+
+/* A letter that does not say where it was going is left out, since only the log can route it. */
+static void note_if_saved(struct dead_letters *letters)
+{
+    const struct row *row = &letters->row;
+
+    if (is_dead_letter(letters) && (row_has_dlh(row) || jms_destination(row).queue.len))
+        ++*(uint64_t *)map_obtain(&letters->saved, stay_key(letters), sizeof(uint64_t));
+}
+
+/* Whether this is a log's waiting letter for which a message from a file stands. */
+static bool take_saved(struct dead_letters *letters)
+{
+    if (letters->entry.is_from_file || letters->entry.fate != FATE_ON_QUEUE ||
+        map_count(&letters->saved) == 0)
+        return false;
+    uint64_t *count = map_find(&letters->saved, stay_key(letters));
+
+    if (!count || *count == 0)
+        return false;
+    --*count;
+    return true;
+}
+
 void dead_letters_open(struct dead_letters *letters, struct ledger *ledger)
 {
     const struct ledger_entry *entry = &letters->entry;
@@ -64,23 +124,13 @@ void dead_letters_open(struct dead_letters *letters, struct ledger *ledger)
             map_obtain(&letters->msgids, KEY_OF(entry->ids.msgid), 0);
     }
     ledger_rewind(ledger);
-    while (next_message(letters, &found))
+    while (next_message(letters, &found)) {
         if (dead_queues_have(&letters->queues, entry))
             map_obtain(&letters->msgids, KEY_OF(entry->ids.msgid), 0);
+        if (entry->is_from_file && letters->queues.saw_log && load_message(letters, &found))
+            note_if_saved(letters);
+    }
     ledger_rewind(ledger);
-}
-
-/* Of what follows the headers. It is the same for all rows whose bodies were left out. */
-static uint64_t payload_hash(struct dead_letters *letters)
-{
-    const struct row *row = &letters->row;
-    struct descriptor md;
-    struct chain chain;
-
-    if (!descriptor_from_row(&md, row, &letters->scratch))
-        return 0;
-    chain_walk(&chain, unescape_into(&letters->body, row->col[COL_BODY]), descriptor_labels(&md));
-    return hash_bytes(chain.payload);
 }
 
 /* NULL for a MsgId of zeros, which tells no message from another. */
@@ -88,11 +138,8 @@ static struct history *history_of(struct dead_letters *letters)
 {
     if (id_is_zero(letters->entry.ids.msgid))
         return NULL;
-    const uint64_t payload = payload_hash(letters);
-    struct buf *key = &letters->scratch;
+    struct buf *key = message_key(letters);
 
-    buf_set(key, KEY_OF(letters->entry.ids.msgid));
-    buf_add(key, KEY_OF(payload));
     buf_add(key, KEY_OF(letters->entry.is_from_file)); /* a file may repeat what a log has */
     return map_obtain(&letters->histories, buf_span(key), sizeof(struct history));
 }
@@ -230,8 +277,7 @@ bool dead_letters_next(struct dead_letters *letters)
     for (struct ledger_row found; next_message(letters, &found);) {
         if (!map_find(&letters->msgids, KEY_OF(entry->ids.msgid)) || !load_message(letters, &found))
             continue;
-        const bool is_letter =
-            shows_itself_dead(&letters->row) || dead_queues_have(&letters->queues, entry);
+        const bool is_letter = is_dead_letter(letters);
         struct history *history = history_of(letters);
 
         if (is_letter)
@@ -241,7 +287,7 @@ bool dead_letters_next(struct dead_letters *letters)
                 count_death(letters, history);
             remember_stay(letters, history, is_letter);
         }
-        if (is_letter)
+        if (is_letter && !take_saved(letters))
             return true;
     }
     return false;
@@ -267,6 +313,7 @@ void dead_letters_free(struct dead_letters *letters)
     map_free(&letters->repeats);
     map_free(&letters->msgids);
     map_free(&letters->histories);
+    map_free(&letters->saved);
     map_free(&letters->names);
     buf_free(&letters->body);
     buf_free(&letters->scratch);

@@ -27,6 +27,7 @@ struct dead_letters {
     struct ledger *ledger;
     struct map msgids;    /* of the letters */
     struct map histories; /* of the messages that have those */
+    struct map saved;     /* how often files hold each letter, by MsgId, payload and queue */
     struct map names;
     struct buf body, scratch;
 };
@@ -35,7 +36,8 @@ void dead_letters_open(struct dead_letters *letters, struct ledger *ledger);
 
 /*
  * Gives the next letter, whether or not it is still waiting. Where no MQDLH names its destination,
- * its row gains `forq` and `forqm`, or `noroute`.
+ * its row gains `forq` and `forqm`, or `noroute`. A waiting letter that both a log and a file hold
+ * is given once, from the file.
  */
 bool dead_letters_next(struct dead_letters *letters);
 

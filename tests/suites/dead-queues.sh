@@ -230,3 +230,14 @@ SYSTEM.DEAD.LETTER.QUEUE.mq: loaded
 07
 IN.mq: loaded
 EOT
+
+for inputs in 'messages/dead.mq dumps/payments.txt' 'dumps/payments.txt messages/dead.mq'; do
+    check "a letter that a file and a log both hold is taken once: $inputs" '
+        cd "$FIXTURES" && mqlog-dlq -f op $inputs && mqlog-dlq -v -f msgid $inputs | short_ids' <<'EOT'
+MSG
+MSG
+MSG
+MSG
+0f
+EOT
+done
