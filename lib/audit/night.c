@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "ledger/expiry.h"
 #include "ledger/stay_table.h"
 #include "stream/digest.h"
 
@@ -118,6 +119,7 @@ void night_write(struct night *night, struct audit_trail *trail)
     bool *is_open = trail_save(trail, &night->ledger, &state);
 
     model_finish(&night->model, WHY_NONE);
+    expiry_match_reports(&night->ledger);
     write_stream(night, &trail->files[RUN_STREAM]);
     write_stays(night, is_open, trail);
     free(is_open);

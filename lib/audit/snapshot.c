@@ -132,6 +132,16 @@ static void event_fields(struct state_file *file, const char *prefix, struct sta
     file->prefix = "";
 }
 
+/* What ledger/expiry.c needs. */
+static void expiry_fields(struct state_file *file, struct ledger_entry *entry)
+{
+    FIELD(u32, "expiry", entry->expiry);
+    FIELD(flag, "bycorrelid", entry->is_reported_by_correlid);
+    FIELD(flag, "transmission", entry->has_xqh);
+    state_id(file, "original", entry->xqh_msgid);
+    entry->get.assumed = (uint8_t)state_u32(file, "get.assumed", entry->get.assumed);
+}
+
 /* Only what goes into a table of stays, and is not filled in from the stay as that ends. */
 static void entry_fields(struct state_file *file, struct open_entry *open)
 {
@@ -139,6 +149,8 @@ static void entry_fields(struct state_file *file, struct open_entry *open)
     event_fields(file, "get.", &open->entry.get);
     event_fields(file, "purge.", &open->purge);
     FIELD(u64, "backouts", open->entry.backouts);
+    if (FIELD(flag, "expires", open->entry.may_be_reported))
+        expiry_fields(file, &open->entry);
 }
 
 static void transaction_fields(struct state_file *file, struct transaction *txn)

@@ -20,7 +20,7 @@ struct dead_queues {
 
 static inline bool letter_is_gone(const struct ledger_entry *entry)
 {
-    return entry->is_gone || entry->fate == FATE_CONSUMED || entry->fate == FATE_SENT;
+    return entry->is_gone || entry_was_taken(entry);
 }
 
 void dead_queues_survey(struct dead_queues *queues, const struct ledger_entry *entry,

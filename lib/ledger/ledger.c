@@ -1,5 +1,7 @@
 #include "ledger/ledger.h"
 
+#include "ledger/expiry.h"
+
 static const struct stay_event no_event = {.time = {NO_MOMENT, NO_MOMENT}};
 
 static uint64_t txn_of(const struct step *step)
@@ -59,6 +61,8 @@ static void open_entry(struct ledger *ledger, const struct step *step)
     entry->is_damaged = entry->has_put_row && facts->is_damaged;
     entry->has_xqh = facts->has_xqh;
     memcpy(entry->xqh_msgid, facts->xqh_msgid, ID_SIZE);
+    if (entry->has_put_row)
+        expiry_open(entry, facts);
 }
 
 static void start_row(const struct ledger *ledger, struct ledger_row *row)
@@ -120,6 +124,8 @@ static void on_step(void *context, const struct step *step)
         note_stray(ledger, step);
     } else if (facts->op == OP_PURGE) {
         ledger->purge = event_of(step);
+    } else if (facts->expired_id.len && !ledger->has_no_entries) {
+        expiry_note_report(ledger, step);
     }
     if (facts->kept)
         note_row(ledger, step, open);
@@ -200,6 +206,7 @@ static void on_stay_end(void *context, struct stay *stay)
     entry->is_gone = stay->is_gone;
     if (entry->was_purged)
         entry->get = open->purge;
+    expiry_close(entry);
     if (open->backouts) {
         entry->backouts_at = ledger->backouts.end + 1;
         spool_add(&ledger->backouts, KEY_OF(*open->backouts));
@@ -399,7 +406,7 @@ static void forget_results(struct ledger *ledger)
         spool_free(spools[i]);
         *spools[i] = (struct spool){0};
     }
-    ledger->offsets.count = 0;
+    ledger->offsets.count = ledger->reports.count = 0;
     ledger->last_put_pos = 0;
 }
 
@@ -413,6 +420,7 @@ void ledger_run(struct ledger *ledger)
         run_models(ledger);
     }
     spool_free(&ledger->streams.facts);
+    expiry_match_reports(ledger);
     if (ledger->needs_sorting)
         order_by_arrival(ledger);
 }
@@ -457,6 +465,7 @@ void ledger_free(struct ledger *ledger)
     free(ledger->models);
     streams_free(&ledger->streams);
     free(ledger->offsets.items);
+    free(ledger->reports.items);
     free(ledger->index_of);
     forget_results(ledger);
 }

@@ -40,9 +40,13 @@ struct ledger_entry {
     uint32_t slot, length;
     enum fate fate;
     enum why why;
-    bool has_put_row, is_from_file, is_damaged, was_compacted, was_purged, has_xqh;
-    bool is_gone;     /* it surely left its queue, even where the fate is UNKNOWN */
-    struct span note; /* of its put row, and good until the next entry is read */
+    uint32_t expiry; /* in tenths of a second; 0 unless ledger/expiry.h can count it from the put */
+    bool is_from_file, has_xqh;
+    bool has_put_row : 1, is_damaged : 1, was_compacted : 1, was_purged : 1;
+    bool may_be_reported : 1, is_reported_by_correlid : 1; /* if it expires */
+    bool was_reported : 1; /* an expiry report shows that it is EXPIRED */
+    bool is_gone : 1;      /* it surely left its queue, even where the fate is UNKNOWN */
+    struct span note;      /* of its put row, and good until the next entry is read */
 };
 
 /* The entry of a stay that has not ended. Its place in the spool is taken, and is filled then. */
@@ -74,6 +78,7 @@ struct ledger {
     struct log *log;      /* the one being replayed, and its model */
     struct model *model;
     struct spool entries, backouts, rows, strays;
+    ARRAY(struct expiry_report) reports;
     uint64_t next_row, next_stray;
     uint32_t *index_of; /* by order of making, if that is not the order of arrival */
     uint64_t last_put_pos;
@@ -155,6 +160,12 @@ void ledger_free(struct ledger *ledger);
 static inline bool entry_has_get(const struct ledger_entry *entry)
 {
     return entry->get.pos != 0 && !entry->was_purged;
+}
+
+/* Whether a get of it committed, be that an application's, a channel's or the queue manager's. */
+static inline bool entry_was_taken(const struct ledger_entry *entry)
+{
+    return entry->fate == FATE_CONSUMED || entry->fate == FATE_SENT || entry->fate == FATE_EXPIRED;
 }
 
 static inline bool entry_put_committed(const struct ledger_entry *entry)

@@ -17,7 +17,8 @@ _Static_assert(WORDS <= 64 && offsetof(struct row_facts, note) % sizeof(uint64_t
 #define SPANS_OF(facts)                                                                            \
     {                                                                                              \
         &(facts)->note, &(facts)->qmgr, &(facts)->queue, &(facts)->qid, &(facts)->xid,             \
-            &(facts)->type, &(facts)->open_transactions, &(facts)->checkpoint                      \
+            &(facts)->type, &(facts)->open_transactions, &(facts)->checkpoint,                     \
+            &(facts)->expired_id                                                                   \
     }
 
 void facts_pack(struct buf *out, const struct row_facts *facts)

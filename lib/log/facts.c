@@ -3,6 +3,19 @@
 #include "base/memory.h"
 #include "stream/digest.h"
 
+static void read_expiry(struct row_facts *facts, const struct row *row)
+{
+    enum { MQRO_PASS_CORREL_ID = 0x40, MQRO_EXPIRATION = 0x200000 };
+    const uint64_t expiry = row_number(row, ATTR_EXPIRY), options = row_number(row, ATTR_REPORT);
+
+    facts->expiry = expiry <= INT32_MAX ? (uint32_t)expiry : 0;
+    facts->asks_for_expiry_report = (options & MQRO_EXPIRATION) != 0;
+    facts->passes_correlid = (options & MQRO_PASS_CORREL_ID) != 0;
+    if (row_number(row, ATTR_FEEDBACK) == MQFB_EXPIRATION)
+        facts->expired_id = facts->has_xqh ? attrs_find(row->col[COL_ATTRS], SPAN("xqh.correlid"))
+                                           : row->col[COL_CORRELID];
+}
+
 static void read_message(struct row_facts *facts, const struct row *row)
 {
     id_parse(facts->ids.msgid, row->col[COL_MSGID]);
@@ -19,6 +32,7 @@ static void read_message(struct row_facts *facts, const struct row *row)
     facts->has_body = row->col[COL_BODY].len > 0;
     facts->has_xqh = span_starts(row_attr(row, ATTR_HEADERS), SPAN("XQH"));
     id_parse(facts->xqh_msgid, row_attr(row, ATTR_XQH_MSGID));
+    read_expiry(facts, row);
     if (live.len)
         facts->live = span_is(live, "yes")  ? LIVE_YES
                       : span_is(live, "no") ? LIVE_NO

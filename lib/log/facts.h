@@ -9,6 +9,9 @@
 #define NO_SLOT_NUMBER UINT32_MAX
 #define NO_BODY_LENGTH UINT32_MAX
 
+/* The Feedback of the reports that a queue manager makes by itself. */
+enum { MQFB_EXPIRATION = 258, MQFB_COA = 259, MQFB_COD = 260 };
+
 struct message_ids {
     char msgid[ID_SIZE], correlid[ID_SIZE], groupid[ID_SIZE];
 };
@@ -55,7 +58,9 @@ struct row_facts {
     uint64_t digest; /* of the bytes; 0 if they are not all there */
     uint32_t length;
     enum liveness live;
+    uint32_t expiry; /* in tenths of a second; 0 if it has none */
     bool has_xqh, has_body;
+    bool asks_for_expiry_report, passes_correlid; /* its report options */
 
     struct earlier_run earlier;
     struct place place;
@@ -69,6 +74,7 @@ struct row_facts {
     struct span type;              /* of a record whose type is unknown */
     struct span open_transactions; /* of a TXNTABLE */
     struct span checkpoint;        /* the `attrs` of a CHECKPOINT */
+    struct span expired_id;        /* the id by which an expiry report names a message */
 };
 
 /* The spans point into the row, so they last only until it is changed. */

@@ -21,6 +21,7 @@ enum fate {
     FATE_PUT_PENDING,
     FATE_PUT_ROLLEDBACK,
     FATE_PURGED,
+    FATE_EXPIRED, /* only the ledger tells this from CONSUMED and SENT */
     FATE_UNKNOWN,
     FATE_COUNT
 };

@@ -2,8 +2,8 @@
 #include "model/parts.h"
 
 const char *const fate_names[FATE_COUNT] = {
-    "CONSUMED",    "SENT",           "ON_QUEUE", "GET_PENDING",
-    "PUT_PENDING", "PUT_ROLLEDBACK", "PURGED",   "UNKNOWN",
+    "CONSUMED",       "SENT",   "ON_QUEUE", "GET_PENDING", "PUT_PENDING",
+    "PUT_ROLLEDBACK", "PURGED", "EXPIRED",  "UNKNOWN",
 };
 
 static struct unseen unseen_since(const struct model *model, const struct stay *stay)

@@ -26,7 +26,8 @@
     X(CLOSED, "closed") X(MAYBESLOT, "maybeslot") X(SKIPPED, "skipped") \
     X(UNKNOWN, "unknown") X(DIGEST, "digest") X(WHY, "why") X(JOINS, "joins") X(LOGGED, "logged") \
     X(MASKED, "masked") X(VERDICT, "verdict") X(ACCEPTED, "accepted") X(UNCHOSEN, "unchosen") \
-    X(FORQ, "forq") X(FORQM, "forqm") X(NOROUTE, "noroute") X(UNJOINED, "unjoined")
+    X(FORQ, "forq") X(FORQM, "forqm") X(NOROUTE, "noroute") X(UNJOINED, "unjoined") \
+    X(REPORT, "report") X(FEEDBACK, "feedback")
 /* clang-format on */
 
 #define AS_ENUMERATOR(name, text) ATTR_##name,

@@ -5,7 +5,6 @@
 #include "mq/business_key.h"
 #include "stream/digest.h"
 
-#define FEEDBACK_KEY SPAN("feedback")
 #define XQH_CORRELID_KEY SPAN("xqh.correlid")
 #define BOUND_FOR_KEY SPAN("boundfor")
 #define POSITION_KEY SPAN("position")
@@ -96,7 +95,7 @@ void clues_note(struct clues *clues, struct buf *note, const struct row *row)
     note_digest(note, row, is_unpacked ? &clues->message : NULL);
     if (is_unpacked)
         note_position(note, group_position_of(&clues->message));
-    copy_word(note, row, FEEDBACK_KEY);
+    attrs_add_escaped(note, ATTR_FEEDBACK, row_attr(row, ATTR_FEEDBACK));
     if (row_has(row, ATTR_XQH_MSGID))
         copy_word(note, row, XQH_CORRELID_KEY);
     attrs_add_escaped(note, ATTR_XQH_DESTQM, row_attr(row, ATTR_XQH_DESTQM));
@@ -110,8 +109,7 @@ void clues_note(struct clues *clues, struct buf *note, const struct row *row)
 /* The queue manager makes these reports itself, whatever the application then does. */
 static bool is_automatic_report(const struct ledger_entry *stay)
 {
-    enum { MQFB_EXPIRATION = 258, MQFB_COA = 259, MQFB_COD = 260 };
-    const uint64_t feedback = span_u64_or(attrs_find(stay->note, FEEDBACK_KEY), 0);
+    const uint64_t feedback = span_u64_or(stay_noted(stay, ATTR_FEEDBACK), 0);
 
     return feedback == MQFB_EXPIRATION || feedback == MQFB_COA || feedback == MQFB_COD;
 }
@@ -169,10 +167,12 @@ static void index_stay(struct clues *clues, size_t index, const struct ledger_en
     const uint64_t hashes[] = {msgid, putter, getter};
     char correlid[ID_SIZE];
 
-    for (size_t i = 0; i < COUNT_OF(hashes); i++) {
+    for (size_t i = 0; i < (clues->has_only_msgids ? 1 : COUNT_OF(hashes)); i++) {
         stay_index_add(&clues->index, hashes[i], index);
         stay_index_add(&clues->index, hash_with_payload(hashes[i], &clues->stays[index]), index);
     }
+    if (clues->has_only_msgids)
+        return;
     own_correlid(stay, correlid);
     stay_index_add(&clues->index, hash_of_id(correlid, AS_CORRELID), index);
     for (struct span keys = stay_noted(stay, ATTR_KEY), key; key_set_next(&keys, &key);)

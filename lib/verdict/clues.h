@@ -25,6 +25,7 @@ struct blind_places {
 
 /* All zeros is ready for clues_note. */
 struct clues {
+    bool has_only_msgids; /* an option: enough to follow a message across channels */
     struct unpacked_row message;
 
     struct ledger *ledger;

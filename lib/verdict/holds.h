@@ -37,6 +37,8 @@ enum hold {
     HOLD_LOCKED,
     HOLD_ANSWERED,
     HOLD_FORWARDED,
+    /* Its sender did not want it processed so late. */
+    HOLD_EXPIRED,
     /* The query may not mean it. */
     HOLD_LINKED,
     HOLD_NO_KEY,

@@ -54,6 +54,8 @@ static hold_set holds_of_fate(const struct ledger_entry *stay)
     case FATE_SENT:
     case FATE_PURGED:
         return 0;
+    case FATE_EXPIRED:
+        return HOLD_BIT(HOLD_EXPIRED);
     case FATE_ON_QUEUE:
         return hold_if(!stay->is_from_file, HOLD_WAITING);
     case FATE_GET_PENDING:
@@ -86,6 +88,14 @@ struct trail judge_stay(struct judge *judge, size_t index, const struct ledger_e
     if (judge->takes_waiting)
         trail.holds &= ~HOLD_BIT(HOLD_WAITING);
     return trail;
+}
+
+struct sent_arrival judge_arrival(struct judge *judge, size_t index,
+                                  const struct ledger_entry *stay)
+{
+    const struct trail trail = judge_stay(judge, index, stay);
+
+    return trail_arrival(&judge->clues, stay, &trail);
 }
 
 void judge_free(struct judge *judge)

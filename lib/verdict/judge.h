@@ -42,6 +42,13 @@ void judge_tell_destination(struct judge *judge, size_t index, struct span queue
 /* `stay` is the ledger's entry at `index`, with its note, which stays good. */
 struct trail judge_stay(struct judge *judge, size_t index, const struct ledger_entry *stay);
 
+/*
+ * For a stay that is SENT. A program that asks nothing else saves memory if it sets
+ * `clues.has_only_msgids` first.
+ */
+struct sent_arrival judge_arrival(struct judge *judge, size_t index,
+                                  const struct ledger_entry *stay);
+
 /* The part of that verdict that doubts the stay's own record. It needs no open judge. */
 hold_set stay_flaws(const struct ledger_entry *stay);
 void judge_free(struct judge *judge);

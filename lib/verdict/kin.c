@@ -1,7 +1,6 @@
 #include "verdict/kin.h"
 
-/* How far two machines' clocks are taken to differ, and how soon a copy follows its original. */
-#define CLOCK_SKEW MINUTE
+/* How soon a copy follows its original. */
 #define COPY_DELAY SECOND
 
 static uint64_t first_try_of(struct clues *clues, const struct ledger_entry *stay)
@@ -160,7 +159,7 @@ static bool is_origin_of(const struct relative *other, const struct relative *or
 {
     const struct ledger_entry *stay = &other->stay;
 
-    if (stay->fate != FATE_CONSUMED && stay->fate != FATE_SENT && stay->fate != FATE_PURGED)
+    if (!entry_was_taken(stay) && stay->fate != FATE_PURGED)
         return false;
     if (unit_led_to(stay, &origin->stay) || was_sent_as(other, origin))
         return true;

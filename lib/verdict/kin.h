@@ -9,6 +9,9 @@
 
 #include "verdict/clues.h"
 
+/* How far two machines' clocks are taken to differ. */
+#define CLOCK_SKEW MINUTE
+
 enum kinship {
     KIN_UNSORTED,
     KIN_ORIGIN, /* the message itself, an earlier stay of it, or a message that it came of */

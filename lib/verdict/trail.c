@@ -197,6 +197,7 @@ static bool is_on_the_way(const struct trail_search *search, const struct relati
         !holders_have(search->namesakes, other->index))
         return true;
     return !other->stay.is_gone && other->stay.fate != FATE_CONSUMED &&
+           other->stay.fate != FATE_EXPIRED &&
            (other->clues->is_dead_letter || is_on_its_route(search->kin, other));
 }
 
@@ -394,26 +395,6 @@ static void weigh_unit(struct trail_search *search, bool has_keys)
         hold(search, HOLD_UNIT);
 }
 
-/* A transmission queue is commonly named after the queue manager that it leads to. */
-static hold_set doubt_of_arrival(const struct clues *clues, const struct ledger_entry *stay)
-{
-    const struct streams *streams = &clues->ledger->streams;
-    const struct window sent = stay->get.time;
-
-    for (size_t i = 0; i < streams->logs.count; i++) {
-        const struct log *log = streams->logs.items[i];
-
-        if (log == stay->log || log->first_pos == 0 ||
-            (log->qmgr.len && !span_equal(log->qmgr, stay_noted(stay, ATTR_XQH_DESTQM)) &&
-             !span_equal(log->qmgr, queue_label(stay->queue))))
-            continue;
-        if (log->first_time != NO_MOMENT && log->first_time <= sent.from &&
-            log->last_time >= (sent.until == NO_MOMENT ? sent.from : sent.until))
-            return hold_if(clues->blind[i].missing != 0, HOLD_UNSEEN);
-    }
-    return HOLD_BIT(HOLD_NEXT_LOG);
-}
-
 /* Whether the input could hide a put that came of the message. */
 static hold_set doubt_of_end(const struct clues *clues, const struct ledger_entry *stay)
 {
@@ -426,7 +407,11 @@ static hold_set doubt_of_end(const struct clues *clues, const struct ledger_entr
     if ((entry_has_get(stay) && id_is_zero(own_msgid(stay))) || blind->missing >= since ||
         (blind->unreadable >= since && stay_noted(stay, ATTR_KEY).len))
         return HOLD_BIT(HOLD_UNSEEN);
-    return stay->fate == FATE_SENT ? doubt_of_arrival(clues, stay) : 0;
+    const struct log *next_log;
+    const enum hold doubt =
+        stay->fate == FATE_SENT ? doubt_of_loss(clues, stay, &next_log) : HOLD_NONE;
+
+    return hold_if(doubt != HOLD_NONE, doubt);
 }
 
 struct trail trail_find(struct clues *clues, struct kin *kin, bool has_keys, size_t index,
@@ -467,4 +452,22 @@ struct span trail_word(const struct trail *trail)
     const enum hold doubt = trail_doubt(trail);
 
     return span_of(doubt && doubt != HOLD_NEXT_LOG ? "unknown" : words[trail->onward]);
+}
+
+struct sent_arrival trail_arrival(const struct clues *clues, const struct ledger_entry *stay,
+                                  const struct trail *trail)
+{
+    struct sent_arrival arrival = {.index = trail->onward_index, .channel = stay_channel(stay)};
+    const enum hold doubt = doubt_of_loss(clues, stay, &arrival.next_log);
+    const hold_set others = trail->holds & (HOLD_BIT(HOLD_DUPLICATE) | HOLD_BIT(HOLD_FATE));
+
+    if (trail->onward != ONWARD_NONE) {
+        arrival.state = trail->onward == ONWARD_XQH || trail->onward == ONWARD_REPLY
+                            ? ARRIVAL_SHOWN
+                            : ARRIVAL_DIVERTED;
+        return arrival;
+    }
+    arrival.doubt = trail_doubt(trail) ? trail_doubt(trail) : doubt ? doubt : holds_first(others);
+    arrival.state = arrival.doubt ? ARRIVAL_IN_DOUBT : ARRIVAL_DISPROVED;
+    return arrival;
 }

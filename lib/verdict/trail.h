@@ -6,7 +6,7 @@
 #ifndef MQLOG_VERDICT_TRAIL_H
 #define MQLOG_VERDICT_TRAIL_H
 
-#include "verdict/holds.h"
+#include "verdict/arrival.h"
 #include "verdict/kin.h"
 
 /* The first that applies counts. */
@@ -38,6 +38,10 @@ struct trail trail_find(struct clues *clues, struct kin *kin, bool has_keys, siz
 
 /* Why it is not known what came of the message; HOLD_NONE if it is. */
 enum hold trail_doubt(const struct trail *trail);
+
+/* For a stay that is SENT. */
+struct sent_arrival trail_arrival(const struct clues *clues, const struct ledger_entry *stay,
+                                  const struct trail *trail);
 
 /* As the column `next` has it. */
 struct span trail_word(const struct trail *trail);

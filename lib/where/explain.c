@@ -271,6 +271,7 @@ static const char *fate_sentence(const struct ledger_entry *stay)
             "So no one else can get it. It returns to the queue if that transaction rolls back.",
         [FATE_PUT_PENDING] = "So no one can get it until that transaction commits.",
         [FATE_PUT_ROLLEDBACK] = "So it was never delivered: the put was undone.",
+        [FATE_EXPIRED] = "So it expired: that get was the queue manager discarding it.",
         [FATE_PURGED] = "It was removed when the queue was cleared or deleted",
     };
 

@@ -110,7 +110,7 @@ bool query_add_fates(struct query *query, struct span list)
             failure(NULL,
                     "\"%.*s\" is not a fate: choose from CONSUMED, SENT, ON_QUEUE, GET_PENDING, "
                     "PUT_PENDING, "
-                    "PUT_ROLLEDBACK, PURGED and UNKNOWN",
+                    "PUT_ROLLEDBACK, PURGED, EXPIRED and UNKNOWN",
                     SPAN_ARG(name));
             return false;
         }

@@ -302,7 +302,8 @@ void image_add(struct buf *out, const struct image *image, const struct style *s
     ADD_WORDS(out, order, 1, 0, -1, 0, 0, 0, arrival ? arrival >> 32 | 0x80000000 : 0, arrival,
               image->expiry);
     buf_add(out, SPAN("MD  "));
-    ADD_WORDS(out, order, 2, image->report, 8, 0, image->encoding, image->ccsid);
+    ADD_WORDS(out, order, 2, image->report, image->feedback ? 4 : 8, image->feedback,
+              image->encoding, image->ccsid);
     buf_add_padded(out, span_of(image->format), 8);
     ADD_WORDS(out, order, 4, 1);
     buf_add_padded(out, span_of(image->reply_q), 48);

@@ -55,6 +55,7 @@ struct image {
     char msgid[24], correlid[24], groupid[24];
     const char *format, *appl, *user, *reply_q;
     int32_t ccsid, encoding, expiry, report;
+    int32_t feedback; /* if not 0, the message is a report */
     moment put_time, arrival;
     uint32_t slot, next_slot;
     struct span properties, body;

@@ -166,6 +166,10 @@ static void set_put_key(struct put *put, struct span key, struct span value)
         *(span_is(key, "puttime") ? &image->put_time : &image->arrival) = time_of(value);
     else if (span_is(key, "expiry") || span_is(key, "report"))
         *(span_is(key, "expiry") ? &image->expiry : &image->report) = (int32_t)number;
+    else if (span_is(key, "feedback"))
+        image->feedback = (int32_t)number;
+    else if (span_is(key, "channel"))
+        memcpy(memset(image->correlid, ' ', 20), value.ptr, smaller(value.len, 20));
     else if (span_is(key, "appl") || span_is(key, "user") || span_is(key, "replyq"))
         *(span_is(key, "appl")   ? &image->appl
           : span_is(key, "user") ? &image->user

@@ -1,0 +1,74 @@
+#include "verdict/arrival.h"
+
+#include "verdict/kin.h"
+
+static bool is_in_names(char c)
+{
+    return is_lower(to_lower(c)) || is_digit(c) || is_one_of(c, "._/");
+}
+
+static bool is_padding(char c)
+{
+    return c == ' ' || c == '\0';
+}
+
+/* Outside a cluster, the CorrelId of a transmission message is the MsgId of the one inside it. */
+struct channel_name stay_channel(const struct ledger_entry *stay)
+{
+    const struct span field = span_at(stay->ids.correlid, CHANNEL_NAME_SIZE);
+    struct channel_name name = {{0}};
+    size_t len = 0;
+
+    while (len < field.len && is_in_names(field.ptr[len]))
+        len++;
+    if (stay->has_xqh && span_all(span_from(field, len), is_padding) &&
+        memcmp(stay->ids.correlid, stay->xqh_msgid, ID_SIZE) != 0)
+        memcpy(name.text, field.ptr, len);
+    return name;
+}
+
+static bool take_suffix(struct span *text, struct span suffix)
+{
+    if (text->len < suffix.len || !span_equal(span_from(*text, text->len - suffix.len), suffix))
+        return false;
+    text->len -= suffix.len;
+    return true;
+}
+
+/* As QMB, TO.QMB, QMA_QMB and QMB.XMITQ are named after QMB. */
+static bool is_named_after(struct span route, struct span qmgr)
+{
+    static const char *const endings[] = {".XMITQ", ".XMIT", ".XQ"};
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        take_suffix(&route, span_of(endings[i]));
+    return qmgr.len && take_suffix(&route, qmgr) &&
+           (route.len == 0 || is_one_of(route.ptr[route.len - 1], "._"));
+}
+
+static bool covers(const struct log *log, struct window sent)
+{
+    return log->first_time != NO_MOMENT && log->first_time <= sent.from &&
+           log->last_time - CLOCK_SKEW >= (sent.until == NO_MOMENT ? sent.from : sent.until);
+}
+
+enum hold doubt_of_loss(const struct clues *clues, const struct ledger_entry *stay,
+                        const struct log **next_log)
+{
+    const struct streams *streams = &clues->ledger->streams;
+    const struct channel_name channel = stay_channel(stay);
+    const struct span route = channel.text[0] ? span_of(channel.text) : queue_label(stay->queue);
+
+    *next_log = NULL;
+    for (size_t i = 0; i < streams->logs.count; i++) {
+        const struct log *log = streams->logs.items[i];
+
+        if (log->first_pos == 0 || span_equal(log->qmgr, stay->qmgr) ||
+            !is_named_after(route, log->qmgr))
+            continue;
+        *next_log = log;
+        if (covers(log, stay->get.time))
+            return clues->blind[i].missing ? HOLD_UNSEEN : HOLD_NONE;
+    }
+    return HOLD_NEXT_LOG;
+}
