@@ -27,7 +27,7 @@ names_are_unique() {
 # A layer includes only those before it. Any other folder of lib/ belongs to one program: it lies
 # between the shared layers and cli, and no other folder includes it.
 layers_depend_one_way() {
-    awk -v shared='base stream mq input decode log model ledger verdict txn' '
+    awk -v shared='base chart stream mq input decode log model ledger verdict txn' '
         function level(folder) { return folder in rank ? rank[folder] : folder == "cli" ? top + 2 : top + 1 }
         BEGIN { top = split(shared, names, " "); for (i = 1; i <= top; i++) rank[names[i]] = i }
         /^# *include *".*\// {

@@ -296,7 +296,7 @@ void cli_release_report(void)
 }
 
 /* The operands are made into files at the first need, when all options have been read. */
-static const struct file_list *input_files(void)
+const struct file_list *cli_files(void)
 {
     if (cli.files.all.count)
         return &cli.files;
@@ -311,7 +311,7 @@ static const struct file_list *input_files(void)
 void cli_show_progress(void)
 {
     if (!cli.wants_progress)
-        cli.shows_progress = progress_start(input_files());
+        cli.shows_progress = progress_start(cli_files());
     cli.wants_progress = true;
 }
 
@@ -352,7 +352,7 @@ const char *cli_take_operand(void)
 
 size_t cli_file_count(void)
 {
-    return input_files()->all.count;
+    return cli_files()->all.count;
 }
 
 struct span cli_source_qmgr(void)

@@ -11,6 +11,7 @@
 #include "base/map.h"
 #include "base/source.h"
 #include "cli/diagnostics.h"
+#include "cli/files.h"
 #include "stream/period.h"
 #include "stream/table.h"
 
@@ -61,6 +62,9 @@ struct table *cli_table(const char *columns);
 
 /* Takes the first of the files named, for a program to which that is no input. NULL if none is. */
 const char *cli_take_operand(void);
+
+/* The files to read. Call it after the last option. */
+const struct file_list *cli_files(void);
 
 /* How many files there are to read. A trail counts as its nights, and standard input as one. */
 size_t cli_file_count(void);

@@ -18,12 +18,13 @@ static void add(struct file_list *list, const char *folder, const char *name, st
 
     buf_printf(&path, "%s%s%s%c", folder,
                *folder && !span_ends(span_of(folder), SPAN("/")) ? "/" : "", name, '\0');
-    *ARRAY_PUSH(list->all) = (struct named_file){path.ptr, qmgr};
+    *ARRAY_PUSH(list->all) = (struct named_file){path.ptr, qmgr, NULL};
 }
 
 void files_add(struct file_list *list, const char *path)
 {
     add(list, "", path, NO_SPAN);
+    list->all.items[list->all.count - 1].operand = path;
 }
 
 static int is_night(const struct dirent *entry)
@@ -58,6 +59,8 @@ static bool is_of_qmgr_name(char c)
 void files_add_operand(struct file_list *list, const char *operand)
 {
     struct span qmgr = span_at(operand, strcspn(operand, "="));
+    const char *const typed = operand;
+    size_t first = list->all.count;
     struct stat status;
 
     if (qmgr.len && qmgr.len <= QMGR_NAME_LIMIT && operand[qmgr.len] && operand[qmgr.len + 1] &&
@@ -67,6 +70,8 @@ void files_add_operand(struct file_list *list, const char *operand)
         qmgr = NO_SPAN;
     if (strcmp(operand, "-") == 0 || !add_nights(list, operand, qmgr))
         add(list, "", operand, qmgr);
+    for (; first < list->all.count; first++)
+        list->all.items[first].operand = typed;
 }
 
 void files_free(struct file_list *list)

@@ -6,8 +6,9 @@
 #include "base/span.h"
 
 struct named_file {
-    char *path;       /* "-" is standard input */
-    struct span qmgr; /* empty unless the user named it */
+    char *path;          /* "-" is standard input */
+    struct span qmgr;    /* empty unless the user named it */
+    const char *operand; /* the word on the command line that stands for it */
 };
 
 /* All zeros is empty. */

@@ -2,13 +2,14 @@
 
 #include <inttypes.h>
 
-#include "base/unicode.h"
 #include "base/zone.h"
+#include "chart/markup.h"
+#include "chart/time_axis.h"
 
 enum { WIDTH = 960, LEFT = 130, PLOT_WIDTH = 780, TOP = 56 };
 enum { TITLE_HEIGHT = 26, STRIP_HEIGHT = 46, STRIP_GAP = 16, AXIS_HEIGHT = 22 };
 enum { PANEL_HEIGHT = TITLE_HEIGHT + MEASURES * (STRIP_HEIGHT + STRIP_GAP) + AXIS_HEIGHT };
-enum { MOST_QUEUES = 16, MOST_TICKS = 7 };
+enum { MOST_QUEUES = 16 };
 
 static const struct {
     const char *name, *meaning, *colour;
@@ -21,69 +22,8 @@ static const struct {
 
 struct canvas {
     struct buf *out;
-    moment start;
-    int64_t length, tick;
+    struct time_axis axis;
 };
-
-/* The name is escaped for the stream, so it holds no control character. */
-static void add_text(struct buf *out, struct span name)
-{
-    for (uint32_t code; name.len;) {
-        const size_t len = utf8_read(name, &code);
-
-        if (span_take(&name, SPAN("%25"))) {
-            buf_add_char(out, '%');
-            continue;
-        }
-        if (len == 0 || unicode_is_control(code) || code == 0xFFFE || code == 0xFFFF)
-            buf_add_char(out, '?');
-        else if (code < 0x80 && is_one_of(name.ptr[0], "<>&\"'"))
-            buf_printf(out, "&#%" PRIu32 ";", code);
-        else
-            buf_add(out, span_first(name, len));
-        name = span_from(name, len ? len : 1);
-    }
-}
-
-static int x_of(const struct canvas *canvas, moment time)
-{
-    return LEFT + (int)((double)(time - canvas->start) / (double)canvas->length * PLOT_WIDTH + 0.5);
-}
-
-static int64_t tick_for(int64_t length)
-{
-    static const int64_t usual[] = {1,       2,       5,        10,       20,      50,     100,
-                                    200,     500,     1000,     2000,     5000,    10000,  15000,
-                                    30000,   60000,   120000,   300000,   600000,  900000, 1800000,
-                                    3600000, 7200000, 10800000, 21600000, 43200000};
-    int64_t tick = DAY;
-
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (length / (usual[i] * MILLISECOND) < MOST_TICKS)
-            return usual[i] * MILLISECOND;
-    while (length / tick >= MOST_TICKS)
-        tick *= 2;
-    return tick;
-}
-
-static void draw_time_axis(const struct canvas *canvas, int top, int bottom)
-{
-    for (moment at = zone_round_up(canvas->start, canvas->tick);
-         at <= canvas->start + canvas->length; at = zone_round_up(at + 1, canvas->tick)) {
-        struct zone_text text;
-        const struct span whole = zone_format(&text, at);
-        const struct span label = canvas->tick >= DAY ? span_first(whole, 10)
-                                  : canvas->length > DAY
-                                      ? span_part(whole, 5, 11)
-                                      : span_part(whole, 11, canvas->tick < SECOND ? 12 : 8);
-
-        buf_printf(canvas->out,
-                   "<path d=\"M%d %dV%d\" stroke=\"#e4e4e4\"/><text x=\"%d\" y=\"%d\" "
-                   "text-anchor=\"middle\">%.*s</text>\n",
-                   x_of(canvas, at), top, bottom + 4, x_of(canvas, at), bottom + 17,
-                   SPAN_ARG(label));
-    }
-}
 
 /* A value that is not 0 stays clear of the axis, however high the peak. */
 static int y_of(int bottom, int64_t value, int64_t top_value)
@@ -114,13 +54,13 @@ static void draw_line(const struct canvas *canvas, const struct queue_status *qu
 
         if (levels[0] == y && levels[1] == y && levels[2] == y && m != MEASURE_MSGAGE)
             continue;
-        buf_printf(canvas->out, "L%d %d", x_of(canvas, point->time), y = levels[0]);
+        buf_printf(canvas->out, "L%d %d", time_axis_x(&canvas->axis, point->time), y = levels[0]);
         for (size_t level = 1; level < COUNT_OF(levels); level++)
             if (levels[level] != y)
                 buf_printf(canvas->out, "V%d", y = levels[level]);
     }
     buf_printf(canvas->out, "H%d\"/>\n",
-               queue->first_why ? x_of(canvas, points->items[points->count - 1].time)
+               queue->first_why ? time_axis_x(&canvas->axis, points->items[points->count - 1].time)
                                 : LEFT + PLOT_WIDTH);
 }
 
@@ -154,7 +94,7 @@ static void draw_panel(const struct canvas *canvas, const struct queue_status *q
 
     buf_printf(canvas->out, "<text x=\"16\" y=\"%d\" font-size=\"14\" font-weight=\"bold\">",
                top + 12);
-    add_text(canvas->out, queue->name.len ? queue->name : SPAN("(no name)"));
+    markup_add_escaped(canvas->out, queue->name.len ? queue->name : SPAN("(no name)"));
     if (queue->first_why)
         buf_add_string(canvas->out, " (drawn only for as long as it is known)");
     buf_add_string(canvas->out, "</text>\n");
@@ -163,7 +103,7 @@ static void draw_panel(const struct canvas *canvas, const struct queue_status *q
                    "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">depths are at least these: older "
                    "messages may wait unseen</text>\n",
                    LEFT + PLOT_WIDTH, top + 22);
-    draw_time_axis(canvas, first_strip,
+    time_axis_draw(&canvas->axis, canvas->out, first_strip,
                    first_strip + MEASURES * (STRIP_HEIGHT + STRIP_GAP) - STRIP_GAP);
     for (enum measure m = 0; m < MEASURES; m++)
         draw_strip(canvas, queue, m, first_strip + (int)m * (STRIP_HEIGHT + STRIP_GAP));
@@ -181,8 +121,9 @@ static void draw_heading(const struct canvas *canvas, moment end, size_t shown, 
         "font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n"
         "<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>\n"
         "<text x=\"16\" y=\"20\" font-size=\"14\">Persistent messages from %.*s to %.*s%s",
-        WIDTH, height, WIDTH, height, WIDTH, height, SPAN_ARG(zone_format(&from, canvas->start)),
-        SPAN_ARG(zone_format(&to, end)), strcmp(zone_name(), "UTC") == 0 ? " (UTC)" : "");
+        WIDTH, height, WIDTH, height, WIDTH, height,
+        SPAN_ARG(zone_format(&from, canvas->axis.start)), SPAN_ARG(zone_format(&to, end)),
+        strcmp(zone_name(), "UTC") == 0 ? " (UTC)" : "");
     if (shown < queues)
         buf_printf(canvas->out, ": the %zu deepest of %zu queues", shown, queues);
     buf_add_string(canvas->out, "</text>\n");
@@ -212,7 +153,7 @@ void svg_draw(const struct chart *chart, struct sink *out)
         return;
     }
     const int64_t length = end > chart->start ? end - chart->start : SECOND;
-    const struct canvas canvas = {&out->pending, chart->start, length, tick_for(length)};
+    const struct canvas canvas = {&out->pending, {chart->start, length, LEFT, PLOT_WIDTH}};
 
     MAP_EACH (queue, &chart->depth->queues, struct queue_status)
         *ARRAY_PUSH(queues) = queue;

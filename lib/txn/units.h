@@ -2,9 +2,9 @@
 #ifndef MQLOG_TXN_UNITS_H
 #define MQLOG_TXN_UNITS_H
 
-#include "model/model.h"
 #include "stream/period.h"
 #include "stream/table.h"
+#include "txn/unit_watch.h"
 
 #define FIRST_UNITS_COLUMNS                                                                        \
     "txn outcome xid format gtrid bqual appl user first_lsn last_lsn seconds log_bytes puts gets " \
@@ -21,9 +21,8 @@ struct units {
 
     uint64_t listed, mended;
     struct streams streams;
-    struct log *log;
     struct model model;
-    moment first_time, now;
+    struct unit_watch watch;
     struct buf note;
 };
 
