@@ -131,6 +131,18 @@ bool left_before(const struct ledger_entry *first, const struct ledger_entry *se
            (first->get.pos < commit_pos(second) || unit_led_to(first, second));
 }
 
+bool follows_earlier_stay(const struct kin *kin, const struct relative *other)
+{
+    const struct relative *all = kin->all.items;
+
+    for (size_t i = 1; i < kin->all.count; i++)
+        if (all[i].kinship == KIN_ORIGIN && is_on_its_queue(all, &all[i]) &&
+            (left_before(&all[i].stay, &other->stay) ||
+             (all[i].stay.log != other->stay.log && other->index > all[i].index)))
+            return true;
+    return false;
+}
+
 bool was_tried_before(const struct relative *first, const struct relative *second)
 {
     return are_in_one_log(&first->stay, &second->stay) && first->first_try &&
@@ -168,8 +180,13 @@ static bool is_origin_of(const struct relative *other, const struct relative *or
            (other->clues->is_dead_letter || is_on_its_queue(origin, other));
 }
 
-/* Outside one unit of work, a copy is the same payload, put at once and while both were waiting. */
-static bool was_put_along_with(const struct relative *other, const struct relative *origin)
+/*
+ * Outside one unit of work, a copy is the same payload, put at once and while both were waiting. A
+ * put between two stays of the message is more likely the work of the application that got the
+ * first.
+ */
+static bool was_put_along_with(const struct kin *kin, const struct relative *other,
+                               const struct relative *origin)
 {
     const struct ledger_entry *a = &other->stay, *b = &origin->stay;
 
@@ -177,8 +194,10 @@ static bool was_put_along_with(const struct relative *other, const struct relati
         return false;
     if (a->put.txn == b->put.txn)
         return true;
-    return (b->get.pos || !origin->clues->is_dead_letter) && share_payload(other, origin) &&
-           !left_before(a, b) && !left_before(b, a) && !was_tried_before(origin, other) &&
+    if (a->put.pos < b->put.pos && follows_earlier_stay(kin, other))
+        return false;
+    return !origin->clues->is_dead_letter && share_payload(other, origin) && !left_before(a, b) &&
+           !left_before(b, a) && !was_tried_before(origin, other) &&
            !other->clues->is_dead_letter && !is_later_by(a->put.time, b->put.time, COPY_DELAY) &&
            !is_later_by(b->put.time, a->put.time, COPY_DELAY);
 }
@@ -201,7 +220,7 @@ static bool is_linked(const struct kin *kin, const struct relative *other,
     if (is_on_its_queue(message, other) || is_on_its_route(kin, other) ||
         unit_led_to(&message->stay, &other->stay))
         return false;
-    return from->kinship == KIN_ORIGIN ? was_put_along_with(other, from)
+    return from->kinship == KIN_ORIGIN ? was_put_along_with(kin, other, from)
                                        : came_of_copy(other, from);
 }
 
@@ -243,18 +262,28 @@ static bool precedes_an_origin(const struct kin *kin, const struct ledger_entry 
     return false;
 }
 
-/* For a message from a file, and a put in a log. The log may have the very stay that was saved. */
-static enum kinship order_of_logged(const struct kin *kin, const struct relative *other)
+/* For a message from a file: the stay that was saved, if the log of `logged` has it. Else NULL. */
+static const struct relative *saved_stay(const struct kin *kin, const struct relative *logged)
 {
     const struct relative *message = kin->all.items;
 
     for (size_t i = kin->all.count - 1; i > 0; i--) {
         const struct relative *saved = &kin->all.items[i];
 
-        if (are_in_one_log(&saved->stay, &other->stay) && are_twins(message, saved) &&
-            saved->clues->queue == message->clues->queue)
-            return commit_pos(&other->stay) > commit_pos(&saved->stay) ? KIN_AFTER : KIN_BEFORE;
+        if (are_in_one_log(&saved->stay, &logged->stay) && are_twins(message, saved) &&
+            saved->clues->queue == message->clues->queue && entry_put_committed(&saved->stay))
+            return saved;
     }
+    return NULL;
+}
+
+/* For a message from a file, and a put in a log. */
+static enum kinship order_of_logged(const struct kin *kin, const struct relative *other)
+{
+    const struct relative *message = kin->all.items, *saved = saved_stay(kin, other);
+
+    if (saved)
+        return commit_pos(&other->stay) > commit_pos(&saved->stay) ? KIN_AFTER : KIN_BEFORE;
     if (is_later_by(other->stay.put.time, message->stay.put.time, CLOCK_SKEW))
         return KIN_AFTER;
     return are_twins(message, other) && is_on_its_queue(message, other) ? KIN_UNSURE : KIN_BEFORE;
@@ -286,11 +315,17 @@ static enum kinship order_of(const struct kin *kin, const struct relative *other
 
 void kin_sort(struct kin *kin)
 {
+    struct relative *all = kin->all.items;
+
+    /* A message from a file has the past of the stay that was saved. */
+    for (size_t i = 1; all[0].stay.is_from_file && i < kin->all.count; i++)
+        if (saved_stay(kin, &all[i]) == &all[i])
+            all[i].kinship = KIN_ORIGIN;
     spread(kin, KIN_ORIGIN);
     spread(kin, KIN_COPY);
     for (size_t i = 1; i < kin->all.count; i++)
-        if (kin->all.items[i].kinship == KIN_UNSORTED)
-            kin->all.items[i].kinship = order_of(kin, &kin->all.items[i]);
+        if (all[i].kinship == KIN_UNSORTED)
+            all[i].kinship = order_of(kin, &all[i]);
 }
 
 void kin_free(struct kin *kin)

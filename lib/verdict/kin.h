@@ -70,6 +70,9 @@ bool unit_led_to(const struct ledger_entry *got, const struct ledger_entry *put)
 /* Whether the first stay was got or purged, in the same log, before the second's put committed. */
 bool left_before(const struct ledger_entry *first, const struct ledger_entry *second);
 
+/* Whether the stay was put after an earlier stay of the message on its queue had been got. */
+bool follows_earlier_stay(const struct kin *kin, const struct relative *other);
+
 /* Whether a get of the first stay that rolled back came before the second's put committed. */
 bool was_tried_before(const struct relative *first, const struct relative *second);
 

@@ -117,19 +117,6 @@ static bool follow(struct trail_search *search, const struct relative *later, en
     return true;
 }
 
-/* Whether the stay was put after an earlier stay of the message on its queue had been got. */
-static bool follows_earlier_stay(const struct kin *kin, const struct relative *other)
-{
-    const struct relative *all = kin->all.items;
-
-    for (size_t i = 1; i < kin->all.count; i++)
-        if (all[i].kinship == KIN_ORIGIN && is_on_its_queue(all, &all[i]) &&
-            (left_before(&all[i].stay, &other->stay) ||
-             (all[i].stay.log != other->stay.log && other->index > all[i].index)))
-            return true;
-    return false;
-}
-
 /* Whether the unit of work that got an earlier stay put something, but not the message again. */
 static bool was_worked_on(const struct kin *kin, const struct relative *earlier)
 {
@@ -149,6 +136,9 @@ static bool weigh_on_its_queue(struct trail_search *search, const struct relativ
     if (other->kinship == KIN_ORIGIN) {
         if (was_worked_on(search->kin, other))
             hold(search, HOLD_DUPLICATE);
+        /* Only a stay that was saved to a file can be an origin without having left. */
+        if (other->stay.fate == FATE_GET_PENDING && other->clues->is_dead_letter)
+            hold(search, HOLD_LOCKED);
         return false;
     }
     /* Of twins that are both still there, mqlog-extract writes only the first. */
@@ -305,7 +295,8 @@ static void weigh_ids(struct trail_search *search)
             weigh_namesake(search, other);
         else if (other->clues->payload == search->own->payload &&
                  holders_have(search->echoes, other->index))
-            weigh_relative(search, other, ONWARD_REPLY);
+            weigh_relative(search, other,
+                           is_on_its_queue(kin->all.items, other) ? ONWARD_MSGID : ONWARD_REPLY);
     }
 }
 

@@ -45,6 +45,9 @@ the original's own way on still counts||start 1; put 1 IN 1 1; put 1 COPY 1 1; c
 a twin that was waiting at the same time||put - IN 1 1; wait 5; put - IN 2 1; get - IN 1|duplicate waiting,duplicate
 an earlier stay that led only back to the queue|k|put - IN 1 1 body=A; start 1; get 1 IN 1; put 1 BO 1 1 body=A; commit 1; start 2; get 2 BO 1; put 2 IN 1 1 body=A; commit 2; get - IN 1|forwarded ok
 an earlier stay that was forwarded|k|$GOT; put - OUT 1 2 body=A; wait 5; $GOT|forwarded duplicate
+however soon it was put again|k|$GOT; put - OUT 1 2 body=A; $GOT|forwarded duplicate
+but each stay may have its copy|k|$GOT; wait 5; put - IN 1 1 body=A; put - COPY 1 1 body=A; get - IN 1|forwarded ok
+a resend with the request's own CorrelId and payload||put - IN 1 1 corr=9 body=A; get - IN 1; put - IN 1 2 corr=9 body=A; get - IN 1|duplicate duplicate
 an earlier stay whose unit of work put something||put - IN 1 1 body=A; start 1; get 1 IN 1; put 1 OUT 1 2; commit 1; wait 5; $GOT|forwarded duplicate
 a message that is also waiting as a dead letter||put - DLQ 1 1 body=A $DLH; wait 5; $GOT|duplicate
 a resend that waits on a queue that the message came by|k|put - UP 1 7 body=A; $MOVED; put - UP 1 8 body=A; get - IN 1|duplicate
@@ -91,6 +94,21 @@ check 'a log shows whether a dead letter in a file was delivered since' '
     done' <<'EOT'
 MSG ok
 MSG forwarded
+EOT
+DEAD="put - DLQ 1 1 body=A $DLH"
+while IFS='|' read -r name steps want; do
+    echo "$want" | check "a dead letter in a file has the past that a log shows: $name" '
+        dump_of "$steps" | mqlog-dlq -x $KEYS -f verdict - saved-letter/DLQ.mq'
+done <<EOT
+only unloaded|$GOT; $DEAD; get - DLQ 1|ok
+copied|start 1; put 1 IN 1 1 body=A; put 1 COPY 1 1 body=A; commit 1; get - IN 1; $DEAD; start 2; get 2 COPY 1; put 2 OLD 1 1 body=A; commit 2|ok
+forwarded first|$GOT; put - OUT 1 2 body=A; $DEAD; get - DLQ 1|duplicate
+answered first|$GOT; put - R 1 2 corr=1; $DEAD; get - DLQ 1|duplicate
+worked on since|$DEAD; start 1; get 1 DLQ 1; put 1 OUT 1 2; commit 1|duplicate
+EOT
+check 'nor is it written while a get holds it' -e 'has not committed' '
+    dump_of "$DEAD; start 1; get 1 DLQ 1" | mqlog-dlq -x -f op,verdict - saved-letter/DLQ.mq | grep MSG' <<'EOT'
+MSG locked
 EOT
 check '-e says that a key moved on, or was sent twice' '
     stream_of "$GOT; put - OUT 1 2 body=A; put - IN 1 3 body=B; get - IN 1; put - IN 1 4 body=B" | mqlog-where -e $KEYS |
