@@ -2,8 +2,6 @@
  * Whether the listings hold all the log that a recovery would read. From the backup on, the member
  * that took it is judged by RBA. All else is judged by time.
  */
-#include <inttypes.h>
-
 #include "base/zone.h"
 #include "recovery/structures.h"
 

@@ -7,9 +7,11 @@ enum topic { NO_TOPIC, THE_LOG, AN_EXTENT, AN_IMAGE, AN_OBJECT };
 
 enum {
     AMQ_CIRCULAR = 7044,
+    AMQ_NO_LONGER_FULL = 7464,
     AMQ_OLDEST_FOR_RESTART = 7467,
     AMQ_OLDEST_FOR_MEDIA = 7468,
-    AMQ_STARTED = 8003
+    AMQ_STARTED = 8003,
+    AMQ_FIRST_OF_CHANNELS = 9000
 };
 
 /* A message ends once it is longer than four full lines. */
@@ -33,15 +35,13 @@ static bool is_error(uint64_t amq, struct span severity)
     return amq / 100 == 67 || topic_of_id(amq) != NO_TOPIC;
 }
 
-/* Whether the text has this word. One in capitals is a name, such as a queue's. */
+/* Whether the text has this word. One in capitals or in quotes is a name, such as a queue's. */
 static bool says(struct span text, const char *word)
 {
-    while (text.len) {
-        const struct span next = take_name(&text);
-
-        if (span_is_nocase(next, word) && span_any(next, is_lower))
+    for (struct span rest = text, next; rest.len;)
+        if (span_is_nocase(next = take_name(&rest), word) && span_any(next, is_lower) &&
+            (next.ptr == text.ptr || !is_one_of(next.ptr[-1], "'\"")))
             return true;
-    }
     return false;
 }
 
@@ -51,11 +51,14 @@ static enum topic topic_of(const struct errorlog *log, struct span text)
         return topic_of_id(log->entry.amq);
     if (log->entry.number != NO_EXTENT)
         return AN_EXTENT;
-    if (says(text, "damaged") || says(text, "media"))
-        return says(text, "damaged") ? AN_OBJECT : AN_IMAGE;
-    const bool speaks_of_log = says(text, "log") && !mentions(text, "error log");
+    if (says(text, "damaged"))
+        return AN_OBJECT;
+    if (log->entry.amq >= AMQ_FIRST_OF_CHANNELS) /* which name hosts, such as log-01 */
+        return NO_TOPIC;
+    const bool is_of_log =
+        log->entry.amq / 100 == 67 || (says(text, "log") && !mentions(text, "error log"));
 
-    return speaks_of_log || log->entry.amq / 100 == 67 ? THE_LOG : NO_TOPIC;
+    return says(text, "media") ? AN_IMAGE : is_of_log ? THE_LOG : NO_TOPIC;
 }
 
 /* The name after the keyword. In a translated text, it is the one word in capitals. */
@@ -137,8 +140,9 @@ static void add_message(struct errorlog *log)
     if (names_oldest_extent(entry->amq) && entry->number == NO_EXTENT) {
         damage(&entry->place, "AMQ%u names no extent: keep the line after it too", entry->amq);
         add(log, FACT_DAMAGE, NO_TOPIC);
-    } else if (entry->amq == AMQ_OLDEST_FOR_RESTART || entry->amq == AMQ_STARTED) {
-        add(log, entry->amq == AMQ_STARTED ? FACT_CURE : FACT_LOGGED_RESTART, THE_LOG);
+    } else if (entry->amq == AMQ_OLDEST_FOR_RESTART || entry->amq == AMQ_STARTED ||
+               entry->amq == AMQ_NO_LONGER_FULL) {
+        add(log, names_oldest_extent(entry->amq) ? FACT_LOGGED_RESTART : FACT_CURE, THE_LOG);
     } else if (entry->amq == AMQ_OLDEST_FOR_MEDIA || entry->amq == AMQ_CIRCULAR) {
         add(log, entry->amq == AMQ_CIRCULAR ? FACT_CIRCULAR : FACT_LOGGED_MEDIA, NO_TOPIC);
     } else if (topic != NO_TOPIC) {

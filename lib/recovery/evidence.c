@@ -3,8 +3,6 @@
 #include "input/text.h"
 #include "recovery/structures.h"
 
-#define CLOCK_TOLERANCE MINUTE
-
 void evidence_free(struct evidence *evidence)
 {
     findings_free(&evidence->findings);
@@ -91,8 +89,7 @@ void evidence_judge(struct evidence *evidence, struct criteria criteria)
     criteria.has_inventory = evidence->inventory.given;
     if (criteria.now_source == NOW_END)
         take_last_time(&evidence->history, &criteria);
-    if (criteria.now_source == NOW_MACHINE &&
-        evidence->history.last_logged > criteria.now + CLOCK_TOLERANCE)
+    if (criteria.now_source == NOW_MACHINE && evidence->history.last_logged > criteria.now + MINUTE)
         criteria.doubt = "the log's clock is ahead of this one: give -z or -t";
     history_sort(&evidence->history, &evidence->inventory,
                  criteria.now_source == NOW_GIVEN ? criteria.now : INT64_MAX);

@@ -14,6 +14,7 @@ typedef int32_t extent;
 
 /* The limit is above any real size, and small enough to multiply safely. */
 enum { LOG_PAGE = 4096, SIZE_LIMIT = 1000000000 };
+enum { USUAL_LAG = 20 }; /* extents from MEDIALOG to CURRLOG, or from that to the newest */
 
 /* The whole span must be a name such as S0000012.LOG. */
 extent extent_parse(struct span name);

@@ -11,6 +11,7 @@ struct extent_copy {
     extent number;
     bool is_link;
     uint64_t least, most; /* bytes */
+    int64_t written;      /* in seconds; 0 in a listing */
 };
 
 struct log_folder {
@@ -68,7 +69,7 @@ static void read_folder(struct inventory *inventory, const char *path)
 
         if (S_ISREG(status.st_mode))
             add_file(inventory, span_of(path), map_key(name),
-                     (struct extent_copy){.least = size, .most = size});
+                     (struct extent_copy){.least = size, .most = size, .written = status.st_mtime});
         else if (span_is(map_key(name), "active"))
             read_folder(inventory, file.ptr);
     }
@@ -304,8 +305,12 @@ struct holdings inventory_extents(const struct inventory *inventory, struct clai
         held.is_known = true;
         keep_oldest(&held.oldest_list, folder->origin);
         MAP_EACH (copy, &folder->extents, const struct extent_copy) {
+            const int32_t ahead = extent_distance(claimant.current, copy->number);
+            int64_t *written = ahead ? &held.next_written : &held.current_written;
             bool counts = holds(folder, copy->number, claimant.extent_size);
 
+            if (ahead <= USUAL_LAG && copy->written > *written)
+                *written = copy->written;
             /* Any list of the same place that reaches CURRLOG shows what is gone. */
             MAP_EACH (other, &inventory->folders, const struct log_folder)
                 if (!holds(other, copy->number, claimant.extent_size) &&

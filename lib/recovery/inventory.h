@@ -69,6 +69,7 @@ struct holdings {
     struct map extents; /* by number, of extent */
     extent newest_link; /* a listing shows nothing of where a symbolic link leads; or NO_EXTENT */
     struct origin oldest_list;
+    int64_t current_written, next_written; /* the times of CURRLOG and the few after it, or 0 */
 };
 
 /* Its extents that are not empty or cut short, or only those in its log path. */

@@ -41,11 +41,6 @@ void add_words(struct buf *out, struct span text)
     }
 }
 
-bool mentions(struct span text, const char *words)
-{
-    return span_find_nocase(text, words) != NOT_FOUND;
-}
-
 static bool is_name_character(char c)
 {
     return is_alnum(c) || is_one_of(c, "._/%$#@");
@@ -97,11 +92,6 @@ struct span name_after(struct span text, const char *keyword)
 bool address_parse(struct span digits, uint64_t *address)
 {
     return (digits.len == 12 || digits.len == 16) && hex_to_u64(digits, address);
-}
-
-struct span without_control(struct span text)
-{
-    return text.len && is_one_of(text.ptr[0], CARRIAGE_CONTROL) ? span_from(text, 1) : text;
 }
 
 moment date_parse(struct span word)

@@ -22,7 +22,10 @@ struct span value_of_key(struct span text, const char *key);
 /* Adds the words with one blank between, so that a phrase is found wherever a line was broken. */
 void add_words(struct buf *out, struct span text);
 
-bool mentions(struct span text, const char *words);
+static inline bool mentions(struct span text, const char *words)
+{
+    return span_find_nocase(text, words) != NOT_FOUND;
+}
 
 /* What follows the first `keyword` that is a whole word, without blanks or "=". Empty if none. */
 struct span text_after(struct span text, const char *keyword);
@@ -41,6 +44,9 @@ moment date_parse(struct span word);
 
 /* A z/OS listing may keep its first column, which told the printer how far to move. */
 #define CARRIAGE_CONTROL "01-+\f"
-struct span without_control(struct span text);
+static inline struct span without_control(struct span text)
+{
+    return text.len && is_one_of(text.ptr[0], CARRIAGE_CONTROL) ? span_from(text, 1) : text;
+}
 
 #endif

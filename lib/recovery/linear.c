@@ -1,7 +1,6 @@
 #include "recovery/distributed.h"
 
-/* A hole of more extents is named by its ends. MEDIALOG gets a note if it lags by more. */
-enum { NAMED_ONE_BY_ONE = 10, USUAL_LAG = 20 };
+enum { NAMED_ONE_BY_ONE = 10 }; /* a hole of more extents is named by its ends */
 
 struct subject {
     ARRAY(const struct log_fact *) errors;
@@ -134,23 +133,25 @@ static bool no_error_stands(const struct subject *subject, enum log_fact_kind ma
     return !subject->latest[FACT_DAMAGE];
 }
 
-/* MQ formats its primary extents ahead of CURRLOG, but no more than those, and leaves no gap. */
+/* MQ formats its primary extents ahead of CURRLOG, with no gap, and then writes only CURRLOG. */
 static bool is_up_to_date(const struct subject *subject, const struct holdings *held,
                           struct finding *finding)
 {
     const struct log_fact *display = subject->latest[FACT_CURRENT],
                           *primaries = subject->latest[FACT_PRIMARIES];
     const extent current = subject->marks[FACT_CURRENT];
+    const int64_t later_by = held->current_written ? held->next_written - held->current_written : 0;
 
     MAP_EACH (number, &held->extents, const extent) {
         const uint64_t ahead = (uint64_t)extent_distance(current, *number);
 
         if (is_older(current, *number) &&
-            (ahead > USUAL_LAG + (primaries ? primaries->amount : 0) ||
+            (later_by > subject->criteria->max_age / SECOND ||
+             (later_by >= 0 && ahead > USUAL_LAG + (primaries ? primaries->amount : 0)) ||
              (ahead > 1 && !is_held(held, after(*number, -1)))))
             return finding_deny(
                 finding, VERDICT_STALE,
-                "the listing goes well past CURRLOG: add a new DISPLAY QMSTATUS ALL");
+                "the listing goes well past CURRLOG: add a new DISPLAY QMSTATUS ALL, or qm.ini");
     }
     struct origin oldest = held->oldest_list;
 

@@ -123,8 +123,11 @@ void mqsc_take(struct mqsc *reader, struct span line, const struct place *place)
 {
     const unsigned amq = amq_number(amq_message_in(line));
     const bool is_command = is_echo(line);
+    const struct pair in_qm_ini = {SPAN("LOGPRIM"), name_after(line, "LogPrimaryFiles"), true};
     struct span rest = span_from(line, span_find(line, SPAN("Starting")));
 
+    if (in_qm_ini.value.len && !span_has(line, "#"))
+        take_value(reader, &in_qm_ini, place);
     if (take_words(&rest, "Starting MQSC for queue manager")) {
         mqsc_end_session(reader);
         reader->session = map_intern(&reader->facts->texts, take_name(&rest));

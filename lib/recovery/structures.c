@@ -1,7 +1,5 @@
 #include "recovery/structures.h"
 
-#include <inttypes.h>
-
 #include "base/zone.h"
 
 static bool backup_is_recent(const struct trial *trial)

@@ -1,6 +1,4 @@
 /* What has gone wrong with a structure, or with a log that it needs, since its backup. */
-#include <inttypes.h>
-
 #include "recovery/structures.h"
 
 /* Each kind of bad news stands until one of its cures surely follows. Failures are in outage.c. */

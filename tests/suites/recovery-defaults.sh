@@ -95,6 +95,22 @@ gives 'extents well past CURRLOG' 1 'STALE STALE' 'past CURRLOG' 'listed_to 70 |
 sed 's/LOGTYPE/LOGPRIM(80) &/' qmstatus-depot.txt >primaries.txt
 gives 'unless there are that many primary extents' 0 'OK OK' DEPOT 'listed_to 70 | mqlog-recovery -l - primaries.txt'
 gives 'an extent past a gap' 1 'STALE STALE' 'past CURRLOG' 'listed_to 9 | grep -v S0000005 | mqlog-recovery -l - primaries.txt'
+printf 'Log:\n   #LogPrimaryFiles=3\n   LogPrimaryFiles=80\n   LogType=LINEAR\n' >qm.ini
+gives 'qm.ini gives their number too' 0 'OK OK' DEPOT 'listed_to 70 | mqlog-recovery -l - qmstatus-depot.txt qm.ini'
+
+# folder_to LAST WRITTEN: a log folder in which one extent was written a day after all the others.
+folder_to() {
+    rm -rf folder && mkdir folder
+    for name in $(listed_to "$1"); do
+        dd if=/dev/null of="folder/$name" bs=1024 seek=70000 2>/dev/null
+    done
+    touch -t 202401020304 folder/* && touch -t 202401030304 "folder/$2"
+}
+current=$(sed -n 's/.*CURRLOG(\([^)]*\)).*/\1/p' qmstatus-depot.txt)
+gives 'a folder shows that many extents are only ready for use' 0 'OK OK' DEPOT \
+    'folder_to 30 $current; mqlog-recovery -l folder qmstatus-depot.txt'
+gives 'and that a display from a pipe is old' 1 'STALE STALE' 'past CURRLOG' \
+    'folder_to 6 S0000005.LOG; sed "" qmstatus-depot.txt | mqlog-recovery -l folder'
 
 # No listing
 
@@ -121,10 +137,17 @@ UNKNOWN UNKNOWN~AMQ7085I: Object STOCK.IN, type queue recreated.~$damaged
 OK UNKNOWN~AMQ5004E: Media image of object STOCK.IN, type queue failed.~$routine
 OK OK~AMQ7042E: Media image not available for object STOCK.IN of type queue.~AMQ5003I: Media image for object STOCK.IN, type queue recorded.
 OK OK~AMQ5005E: The log is full.~$routine
+OK OK~AMQ7463E: The log is full.~AMQ7464I: The log is no longer full.
+UNKNOWN UNKNOWN~$damaged~AMQ7464I: The log is no longer full.
 UNKNOWN UNKNOWN~AMQ5005E: The log is full.~AMQ7085I: Object STOCK.IN, type queue recreated.
 EOF
 
 # A healthy system exits 0
+
+for error in 'AMQ9202E: Remote host media-01 not available.' 'AMQ9999E: Channel to host log-01 ended abnormally.' \
+    "AMQ5534E: User ID 'log' authentication failed"; do
+    gives "a name is no word of the message: $error" 0 'OK OK' DEPOT 'logged "$error" | depot -'
+done
 
 defined() {
     echo "$1 CSQM439I +QA01 CFSTRUCT($2) DESCR(Work (mostly)) CFLEVEL(5) RECOVER($3)"
