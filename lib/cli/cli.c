@@ -14,6 +14,7 @@
 #include "cli/progress.h"
 #include "cli/usage.h"
 #include "input/text.h"
+#include "mq/chain.h"
 #include "mq/content.h"
 #include "mq/row_json.h"
 #include "stream/queue_set.h"
@@ -258,6 +259,7 @@ struct sink *cli_output(void)
 static void print_rows_as_json(struct table *table)
 {
     table->whole_rows = json_open(&cli.json, table->sink);
+    table->blank_passwords = blank_authenticators;
     for (size_t i = 0; i < table->fields.count; i++)
         table->fields.items[i].is_number |=
             json_key_is_number(&cli.json, table->fields.items[i].name);

@@ -14,7 +14,8 @@ enum { DEPTH_LIMIT = 8 };
  * user or an id may be all digits. A header's keys are listed without its name.
  */
 #define NUMERIC_KEYS                                                                               \
-    "prev first parts size lrecsize logged joined slack gap intact put displaced puts gets rows "  \
+    "prev first parts size lrecsize logged joined slack skipped gap intact put displaced puts "    \
+    "gets rows "                                                                                   \
     "propslength log.logactive log.loginactive log.logsize log.hflag1 log.headextentid "           \
     "cih.reason returncode "                                                                       \
     "compcode records datalength"

@@ -67,6 +67,7 @@ void table_free(struct table *table)
     free(table->fields.items);
     buf_free(&table->cells);
     buf_free(&table->bytes);
+    buf_free(&table->blanked);
     *table = (struct table){0};
 }
 
@@ -90,8 +91,28 @@ static void end_line(struct table *table)
         line_end(table->sink);
 }
 
+/* Changes the copy of a row's columns. A text that was made from the header itself is left out. */
+static bool blank_content(struct table *table, struct span col[COLUMN_COUNT])
+{
+    if (!table->blank_passwords || !(table_prints(table, "body") || table_prints(table, "text")))
+        return false;
+    unescape_into(&table->bytes, col[COL_BODY]);
+    if (table->blank_passwords(&table->bytes) == NOT_FOUND)
+        return false;
+    escape_add(buf_clear(&table->blanked), buf_span(&table->bytes));
+    col[COL_BODY] = buf_span(&table->blanked);
+    const struct span text = unescape_into(&table->bytes, col[COL_TEXT]);
+
+    if (span_has(text, "CIH ") || span_has(text, "IIH "))
+        col[COL_TEXT] = NO_SPAN;
+    return true;
+}
+
 void table_put_row(struct table *table, struct row *row)
 {
+    struct span col[COLUMN_COUNT];
+    bool is_blanked = false;
+
     if (table->has_all_columns && table->whole_rows.take) {
         row_emit(&table->whole_rows, row);
         return;
@@ -100,8 +121,11 @@ void table_put_row(struct table *table, struct row *row)
         line_write_row(table->sink, row);
         return;
     }
-    if (table->is_json)
+    if (table->is_json) {
         line_escape_columns(row, COLUMN_COUNT, &table->cells);
+        memcpy(col, row->col, sizeof col);
+        is_blanked = blank_content(table, col);
+    }
     for (size_t i = 0; i < table->fields.count; i++) {
         struct table_field *field = &table->fields.items[i];
 
@@ -111,11 +135,13 @@ void table_put_row(struct table *table, struct row *row)
             field->seen = field->seen || value.len;
             put_field(table, field, value, field->is_number);
         } else if (table->is_json) {
-            put_field(table, field, row->col[field->column], field->is_number);
+            put_field(table, field, col[field->column], field->is_number);
         } else {
             line_add_column(table->sink, row, field->column);
         }
     }
+    if (is_blanked)
+        sink_write(table->sink, SPAN(",\"blanked\":\"authenticator\""));
     end_line(table);
 }
 

@@ -32,7 +32,9 @@ struct table {
     ARRAY(struct table_field) fields;
     bool has_all_columns, is_json;
     struct row_consumer whole_rows; /* if set, it writes the stream's rows when -f is not given */
-    struct buf cells, bytes;
+    size_t (*blank_passwords)(
+        struct buf *body); /* if set, JSON has none; NOT_FOUND if it had none */
+    struct buf cells, bytes, blanked;
     uint64_t numbers; /* a bit for each cell of this row that was given as a number */
     size_t starts[TABLE_COLUMNS + 1], count;
 };

@@ -108,6 +108,17 @@ check 'also where no Format announces the header, so that it is in the text' '
 0
 1
 EOT
+check 'and in columns that are chosen with -f' '
+    stream_of "put - Q 1 1 header=cih:A" | grep PUT >two.tsv && passwords_in <two.tsv
+    for file in one.tsv two.tsv; do
+        mqlog-decode -j -f text,body $file >one.json; passwords_in <one.json; grep -c "\"blanked\":" one.json
+    done' <<'EOT'
+1
+0
+1
+0
+1
+EOT
 check 'a message without a password is not said to be blanked' -s 1 \
     'stream_of "put - Q 1 1 body=CIH%20and%20IIH%20 header=wih:A" | mqlog-show -j | grep blanked' </dev/null
 check 'a password in a header is not shown' 'stream_of "put - Q 1 1 header=cih:PAY1" | mqlog-show | grep -e SECRET -e PAY1' <<'EOT'
