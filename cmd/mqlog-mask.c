@@ -1,4 +1,7 @@
 /* mqlog-mask: a stream without business data, to send to a vendor or an auditor. */
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "cli/joined.h"
 #include "mask/masker.h"
 
@@ -24,6 +27,16 @@ static bool load_key(struct hmac *key, const char *path)
     return is_read;
 }
 
+/* As after 2>&1, or under nohup. */
+static bool notices_go_into_output(void)
+{
+    struct stat output, notices;
+
+    return fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &notices) == 0 &&
+           !S_ISCHR(output.st_mode) && output.st_dev == notices.st_dev &&
+           output.st_ino == notices.st_ino;
+}
+
 int main(int argc, char **argv)
 {
     static struct row_reader reader;
@@ -41,6 +54,8 @@ int main(int argc, char **argv)
     }
     if (!(key_file ? load_key(&masker.key, key_file) : mask_key_draw(&masker.key)))
         cli_give_up();
+    if (notices_go_into_output())
+        diagnostics_withhold();
     cli_read_joined(&reader, masker_open(&masker, table_consumer(cli_table(COLUMN_NAMES))), false);
     masker_free(&masker);
     return cli_finish();

@@ -13,7 +13,8 @@ static const struct {
     [CHECK_LABELS] = {"labels", "records have the labels that they need",
                       "a label has changed, or lines are lost"},
     [CHECK_TYPES] = {"types", "types that touch messages are known",
-                     "say what each unknown type is, with a RecordType line"},
+                     "say what each unknown type is, with a RecordType line; mqlog-records names "
+                     "any that is not shown"},
     [CHECK_ORDER] = {"order", "LSNs rise", "name the files in log order, and check each log apart"},
     [CHECK_STEPS] = {"steps", "LSNs step by the size of the record",
                      "records are missing, or of two logs: dump one log again, without -r"},
@@ -78,7 +79,7 @@ static void write_words(const struct words *words, struct buf *out)
     buf_add_string(out, "\nRecord types\n");
     MAP_EACH (type, &words->types, struct type_seen)
         write_word(out, type->count, type->is_known ? op_names[type->op].ptr : "unknown",
-                   map_key(type));
+                   type_is_mqs(type) ? map_key(type) : NO_SPAN);
     buf_add_string(out, "\nLabels\n");
     for (enum label label = 0; label < LABEL_KEPT; label++)
         if (words->known[label])

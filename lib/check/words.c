@@ -246,6 +246,20 @@ bool label_is_mqs(const struct words *words, const struct label_seen *label)
            span_index(map_key(label), ' ') == NOT_FOUND;
 }
 
+/*
+ * A person types over one record or two. So a name with a word that MQ is not known to use must
+ * stand in more, and start as MQ's own do, with a component such as AQM.
+ */
+bool type_is_mqs(const struct type_seen *type)
+{
+    struct span words = map_key(type);
+    const struct span component = span_take_word(&words);
+
+    return component.len && (type_has_only_mq_words(map_key(type)) ||
+                             (type->count >= ENOUGH_RECORDS && component.len == LONGEST_ACRONYM &&
+                              span_all(component, is_upper)));
+}
+
 static void mend_label(const struct words *words, const struct label_seen *label, struct buf *out)
 {
     const enum label meaning = label_meaning(label);
@@ -335,7 +349,7 @@ void words_mend(const struct words *words, struct buf *out)
         if (label_is_mqs(words, label))
             mend_label(words, label, out);
     MAP_EACH (type, &words->types, struct type_seen)
-        if (!type->is_known && map_key(type).len)
+        if (!type->is_known && type_is_mqs(type))
             mend_type(words, type, out);
 }
 

@@ -19,7 +19,7 @@ enum follower {
     FOLLOWER_KINDS
 };
 
-/* The key is the name, which is empty for all those that may not be shown. */
+/* The key is the name, which is empty for all those that do not look like MQ's wording. */
 struct type_seen {
     uint64_t count;
     enum op op;
@@ -65,6 +65,9 @@ enum label label_meaning(const struct label_seen *label);
 
 /* Whether the dump shows that MQ wrote this label. No other may be printed. */
 bool label_is_mqs(const struct words *words, const struct label_seen *label);
+
+/* The same for the name of a record type. */
+bool type_is_mqs(const struct type_seen *type);
 
 /* Adds lines for a layout file. Those that the dump cannot decide are comments. */
 void words_mend(const struct words *words, struct buf *out);

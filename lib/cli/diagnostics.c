@@ -22,6 +22,7 @@ static const char *program_name = "mqlog";
 static struct kind kinds[KINDS];
 static enum status exit_status;
 static int transient_width;
+static bool withholds;
 
 void diagnostics_start(const char *program)
 {
@@ -29,6 +30,11 @@ void diagnostics_start(const char *program)
 
     program_name = program;
     setvbuf(stderr, line, _IOLBF, sizeof line); /* so that a pipeline's lines do not mingle */
+}
+
+void diagnostics_withhold(void)
+{
+    withholds = true;
 }
 
 void status_raise(enum status status)
@@ -74,6 +80,11 @@ static void print(const struct place *place, const char *text)
 
     diagnostics_transient(NULL);
     fprintf(stderr, "%s: ", program_name);
+    if (withholds) {
+        fputs("a notice is withheld: to see it, keep standard error apart from the output\n",
+              stderr);
+        return;
+    }
     if (place && place->file) {
         print_safely(place->file);
         if (place->line)

@@ -12,6 +12,9 @@
 enum status { STATUS_DONE = 0, STATUS_NO = 1, STATUS_FAILED = 2, STATUS_DAMAGED = 3 };
 
 void diagnostics_start(const char *program);
+
+/* From now on, only the fact of each notice is printed, since its text may quote the input. */
+void diagnostics_withhold(void);
 void diagnostics_report(enum severity severity, const struct place *place, const char *format,
                         va_list args) PRINTF_LIKE(3, 0);
 

@@ -166,6 +166,26 @@ const struct dump_term *vocabulary_type(const struct vocabulary *vocabulary, str
     return found;
 }
 
+bool type_has_only_mq_words(struct span name)
+{
+    const struct span known =
+        SPAN("ALM AOM AQM ATM Attributes Checkpoint Clear CLR Commit Compensate Compensated "
+             "Compensating "
+             "Compensation Create Delete End Forget Get Image Map Media Message Object Part "
+             "Participants Ping Prepare "
+             "Prepared Purge Put Queue Rollback Set Space Start Table Transaction Undo");
+
+    for (struct span word; (word = span_take_word(&name)).len;) {
+        bool is_known = false;
+
+        for (struct span rest = known; rest.len;)
+            is_known |= span_equal(span_take_word(&rest), word);
+        if (!is_known)
+            return false;
+    }
+    return true;
+}
+
 bool type_is_secret(struct span name)
 {
     return has_words(name, "Transaction Participants") || has_words(name, "Transaction Prepared") ||

@@ -58,6 +58,10 @@ struct span plain_name(char name[PLAIN_NAME_SIZE], struct span value);
 /* `name` is from plain_name. NULL if the type is not known, or could be one of two. */
 const struct dump_term *vocabulary_type(const struct vocabulary *vocabulary, struct span name);
 
+/* Whether every word of a type's name is one that MQ is known to use, so that it may be published.
+ */
+bool type_has_only_mq_words(struct span name);
+
 /* Whether records of the type can hold passwords, whatever a layout file calls it. */
 bool type_is_secret(struct span name);
 

@@ -6,10 +6,6 @@
     "MQADMIN MQAMQP MQCHCOM MQCICS MQCMD1 MQCMD2 MQDEAD MQEVENT MQHDIST MQHEPCF MQHMDE MQHREF "    \
     "MQHRF MQHRF2 MQHSAP MQHWIH MQIMS MQIMSVS MQPCF MQSTR MQTRIG MQXMIT"
 
-#define RECORD_TYPE_WORDS                                                                          \
-    "ALM AOM AQM ATM Attributes Checkpoint Clear Create Delete End Forget Map Object "             \
-    "Participants Ping Purge Queue Set Space Start Transaction"
-
 const struct mask_rule *const column_rules[COLUMN_COUNT] = {
     [COL_LSN] = RULE(MASK_LSN, NULL),
     [COL_TIME] = RULE(MASK_TIME, NULL),
@@ -28,7 +24,8 @@ const struct mask_rule *const column_rules[COLUMN_COUNT] = {
 const struct mask_rule key_rules[] = {
     /* The log, and what is in doubt. The text of an error can quote the input. */
     {MASK_NUMBERS,
-     "prev first parts size lrecsize logged joined slack gap intact put displaced puts gets rows",
+     "prev first parts size lrecsize logged joined slack skipped gap intact put displaced puts "
+     "gets rows",
      NULL},
     {MASK_NUMBERS, "log.logactive log.loginactive log.logsize log.hflag1 log.headextentid", NULL},
     {MASK_LSN,
@@ -39,7 +36,7 @@ const struct mask_rule key_rules[] = {
     {MASK_WORDS, "last maybeslot nodata partial live unjoined", "yes no unknown"},
     {MASK_WORDS, "clock unknown unread joins", "arrival type op xid queue slot broken"},
     {MASK_WHY, "why", NULL},
-    {MASK_TYPE, "type", RECORD_TYPE_WORDS},
+    {MASK_TYPE, "type", NULL},
     {MASK_OPEN, "open", NULL},
     {MASK_QID, "qid", NULL},
     {MASK_OBJECT, "qmgr", NULL},
@@ -76,7 +73,8 @@ const struct mask_rule key_rules[] = {
     {MASK_QUEUE_URI, "prop.jms.Dst", NULL},
     {MASK_NUMBERS, "rule fallback", "none"},
     {MASK_WORDS, "action", "DISCARD IGNORE RETRY FWD"},
-    {MASK_OBJECT, "target targetqm destqm", NULL},
+    {MASK_OBJECT, "target targetqm destqm forq forqm", NULL},
+    {MASK_NO_ROUTE, "noroute", NULL},
 
     {0},
 };

@@ -17,6 +17,7 @@ enum treatment {
     MASK_WORDS, /* from the rule's own list, with commas between */
     MASK_REASON,
     MASK_WHY,
+    MASK_NO_ROUTE,
     MASK_HEADERS,
 
     /* Pseudonyms. */
@@ -25,7 +26,7 @@ enum treatment {
     MASK_XID,
     MASK_OPEN,
 
-    /* Pseudonyms, unless they are made of the rule's words. */
+    /* Pseudonyms, unless they are made of MQ's own words. */
     MASK_FORMAT,
     MASK_TYPE,
 

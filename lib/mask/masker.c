@@ -1,11 +1,13 @@
 #include "mask/masker.h"
 
 #include "base/hex.h"
+#include "input/vocabulary.h"
 #include "log/why.h"
 #include "mask/list.h"
 #include "mq/chain.h"
 #include "mq/constants.h"
 #include "mq/content.h"
+#include "mq/dead_letter.h"
 #include "stream/digest.h"
 #include "stream/escape.h"
 
@@ -52,6 +54,8 @@ static bool may_stay(const struct mask_rule *rule, struct span value)
         return span_to_i32(value, &small) || constant_value(FAMILY_REASON, value, &small);
     case MASK_WHY:
         return why_named(value, WHY_NONE) != WHY_NONE;
+    case MASK_NO_ROUTE:
+        return no_route_named(value) != NO_ROUTE_NONE;
     case MASK_HEADERS:
         return is_header_name(value);
     default:
@@ -192,7 +196,7 @@ static bool add_value(struct masker *masker, struct buf *out, const struct mask_
                                FORMAT_SIZE);
         return true;
     case MASK_TYPE:
-        if (all_may_stay(rule, unescape_into(&masker->bytes, value), ' '))
+        if (type_has_only_mq_words(unescape_into(&masker->bytes, value)))
             buf_add(out, value);
         else
             add_name(masker, out, value);

@@ -41,12 +41,17 @@ struct destination letter_destination(const struct row *row)
     return (struct destination){row_attr(row, ATTR_FORQ), row_attr(row, ATTR_FORQM)};
 }
 
-enum no_route letter_no_route(const struct row *row)
+enum no_route no_route_named(struct span word)
 {
     for (enum no_route cause = NO_ROUTE_UNSAID; cause < NO_ROUTE_COUNT; cause++)
-        if (span_is(row_attr(row, ATTR_NOROUTE), no_route_names[cause].word))
+        if (span_is(word, no_route_names[cause].word))
             return cause;
     return NO_ROUTE_NONE;
+}
+
+enum no_route letter_no_route(const struct row *row)
+{
+    return no_route_named(row_attr(row, ATTR_NOROUTE));
 }
 
 struct span letter_reason(const struct row *row)

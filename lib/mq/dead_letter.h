@@ -42,6 +42,7 @@ struct destination letter_destination(const struct row *row);
 
 /* From `noroute`, which ledger/dead_letters.h sets. */
 enum no_route letter_no_route(const struct row *row);
+enum no_route no_route_named(struct span word);
 
 /* A name such as MQRC_Q_FULL, or a number. Empty without an MQDLH. */
 struct span letter_reason(const struct row *row);

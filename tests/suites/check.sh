@@ -124,6 +124,17 @@ check 'a name that was typed in as a label is not shown' '
  3 unknown (not shown)
  1 unknown (not shown)
 EOT
+check 'nor one that was typed over a record type, or into its name' '
+    for typed in "1~Lena Vogt" "123~Lena Vogt" "12~AQM Lena" "2~AQM Put Message for Lena"; do
+        dump_of "put - Q 1 1; put - Q 2 2; put - Q 3 3" |
+            awk -v records="${typed%~*}" -v name="${typed#*~}" "/AQM Put Message/ && index(records, ++n) { sub(/AQM Put Message/, name) } { print }" |
+            mqlog-check 2>&1 | grep -e Lena -e "(not shown)" | tr -s " "
+    done' <<'EOT'
+ 1 unknown (not shown)
+ 3 unknown (not shown)
+ 2 unknown (not shown)
+ 1 PUT (not shown)
+EOT
 check 'nor one that was typed over a label' '
     dump_of "put - Q 1 1; put - Q 2 2" | awk "/^QueueName/ && !n++ { sub(/QueueName/, \"Lena\") } { print }" >typed.txt
     grep -q Lena typed.txt && mqlog-check typed.txt | { ! grep Lena; }' </dev/null

@@ -270,3 +270,33 @@ check 'an unknown header gives no number, nor passes one to the next' '
 OTHER,IIH 1263950423 1263950423
 OTHER,IIH masked masked
 EOT
+
+# A key that a program acts on must be listed in lib/mask/list.c, or be named here as left out.
+check 'only these keys of the programs are left out' '
+    sed -n "/define ATTR_KEYS/,/clang-format on/p" "$ROOT/lib/stream/attrs.h" | tr " " "\n" |
+        sed -n "s/^\"\(.*\)\")$/\1/p" | grep -v -x raw | LC_ALL=C sort >keys
+    grep PUT ops.tsv | sed 1q | awk -F "\t" -v OFS="\t" -v words="$(sed s/\$/=1/ keys | tr "\n" " ")" "{ \$16 = words; print }" |
+        mqlog-mask 2>/dev/null | cut -f16 | tr " " "\n" | sed "s/=.*//" | LC_ALL=C sort | LC_ALL=C comm -23 keys -' <<'EOT'
+accepted
+file
+props
+unchosen
+verdict
+EOT
+check 'a move to the next extent is no gap' '
+    stream_of "put - Q 1 1" | grep PUT | sed "s/priority=/skipped=4096 &/" | mqlog-mask -f skipped' <<'EOT'
+4096
+EOT
+check 'letters that were picked out keep their destinations, or why they have none' '
+    dump_of "put - PAY 1 1; get - PAY 1; put - BACKOUT 1 1; put - BACKOUT 2 2" | mqlog-dlq -q BACKOUT >letters.tsv
+    mqlog-mask -Q -f forq,noroute letters.tsv | sed 2q; mqlog-mask letters.tsv | grep -c -e =PAY -e forq=X' <<'EOT'
+PAY -
+- unsaid
+1
+EOT
+check 'a notice that would go into the output quotes nothing' '
+    dump_of "other KVZW" >odd.txt; mqlog-mask odd.txt 2>&1 >/dev/null | grep -c "type .KVZW"
+    mqlog-mask odd.txt >both 2>&1; find_marker both; grep -c withheld both | sed "s/^[1-9]$/some/"' <<'EOT'
+1
+some
+EOT
