@@ -93,12 +93,16 @@ static bool is_name_character(char c)
     return is_alnum(c) || is_one_of(c, "./_%");
 }
 
-/* What MQ would not take as a name may be any data, so it is hidden even with -Q. */
+/*
+ * What MQ would not take as a name may be any data, so it is hidden even with -Q. MQ's own
+ * dead-letter queue always keeps its name, by which mqlog-dlq knows it.
+ */
 static void add_object(struct masker *masker, struct buf *out, struct span escaped)
 {
     const struct span name = unescape_into(&masker->bytes, escaped);
 
-    if (masker->keeps_objects && name.len <= NAME_SIZE && span_all(name, is_name_character))
+    if (span_is(name, "SYSTEM.DEAD.LETTER.QUEUE") ||
+        (masker->keeps_objects && name.len <= NAME_SIZE && span_all(name, is_name_character)))
         buf_add(out, escaped);
     else if (name.len)
         add_name(masker, out, escaped);

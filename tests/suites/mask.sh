@@ -300,3 +300,8 @@ check 'a notice that would go into the output quotes nothing' '
 1
 some
 EOT
+check "a message on MQ's own dead-letter queue is still a dead letter" '
+    dump_of "put - SYSTEM.DEAD.LETTER.QUEUE 1 1; put - SYSTEM.KVZW 1 2" | mqlog-mask | tee system.tsv | mqlog-dlq -s -f count
+    find_marker system.tsv' <<'EOT'
+1
+EOT
