@@ -251,6 +251,20 @@ static void note_ends(const struct joining *joining)
                                                                            : joining->last_first;
 }
 
+/* For when later records have explained earlier ones; see struct hindsight. */
+static void add_again(struct night *night, const char *folder, struct log *log)
+{
+    struct audit_trail as_saved = {.folder = folder};
+
+    model_finish(&night->model, WHY_NONE);
+    model_start_again(&night->model);
+    night->model.watcher.after_row = NULL;
+    ledger_forget_results(&night->ledger);
+    trail_read(&as_saved, &night->ledger);
+    trail_free(&as_saved);
+    model_add_log(&night->model, &night->ledger.streams, log);
+}
+
 bool night_join(struct night *night, struct audit_trail *trail)
 {
     struct streams *streams = &night->ledger.streams;
@@ -279,6 +293,8 @@ bool night_join(struct night *night, struct audit_trail *trail)
         log_limit(streams, log, joining.end, joining.up_to, trail->last_time);
         model_add_log(&night->model, streams, log);
         night->joining = NULL;
+        if (night->model.hindsight.matters && !joining.is_refused)
+            add_again(night, trail->folder, log);
     }
     if (!joining.is_refused)
         note_ends(&joining);

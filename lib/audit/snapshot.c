@@ -34,6 +34,20 @@ static void blind_fields(struct state_file *file, struct blind_spots *blind)
     FIELD(why, "unseen.why", blind->why);
 }
 
+/* Release 1.1.0 has only the first field, which stands for the usual overhead. */
+static void steps_fields(struct state_file *file, struct lsn_steps *steps)
+{
+    if (state_flag(file, "overhead", steps->is_known && steps->overhead == LSN_PAGE_OVERHEAD)) {
+        steps->overhead = LSN_PAGE_OVERHEAD;
+        steps->is_known = true;
+        return;
+    }
+    FIELD(u64, "overhead.other", steps->overhead);
+    FIELD(u64, "overhead.unproved", steps->unproved);
+    FIELD(flag, "overhead.known", steps->is_known);
+    FIELD(flag, "overhead.sure", steps->is_sure);
+}
+
 static void spacing_fields(struct state_file *file, struct spacing *spacing)
 {
     FIELD(u64, "pos", spacing->last.pos);
@@ -42,13 +56,7 @@ static void spacing_fields(struct state_file *file, struct spacing *spacing)
     FIELD(flag, "measured", spacing->last.is_measured);
     FIELD(flag, "last", spacing->last.is_last);
     FIELD(flag, "unreadable", spacing->last.is_unreadable);
-    const uint64_t known = spacing->steps.is_known ? spacing->steps.overhead : 0;
-    const uint64_t overhead = state_flag(file, "overhead", known == LSN_PAGE_OVERHEAD)
-                                  ? LSN_PAGE_OVERHEAD
-                                  : state_u64(file, "overhead.other", known);
-
-    if (overhead)
-        spacing->steps = (struct lsn_steps){.overhead = overhead, .is_known = true};
+    steps_fields(file, &spacing->steps);
     FIELD(u64, "records", spacing->records);
     FIELD(u64, "holes", spacing->holes);
     FIELD(u64, "smallest", spacing->smallest_record);
@@ -433,6 +441,7 @@ static void load_operation(struct snapshot *snapshot, struct operation *operatio
 
     operation->pos = state_u64(file, "pos", 0);
     operation->is_get = state_flag(file, "get", false);
+    operation->slot = NO_SLOT_NUMBER;
     operation->queue = queue_field(snapshot, NULL);
     const uint64_t put_pos = state_u64(file, "stay", 0);
 

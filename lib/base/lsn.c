@@ -2,8 +2,7 @@
 
 #include "base/buf.h"
 
-/* Takes a number of 16 bits from `at`, and puts it at the low end of `sum`. NULL if there is none.
- */
+/* Takes a 16-bit number from `at`, and shifts it into `sum`. NULL if there is none. */
 static inline const char *take_word(const char *at, const char *end, uint64_t *sum)
 {
     if (at == end || !is_digit(*at))
@@ -64,6 +63,7 @@ static uint64_t learn_from_short_step(struct lsn_steps *steps, uint64_t per_page
 
     if (!steps->is_known || (per_page && per_page == steps->rival))
         steps->overhead = per_page;
+    steps->is_sure |= steps->is_known && per_page == steps->overhead;
     steps->rival = per_page;
     steps->unproved = 0;
     steps->is_known = true;
@@ -73,12 +73,10 @@ static uint64_t learn_from_short_step(struct lsn_steps *steps, uint64_t per_page
 /* A dump may start with a long message. Its step counts only once a second step agrees. */
 static void learn_from_long_step(struct lsn_steps *steps, uint64_t per_page, uint64_t excess)
 {
-    enum { MOST_OVERHEAD = 128 };
-
     if (steps->unproved && per_page == steps->overhead) {
         steps->unproved = 0;
-        steps->is_known = true;
-    } else if (!steps->is_known && !steps->unproved && per_page <= MOST_OVERHEAD) {
+        steps->is_known = steps->is_sure = true;
+    } else if (!steps->is_known && !steps->unproved && per_page < LSN_SMALLEST_RECORD) {
         steps->overhead = per_page;
         steps->unproved = excess;
     }
@@ -91,7 +89,8 @@ uint64_t lsn_missing(struct lsn_steps *steps, uint64_t pos, uint64_t size, uint6
         return pos + size - next > LSN_PAGE_OVERHEAD + slack ? LSN_OVERLAP : 0;
     const uint64_t pages = next / LSN_PAGE_SIZE - pos / LSN_PAGE_SIZE, excess = next - pos - size;
 
-    if (pages && excess == pages * LSN_PAGE_OVERHEAD && !steps->unproved)
+    /* The usual overhead is believed at once, unless this log has shown what its own is. */
+    if (pages && excess == pages * LSN_PAGE_OVERHEAD && !steps->unproved && !steps->is_sure)
         *steps = (struct lsn_steps){.overhead = LSN_PAGE_OVERHEAD, .is_known = true};
     else if (pages && excess % pages == 0 && excess < LSN_SMALLEST_RECORD)
         return learn_from_short_step(steps, excess / pages);

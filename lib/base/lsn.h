@@ -26,6 +26,7 @@ struct lsn_steps {
     uint64_t rival;    /* another overhead, which the last step showed */
     uint64_t unproved; /* bytes that one long step took for overhead, and that may be a record */
     bool is_known;
+    bool is_sure; /* two steps have shown it */
 };
 
 #define LSN_OVERLAP UINT64_MAX

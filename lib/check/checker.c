@@ -5,13 +5,17 @@
 /* A transaction that began before the dump has one of these as its view. */
 static char began_earlier, began_in_a_message;
 
+static void add_failures(struct score *score, uint64_t count, uint64_t pos)
+{
+    if (count && (score->failed == 0 || pos < score->first_pos))
+        score->first_pos = pos;
+    score->failed += count;
+}
+
 static void score(struct checker *checker, enum check check, bool holds, uint64_t pos)
 {
-    struct score *of_check = &checker->scores[check];
-
-    of_check->made++;
-    if (!holds && (of_check->failed++ == 0 || pos < of_check->first_pos))
-        of_check->first_pos = pos;
+    checker->scores[check].made++;
+    add_failures(&checker->scores[check], !holds, pos);
 }
 
 static bool is_before_log(const struct checker *checker, uint64_t prev)
@@ -141,9 +145,15 @@ static void end_transaction(void *checker, struct transaction *txn)
         score(checker, CHECK_TABLES, false, txn->last_pos);
 }
 
-static void end_stay(void *checker, struct stay *stay)
+/* The reports run the model again where later records explain a stay, so that is no failure. */
+static void end_stay(void *context, struct stay *stay)
 {
-    score(checker, CHECK_FATES, stay->fate != FATE_UNKNOWN, stay->put_pos);
+    struct checker *checker = context;
+    const bool may_be_explained = stay->why == WHY_TYPE && stay->is_purged;
+
+    add_failures(&checker->cleared, may_be_explained, stay->put_pos);
+    score(checker, CHECK_FATES,
+          stay->fate != FATE_UNKNOWN || stay->has_known_copy || may_be_explained, stay->put_pos);
 }
 
 static void end_log(struct checker *checker, enum why why)
@@ -151,6 +161,10 @@ static void end_log(struct checker *checker, enum why why)
     struct model *model = &checker->model;
 
     model_finish(model, why);
+    if (!model_types_are_harmless(model))
+        add_failures(&checker->scores[CHECK_FATES], checker->cleared.failed,
+                     checker->cleared.first_pos);
+    checker->cleared = (struct score){0};
     LIST_EACH (queue, &model->queues.all, struct queue, link) {
         if (queue->view)
             buf_free(queue->view);

@@ -55,6 +55,7 @@ struct checker {
     const struct row *row; /* the one that the model has */
     uint64_t log_start;    /* where the model's log starts: again after each step back */
     bool table_disagrees;  /* the one at hand, with the records before it */
+    struct score cleared;  /* stays that have ended, and that an unknown type may have cleared */
     moment last_time;
     bool has_ending, follows_damage;
     uint64_t without_data; /* puts, as after dmpmqlog -d */

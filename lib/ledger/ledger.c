@@ -397,7 +397,7 @@ static bool run_models(struct ledger *ledger)
     return has_hindsight;
 }
 
-static void forget_results(struct ledger *ledger)
+void ledger_forget_results(struct ledger *ledger)
 {
     struct spool *const spools[] = {&ledger->entries, &ledger->backouts, &ledger->rows,
                                     &ledger->strays};
@@ -414,7 +414,7 @@ void ledger_run(struct ledger *ledger)
 {
     ledger->models = memory_zeroed(ledger->streams.logs.count, sizeof *ledger->models);
     if (run_models(ledger)) {
-        forget_results(ledger);
+        ledger_forget_results(ledger);
         for (size_t i = 0; i < ledger->streams.logs.count; i++)
             model_start_again(&ledger->models[i]);
         run_models(ledger);
@@ -467,5 +467,5 @@ void ledger_free(struct ledger *ledger)
     free(ledger->offsets.items);
     free(ledger->reports.items);
     free(ledger->index_of);
-    forget_results(ledger);
+    ledger_forget_results(ledger);
 }

@@ -93,6 +93,7 @@ void ledger_run(struct ledger *ledger);
 
 /* In place of that, for a program that runs one log through its model by itself. */
 void ledger_watch(struct ledger *ledger, struct log *log, struct model *model);
+void ledger_forget_results(struct ledger *ledger); /* before it runs the log again */
 
 /* For audit/snapshot.c. The entry becomes the stay's `view`. */
 struct open_entry *ledger_open_entry(struct ledger *ledger, struct stay *stay, struct span note);

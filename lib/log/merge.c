@@ -9,6 +9,7 @@ struct merger {
     size_t opened;                /* how many of the log's streams have been begun */
     ARRAY(struct cursor) cursors; /* of those that reach the record at hand */
     bool has_begun;               /* a record has been given */
+    uint64_t jump_to, skipped;    /* the latest jump to a new extent that any stream has shown */
 };
 
 static void give(const struct merger *merger, struct cursor *cursor)
@@ -109,6 +110,21 @@ static bool is_remnant(const struct merger *merger, const struct cursor *cursor)
     return false;
 }
 
+/* A dump that starts at an extent cannot show the jump to it, though its copy may be the best. */
+static void share_jump(struct merger *merger, struct row_facts *best)
+{
+    for (size_t i = 0; i < merger->cursors.count; i++) {
+        const struct row_facts *copy = &merger->cursors.items[i].facts;
+
+        if (copy->skipped && copy->pos - copy->joined <= best->pos) {
+            merger->jump_to = copy->pos - copy->joined;
+            merger->skipped = copy->skipped;
+        }
+    }
+    if (best->pos - best->joined == merger->jump_to)
+        best->skipped = merger->skipped;
+}
+
 /* Moves every cursor past the record at `pos`. Returns how many had a damaged copy of it. */
 static uint64_t leave_record(struct merger *merger, uint64_t pos)
 {
@@ -138,6 +154,7 @@ static void merge(struct streams *streams, struct log *log, struct facts_consume
     uint64_t mended = 0;
 
     for (struct cursor *best; (best = best_cursor(&merger));) {
+        share_jump(&merger, &best->facts);
         if (!is_remnant(&merger, best)) {
             mended -= best->facts.is_damaged;
             if (log->after == 0 || best->facts.pos > log->after)

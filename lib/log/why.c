@@ -26,7 +26,8 @@ const struct why_text why_texts[WHY_COUNT] = {
                     "get a fresh copy of the dump; if that is no better, mqlog-check says which "
                     "label has changed"},
     [WHY_TYPE] = {"type", "a record is of an unknown type",
-                  "run mqlog-check on the dump, and put the line that it prints in a layout file"},
+                  "mqlog-check on the dump offers a RecordType line; if that is true, put it in a "
+                  "layout file with no # in front, and read the dump again; otherwise " BROWSE},
     [WHY_CHAIN] = {"chain", "the records of a transaction are missing or do not fit together",
                    "dump the log again from an earlier extent; if that is no better, " BROWSE},
     [WHY_COMMITS] = {"commits", "the dump has no transaction record at all, as in a filtered dump",

@@ -113,13 +113,14 @@ enum why copies_doubt(const struct model *model, const struct stay *stay)
     return stay->may_be_copied || look_alikes_of(model, stay) ? WHY_COPY : WHY_NONE;
 }
 
-/* The message has left its slot with no get, so the one put that looks like it is its copy. */
-void copies_note_slot_reused(struct model *model, const struct stay *stay)
+/* If just one put looks like the message, that is its copy. */
+bool copies_note_slot_reused(struct model *model, const struct stay *stay)
 {
     const struct look_alikes *puts = look_alikes_of(model, stay);
 
-    if (puts && puts->count == 1 && stay->length != NO_BODY_LENGTH && !stay->may_be_copied) {
-        map_obtain(&model->hindsight.copies, KEY_OF(puts->last_pos), 0);
-        model->hindsight.matters = true;
-    }
+    if (!puts || puts->count > 1 || stay->length == NO_BODY_LENGTH || stay->may_be_copied)
+        return false;
+    map_obtain(&model->hindsight.copies, KEY_OF(puts->last_pos), 0);
+    model->hindsight.matters = true;
+    return true;
 }

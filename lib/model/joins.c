@@ -39,10 +39,13 @@ void joins_note_stray(struct model *model, struct step *step)
     struct queue *queue = step->queue;
     const struct span bits = buf_span(emptied_slots(model, queue));
     const uint32_t slot = step->facts->slot;
+    const bool was_emptied = slot / 8 < bits.len && (span_byte(bits, slot / 8) >> slot % 8 & 1);
 
     queue->stray_gets++;
-    if (slot / 8 >= bits.len || !(span_byte(bits, slot / 8) >> slot % 8 & 1) ||
-        unseen_blame_jump(model, step, 0))
+    /* Unless its put was missed, the message has been there since before the log's start. */
+    if (!was_emptied && !queue->displaced && model_unseen(model, queue).puts == 0)
+        unseen_note_survivor(model, queue, 0);
+    if (!was_emptied || unseen_blame_jump(model, step, 0))
         return;
     model->contradicted += !queue->has_impossible_get && queue->displaced;
     queue->has_impossible_get = true;

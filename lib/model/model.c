@@ -123,6 +123,7 @@ void model_start_again(struct model *model)
     LIST_EACH (queue, &model->queues.all, struct queue, link)
         if (model_joins_fail(model, queue))
             map_obtain(&fresh.hindsight.broken, queue_key(queue), 0);
+    fresh.spacing.steps = fresh.hindsight.steps;
     spool_free(&fresh.hindsight.outcomes);
     fresh.hindsight.outcomes = model->outcomes;
     fresh.hindsight.matters = false;

@@ -62,11 +62,12 @@ struct stay {
     enum why why;               /* set with FATE_UNKNOWN, and perhaps before */
     bool is_queued, is_indexed; /* it is in its queue's list, and in the index of slots */
     bool is_from_file, has_xqh, has_moved, is_purged, is_displaced;
-    bool is_gone;       /* it surely left its queue, even if not in a known way */
-    bool is_unsure;     /* it may have left unseen, so later records may be of another message */
-    bool was_gotten;    /* which shows that its put committed */
-    bool may_be_copied; /* a put before the trail's last run may be its compaction copy */
-    bool is_recalled;   /* model/earlier.c can find it by `put_pos` */
+    bool is_gone;        /* it surely left its queue, even if not in a known way */
+    bool is_unsure;      /* it may have left unseen, so later records may be of another message */
+    bool was_gotten;     /* which shows that its put committed */
+    bool may_be_copied;  /* a put before the trail's last run may be its compaction copy */
+    bool has_known_copy; /* as it left, the log showed which put was that; see struct hindsight */
+    bool is_recalled;    /* model/earlier.c can find it by `put_pos` */
 };
 
 /* A put or a get. */
@@ -148,11 +149,12 @@ struct parking {
 
 /* What a run finds out too late for some of its answers. A second run knows it from the start. */
 struct hindsight {
-    struct map types;      /* a struct unknown_type for each name */
-    struct map copies;     /* the pos of each put that has been shown to be a compaction copy */
-    struct map broken;     /* the queue_key of each queue whose gets cannot be matched with puts */
-    struct spool outcomes; /* as the first run left them */
-    bool matters;          /* a second run would give better answers */
+    struct map types;       /* a struct unknown_type for each name */
+    struct map copies;      /* the pos of each put that has been shown to be a compaction copy */
+    struct map broken;      /* the queue_key of each queue whose gets cannot be matched with puts */
+    struct lsn_steps steps; /* the overhead of a page, if a hole was taken for that at first */
+    struct spool outcomes;  /* as the first run left them */
+    bool matters;           /* a second run would give better answers */
 };
 
 struct model {
@@ -213,6 +215,9 @@ enum why model_blind_cause(const struct model *model, const struct queue *queue)
  * can come to light after a stay has ended, and takes back any fate that rests on a slot.
  */
 bool model_joins_fail(const struct model *model, const struct queue *queue);
+
+/* Whether each unknown type that left an ended stay in doubt has proved to clear no queue. */
+bool model_types_are_harmless(const struct model *model);
 
 void model_warn_of_joins(const struct model *model);
 

@@ -20,10 +20,11 @@ void unseen_weigh_record(struct model *model, struct step *step);
 /* For a record that shows another to be missing since `pos`. False if no jump explains that. */
 bool unseen_blame_jump(struct model *model, struct step *step, uint64_t pos);
 
-/* Whether a record of an unknown type may have cleared the stay's queue, and proof that none did.
- */
+/* Whether a record of an unknown type may have cleared the stay's queue since it was last seen. */
 bool unseen_may_have_cleared(const struct model *model, const struct stay *stay);
-void unseen_note_survivor(struct model *model, const struct stay *stay);
+
+/* A message has been on the queue from `since` until now, so no record between has cleared it. */
+void unseen_note_survivor(struct model *model, const struct queue *queue, uint64_t since);
 
 /* joins.c: signs that MapIndex is read wrongly. */
 void joins_note_displaced(struct model *model, struct queue *queue);
@@ -33,7 +34,9 @@ void joins_note_stray(struct model *model, struct step *step);
 /* copies.c: puts that are, or may be, compaction copies. NULL unless the put is surely one. */
 struct stay *copies_find_original(struct model *model, struct step *put);
 enum why copies_doubt(const struct model *model, const struct stay *stay);
-void copies_note_slot_reused(struct model *model, const struct stay *stay);
+
+/* For a stay that has left its slot with no get. True if that shows which put was its copy. */
+bool copies_note_slot_reused(struct model *model, const struct stay *stay);
 
 /* parking.c: where stays are kept. A new one is zeroed. */
 struct stay *parking_new_stay(struct model *model);

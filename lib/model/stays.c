@@ -32,21 +32,27 @@ void stay_doubt(struct stay *stay, enum why why)
 static void see_in_slot(struct model *model, struct stay *stay)
 {
     if (!stay->is_unsure)
-        unseen_note_survivor(model, stay);
+        unseen_note_survivor(model, stay->queue, stay->seen_pos);
     stay->seen_pos = model->now->pos;
     stay->may_be_copied = false;
     see(model, stay);
 }
 
 /*
- * Why the message may have left its slot with no get that was seen: by an unseen record, by one of
- * an unknown type, or by a compaction copy that was not recognised. WHY_NONE if it cannot have.
+ * Why a record that was seen may have taken the message from its slot: one of an unknown type, or a
+ * compaction copy that was not recognised. WHY_NONE if none can have.
  */
+static enum why unclear_exit(const struct model *model, const struct stay *stay)
+{
+    return unseen_may_have_cleared(model, stay) ? WHY_TYPE : copies_doubt(model, stay);
+}
+
+/* The same for any record, seen or not. */
 static enum why unseen_exit(const struct model *model, const struct stay *stay)
 {
     if (unseen_since(model, stay).bytes)
         return model_blind_cause(model, stay->queue);
-    return unseen_may_have_cleared(model, stay) ? WHY_TYPE : copies_doubt(model, stay);
+    return unclear_exit(model, stay);
 }
 
 /* For a stay whose fate rests on there having been no get. */
@@ -119,9 +125,9 @@ static void vacate(struct model *model, struct step *step)
     if (is_unexplained && is_free)
         joins_note_displaced(model, step->queue);
     if (why == WHY_COPY && is_free)
-        copies_note_slot_reused(model, stay);
+        stay->has_known_copy = copies_note_slot_reused(model, stay);
     if (stay->get_pos == 0) {
-        step->displaced = stay->put_pos;
+        step->displaced = stay->has_known_copy ? 0 : stay->put_pos;
         doubt_if_unseen(model, stay);
     }
     stay->is_displaced = true;
@@ -197,10 +203,11 @@ void stays_get(struct model *model, struct step *step)
     struct stay *stay = slots_find(model, step->queue, step->facts->slot);
 
     if (!earlier_corrects_message(model, step, &stay) && stay) {
-        /* To be of another message, this get needs both a get and a put to have been missed. */
+        /* This get is of another message only if this one's exit and a put were both missed. */
         const struct unseen unseen = unseen_since(model, stay);
 
-        if (unseen.puts && unseen.bytes >= LSN_SMALLEST_RECORD + SMALLEST_PUT)
+        if (unseen.puts && (unseen.bytes >= LSN_SMALLEST_RECORD + SMALLEST_PUT ||
+                            unclear_exit(model, stay) != WHY_NONE))
             stay_doubt(stay, model_blind_cause(model, stay->queue));
     }
     model->gets++;

@@ -83,9 +83,14 @@ void unseen_look_for_hole(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
     const bool follows_dump = model->spacing.last.is_last;
+    const bool was_unproved = model->spacing.steps.unproved != 0;
     const struct gap *gap = &step->gap;
 
     step->gap = spacing_add(&model->spacing, facts);
+    if (was_unproved && model->spacing.steps.is_known && gap->missing) {
+        model->hindsight.steps = model->spacing.steps; /* the hole is in an earlier step */
+        model->hindsight.matters = true;
+    }
     step->follows_gap = gap->why != WHY_NONE && gap->why != WHY_FILTERED;
     if (!model->is_quiet && !facts->has_gap_key) /* or else mqlog-txn has told of it */
         report_gap(facts, gap);
@@ -131,16 +136,24 @@ bool unseen_may_have_cleared(const struct model *model, const struct stay *stay)
     return false;
 }
 
-void unseen_note_survivor(struct model *model, const struct stay *stay)
+void unseen_note_survivor(struct model *model, const struct queue *queue, uint64_t since)
 {
-    for (size_t i = 0; i < stay->queue->suspects.count; i++) {
-        const struct suspect_record *suspect = &stay->queue->suspects.items[i];
+    for (size_t i = 0; i < queue->suspects.count; i++) {
+        const struct suspect_record *suspect = &queue->suspects.items[i];
 
-        if (suspect->pos > stay->seen_pos && !suspect->type->clears_nothing) {
+        if (suspect->pos > since && !suspect->type->clears_nothing) {
             suspect->type->clears_nothing = true;
             model->hindsight.matters |= suspect->type->has_ended_a_stay;
         }
     }
+}
+
+bool model_types_are_harmless(const struct model *model)
+{
+    MAP_EACH (type, &model->hindsight.types, struct unknown_type)
+        if (type->has_ended_a_stay && !type->clears_nothing)
+            return false;
+    return true;
 }
 
 /* It may have taken the slot's message. If it is large it may be a put, or a compaction copy. */

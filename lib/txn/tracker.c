@@ -5,6 +5,8 @@ static void on_step(void *context, const struct step *step)
     struct tracker *tracker = context;
     struct annotation found;
 
+    /* The facts point into the row, so the clock must have them before that is changed. */
+    clock_add(&tracker->waiting.clock, step->facts);
     annotation_of(&found, step);
     annotate_step(tracker->row, &tracker->texts, &found);
     tracker->step = *step;

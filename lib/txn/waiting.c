@@ -83,7 +83,6 @@ void waiting_add(struct waiting_rows *waiting, struct row *row, const struct row
     needs.why = is_open ? WHY_NONE : txn ? txn->why : why;
     needs.needs_clock = clock_is_needed(facts);
     waiting->added++;
-    clock_add(&waiting->clock, facts);
     if (!needs.needs_clock)
         annotate_time(row, &waiting->texts, &timing, false);
 

@@ -21,7 +21,10 @@ struct waiting_rows {
 
 void waiting_open(struct waiting_rows *waiting, struct row_consumer out, struct model *model);
 
-/* Gives the row its time and its outcome: that of `txn`, or without one, `outcome` and `why`. */
+/*
+ * Gives the row its time and its outcome: that of `txn`, or without one, `outcome` and `why`. A log
+ * record must have been added to `clock` first.
+ */
 void waiting_add(struct waiting_rows *waiting, struct row *row, const struct row_facts *facts,
                  const struct transaction *txn, enum outcome outcome, enum why why);
 

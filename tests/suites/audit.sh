@@ -76,7 +76,9 @@ same_as_one_pass() {
     test -s want && mqlog-where trail/*.tsv 2>>said | diff want - && cat trail/*.tsv | mqlog-where 2>>said | diff want -
     grep -v 'only the earliest possible' said
     cut -f1-11 whole/*.stays | sort >got && sort want | diff - got
-    sort whole/*.stays >want && cat trail/*.stays | with_names | sort | diff want -
+    # Where records have no time, a stay that ends with a night may lack its seconds.
+    [ "$1" = untimed.txt ] && columns=1-9,11- || columns=1-
+    cut -f$columns whole/*.stays | sort >want && cut -f$columns trail/*.stays | with_names | sort | diff want -
     mqlog-audit -v trail >/dev/null
 }
 

@@ -84,6 +84,7 @@ while [ $((seed += 1)) -le "${SEEDS:-3}" ]; do
         for filter in "message [0-9]*$((seed % 10))" PAY.IN "	PUT	" "	GET	" MQI:0.1 "	PUT	\\|TOTAL"; do
             for night in 1 2 3; do sed -n "/${filter%%\\\\|*}/p; /${filter##*|}/p" $night.tsv | uniq >$night.some; done
             for nights in "1.some 2.tsv 3.tsv" "3.tsv 2.some 1.tsv" "2.some 1.some 3.tsv" "1.some 3.tsv"; do
+                test -s 1.some || continue # without it the log starts later, which changes depths
                 differing $nights && mv definite named
                 cat $nights >joined && differing joined && diff named definite
             done
@@ -141,6 +142,13 @@ check 'a garbled copy of a shared record loses to the whole one' -e 'unknown rec
     records 1 4 | sed "s/AQM Get Message/AQM Gxt Message/" >1.txt; records 3 6 >2.txt; mqlog-where -f fate 1.txt 2.txt' <<'EOT'
 CONSUMED
 CONSUMED
+EOT
+check 'a compaction copy has one time in every form, however long its row' '
+    awk "BEGIN { print \"style time=arrival\"; for (i = 1; i < 60; i++) { user = user \"%25\"
+        print \"wait 1; put - Q 2 \" i \" puttime=09:00:00 arrival=09:00:00 replyq=\" substr(user, 1, 144) \"; put - Q 1 \" i \\
+            \" puttime=09:00:00 arrival=09:00:00 replyq=\" substr(user, 1, 144) \"; get - Q 1\" } }" | script-dump >copies.txt
+    mqlog-txn copies.txt >got && pipeline copies.txt | diff - got && grep COMPACTION got | grep -c until=' <<'EOT'
+59
 EOT
 check 'mqlog-extract knows a name that comes later in the log' -e 'wrote 1 message' '
     dump_of "style names=no; put - Q 1 1; style names=yes; get - Q 1" >late.txt

@@ -55,11 +55,17 @@ a checkpoint|put - Q 1 2; put - Q 2 3; start 1; advance; table 1
 a put into a slot that is taken|put - Q 1 2; put - Q 2 3; get - Q 1; advance; put - Q 1 4
 a get from a slot that was emptied|put - Q 1 2; get - Q 1; put - Q 1 3; advance; get - Q 1
 EOT
+check 'a jump that one dump shows holds for another that starts there, and has the better copy' '
+    dump_of "$EXTENTS; put - Q 1 1; advance; put - Q 2 2; put - Q 3 3" >dump.txt
+    records 1 2 | mqlog-audit -x bare; records 2 3 >2.txt; mqlog-where -r -f pos bare 2.txt | count; fates bare 2.txt | sed 1q' <<'EOT'
+3
+01 Q ON_QUEUE -
+EOT
 
 # Page overhead.
 LONG='size=60000 pieces=70000'
 check 'the overhead of a page is learnt, also from long messages at the start' '
-    for overhead in 24 40 96; do
+    for overhead in 0 24 96 200; do
         dump_of "style overhead=$overhead; put - Q 1 1 $LONG; put - Q 2 2 $LONG; put - Q 3 3 size=90000 pieces=40000; get - Q 2" >dump.txt
         mqlog-txn dump.txt | fates | cut -f3 | paste -s -d " " -; mqlog-check dump.txt | tail -n 1
     done | sort -u' <<'EOT'
@@ -68,10 +74,26 @@ Verdict: sound
 EOT
 check 'a lost record does not pass for overhead' '
     for rest in "put - R 1 3" "put - R 1 3 size=4000; put - R 2 4"; do
-        dump_of "style overhead=no; put - Q 1 1 size=39500 pieces=70000; get - Q 1; $rest" | without_record 2 | fates | sed 1q
+        dump_of "style overhead=no; put - Q 1 1 size=41000 pieces=70000; get - Q 1; $rest" | without_record 2 | fates | sed 1q
     done' <<'EOT'
 01 Q UNKNOWN hole
 01 Q UNKNOWN hole
+EOT
+check 'nor for the usual overhead, in a log that has shown another' '
+    dump_of "style overhead=6; put - R 1 7 size=4000; put - R 2 8 size=4000; put - Q 1 1 size=100000 pieces=200000" \
+        "skip 300; put - R 3 3" | fates | grep "^01"' <<'EOT'
+01 Q UNKNOWN hole
+EOT
+check 'the doubt falls where the record was lost, not where that came to light' '
+    dump_of "style overhead=no; put - Q 1 1 size=41000 pieces=70000; get - Q 1; purge Q; put - R 1 3; put - R 2 4 size=4000; put - R 3 5" |
+        without_record 2 | fates | sed 2q' <<'EOT'
+01 Q UNKNOWN hole
+03 R ON_QUEUE -
+EOT
+check 'and a trail keeps it overnight' '
+    dump_of "style overhead=no; put - Q 1 1 size=41000 pieces=70000; get - Q 1; put - R 1 3; put - R 2 4" | without_record 2 >dump.txt
+    rm -rf trail; for night in "1 2" "2 3"; do records $night | mqlog-audit trail 2>/dev/null; done; trail_fates | sed 1q' <<'EOT'
+01 Q UNKNOWN
 EOT
 
 # Slots that are used again.
@@ -102,7 +124,27 @@ check 'a message that outlives such a record shows that its type clears no queue
 03 P PURGED -
 1 0 0
 EOT
-check 'until then it may have' 'records 1 4 | fates' <<'EOT'
+check 'that holds for a stay that has ended by then, in mqlog-check and in a trail too' '
+    mqlog-check dump.txt | tail -n 1; rm -rf trail
+    for night in "1 2" "2 9"; do records $night | mqlog-audit trail 2>/dev/null; done; trail_fates
+    records 1 7 | mqlog-check 2>/dev/null | grep ^fates | awk "NR == 1 { print \$3 }"' <<'EOT'
+Verdict: sound
+01 D ON_QUEUE
+02 Q CONSUMED
+03 P PURGED
+3
+EOT
+check 'a message from before the dump shows it too, unless its put may have been lost' '
+    dump_of "put - D 1 1; image D; image Q; get - Q 7" | fates
+    dump_of "put - R 1 2; put - Q 7 3; put - D 1 1; image D; image Q; get - Q 7" | without_record 2 | fates | grep ^01' <<'EOT'
+01 D ON_QUEUE -
+01 D UNKNOWN type
+EOT
+check 'a get after such a record and a lost put may be of another message' '
+    dump_of "put - Q 1 1; image Q; put - Q 1 2; get - Q 1" | without_record 3 | fates' <<'EOT'
+01 Q UNKNOWN hole
+EOT
+check 'until a message outlives one, it may have cleared its queue' 'records 1 4 | fates' <<'EOT'
 01 D UNKNOWN type
 02 Q UNKNOWN type
 EOT
@@ -128,10 +170,14 @@ check 'a get from the old slot shows that there were two messages' 'dump_of "$MO
 01 Q CONSUMED -
 EOT
 check 'a put into it shows that there was one' '
-    dump_of "$MOVED; put - Q 5 2" >dump.txt; fates dump.txt; mqlog-depth -s -f peak,final dump.txt' <<'EOT'
+    dump_of "$MOVED; put - Q 5 2" >dump.txt; fates dump.txt; mqlog-depth -s -f peak,final dump.txt
+    mqlog-check dump.txt | tail -n 1; rm -rf trail; mqlog-audit trail dump.txt; trail_fates' <<'EOT'
 01 Q CONSUMED -
 02 Q ON_QUEUE -
 1 1
+Verdict: sound
+01 Q CONSUMED
+02 Q ON_QUEUE
 EOT
 check 'a trail keeps that doubt overnight' '
     dump_of "$MOVED; put - R 1 2" >dump.txt; rm -rf trail
