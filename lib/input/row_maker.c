@@ -15,8 +15,9 @@ void row_maker_send(struct row_maker *maker, const char *file, struct flaw flaw)
 {
     struct row *row = &maker->row;
 
+    row->place = (struct place){file, flaw.line, row->col[COL_LSN].len ? row->pos : 0};
     if (flaw.what) {
-        damage(&(struct place){file, flaw.line, row->col[COL_LSN].len ? row->pos : 0},
+        damage(&row->place,
                "%s; the row has error=, so get a fresh copy of this part if it matters", flaw.what);
         row_set_attr_bytes(row, ATTR_ERROR, span_of(flaw.what));
     }

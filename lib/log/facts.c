@@ -103,7 +103,7 @@ void row_facts_read(struct row_facts *facts, const struct row *row)
     facts->qmgr = row->op == OP_MSG ? row_attr(row, ATTR_QMGR) : NO_SPAN;
     facts->xid = row->col[COL_XID];
     facts->open_transactions = row_attr(row, ATTR_OPEN);
-    facts->type = facts->is_unknown_type ? row_attr(row, ATTR_TYPE) : NO_SPAN;
+    facts->type = row->op == OP_OTHER ? row_attr(row, ATTR_TYPE) : NO_SPAN;
     facts->checkpoint = row->op == OP_CHECKPOINT ? row->col[COL_ATTRS] : NO_SPAN;
     read_queue(facts, row);
 }

@@ -71,7 +71,7 @@ struct row_facts {
 
     /* Escaped. Only MSG has `qmgr`, and `queue` is empty where the row has only the Qid. */
     struct span qmgr, queue, qid, xid;
-    struct span type;              /* of a record whose type is unknown */
+    struct span type;              /* of an OTHER */
     struct span open_transactions; /* of a TXNTABLE */
     struct span checkpoint;        /* the `attrs` of a CHECKPOINT */
     struct span expired_id;        /* the id by which an expiry report names a message */

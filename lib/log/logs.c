@@ -52,6 +52,17 @@ static enum relation compare_overlap(struct streams *streams, const struct strea
     return relation;
 }
 
+/* Whether `second` starts where `first` ends, with the usual overhead of a page or any other. */
+static bool adjoins(const struct stream *first, const struct stream *second)
+{
+    struct lsn_steps usual = {.overhead = LSN_PAGE_OVERHEAD, .is_known = true}, any = {0};
+    const uint64_t pos = first->last_pos, size = first->last_size, slack = first->last_slack;
+
+    return pos + size + second->skipped == second->start ||
+           lsn_missing(&usual, pos, size, slack, second->start) == 0 ||
+           lsn_missing(&any, pos, size, slack, second->start) == 0;
+}
+
 /* `second` does not start before `first`. */
 static enum relation relation_of(struct streams *streams, const struct stream *first,
                                  const struct stream *second, uint64_t *where)
@@ -59,13 +70,11 @@ static enum relation relation_of(struct streams *streams, const struct stream *f
     /* Two selections can be of one log without sharing a record. */
     const bool is_plausible = streams->expects_one_log || (first->qmgr.len && second->qmgr.len) ||
                               (!stream_has_all_rows(first) && !stream_has_all_rows(second));
-    struct lsn_steps steps = {.overhead = LSN_PAGE_OVERHEAD, .is_known = true};
     enum relation relation = RELATION_NONE;
 
     if (second->start <= first->last_pos)
         relation = compare_overlap(streams, first, second, where);
-    else if (first->is_measured && lsn_missing(&steps, first->last_pos, first->last_size,
-                                               first->last_slack, second->start) == 0)
+    else if (first->is_measured && adjoins(first, second))
         relation = RELATION_SHOWN;
     return relation == RELATION_NONE && is_plausible ? RELATION_PLAUSIBLE : relation;
 }

@@ -43,6 +43,7 @@ static void note_record(struct streams *streams, struct stream *stream,
     if (stream->records++ == 0 || facts->pos < stream->first_pos) {
         stream->first_pos = facts->pos;
         stream->start = facts->pos - facts->joined;
+        stream->skipped = facts->skipped;
     }
     if (facts->pos >= stream->last_pos) {
         stream->last_pos = facts->pos;

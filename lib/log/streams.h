@@ -25,7 +25,8 @@ struct stream {
     struct span qmgr;
     uint64_t from, to; /* where its facts lie */
     uint64_t rows, records, highest_pos;
-    uint64_t start; /* of its first record, or of the pieces before that */
+    uint64_t start;   /* of its first record, or of the pieces before that */
+    uint64_t skipped; /* the unused end of an extent, just before `start` */
     uint64_t first_pos, last_pos, last_size, last_slack;
     struct window times; /* the first and the last of those that need no clock */
     bool has_outcomes, has_total, has_messages, has_unnamed_queue, has_broken_joins;

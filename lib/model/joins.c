@@ -45,8 +45,9 @@ void joins_note_stray(struct model *model, struct step *step)
     /* Unless its put was missed, the message has been there since before the log's start. */
     if (!was_emptied && !queue->displaced && model_unseen(model, queue).puts == 0)
         unseen_note_survivor(model, queue, 0);
-    if (!was_emptied || unseen_blame_jump(model, step, 0))
+    if (!was_emptied)
         return;
+    unseen_blame_jump(model, step, 0);
     model->contradicted += !queue->has_impossible_get && queue->displaced;
     queue->has_impossible_get = true;
 }

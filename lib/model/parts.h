@@ -32,7 +32,7 @@ void joins_note_emptied(const struct model *model, struct queue *queue, uint32_t
 void joins_note_stray(struct model *model, struct step *step);
 
 /* copies.c: puts that are, or may be, compaction copies. NULL unless the put is surely one. */
-struct stay *copies_find_original(struct model *model, struct step *put);
+struct stay *copies_find_original(struct model *model, struct step *step);
 enum why copies_doubt(const struct model *model, const struct stay *stay);
 
 /* For a stay that has left its slot with no get. True if that shows which put was its copy. */

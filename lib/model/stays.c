@@ -122,7 +122,7 @@ static void vacate(struct model *model, struct step *step)
 
     stay->is_gone =
         is_unexplained && stay->length != NO_BODY_LENGTH && step->facts->length != NO_BODY_LENGTH;
-    if (is_unexplained && is_free)
+    if (why == WHY_NONE && is_free) /* also if a jump took the blame, which is only a guess */
         joins_note_displaced(model, step->queue);
     if (why == WHY_COPY && is_free)
         stay->has_known_copy = copies_note_slot_reused(model, stay);

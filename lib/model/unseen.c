@@ -136,15 +136,19 @@ bool unseen_may_have_cleared(const struct model *model, const struct stay *stay)
     return false;
 }
 
+static void acquit(struct model *model, struct unknown_type *type)
+{
+    model->hindsight.matters |= type->has_ended_a_stay && !type->clears_nothing;
+    type->clears_nothing = true;
+}
+
 void unseen_note_survivor(struct model *model, const struct queue *queue, uint64_t since)
 {
     for (size_t i = 0; i < queue->suspects.count; i++) {
         const struct suspect_record *suspect = &queue->suspects.items[i];
 
-        if (suspect->pos > since && !suspect->type->clears_nothing) {
-            suspect->type->clears_nothing = true;
-            model->hindsight.matters |= suspect->type->has_ended_a_stay;
-        }
+        if (suspect->pos > since)
+            acquit(model, suspect->type);
     }
 }
 
@@ -172,6 +176,15 @@ static void weigh_record_on_slot(struct model *model, struct step *step, uint64_
         unseen_add(&step->queue->blind, step->txn ? 0 : 1, step->facts->pos, why);
         step->queue->blind.total.puts++;
     }
+}
+
+/* A layout file may have named a type that was unknown on an earlier night of a trail. */
+static void note_known_type(struct model *model, struct span name)
+{
+    struct unknown_type *type = map_find(&model->hindsight.types, name);
+
+    if (type)
+        acquit(model, type);
 }
 
 static void weigh_split_queue(struct model *model, const struct step *step, uint64_t size)
@@ -205,8 +218,11 @@ void unseen_weigh_record(struct model *model, struct step *step)
     const uint64_t size = facts->size ? facts->size : LSN_GAP;
 
     weigh_split_queue(model, step, size);
-    if (!is_unknown && !is_damaged)
+    if (!is_unknown && !is_damaged) {
+        if (facts->op == OP_OTHER && step->queue)
+            note_known_type(model, facts->type);
         return;
+    }
     if (step->txn) {
         step->txn->has_unseen_record = true;
         step->txn->has_damage |= is_damaged;

@@ -78,7 +78,7 @@ same_as_one_pass() {
     cut -f1-11 whole/*.stays | sort >got && sort want | diff - got
     # Where records have no time, a stay that ends with a night may lack its seconds.
     [ "$1" = untimed.txt ] && columns=1-9,11- || columns=1-
-    cut -f$columns whole/*.stays | sort >want && cut -f$columns trail/*.stays | with_names | sort | diff want -
+    cut -f"$columns" whole/*.stays | sort >want && cut -f"$columns" trail/*.stays | with_names | sort | diff want -
     mqlog-audit -v trail >/dev/null
 }
 

@@ -55,6 +55,14 @@ a checkpoint|put - Q 1 2; put - Q 2 3; start 1; advance; table 1
 a put into a slot that is taken|put - Q 1 2; put - Q 2 3; get - Q 1; advance; put - Q 1 4
 a get from a slot that was emptied|put - Q 1 2; get - Q 1; put - Q 1 3; advance; get - Q 1
 EOT
+check 'the nights of a trail are one log, though one starts with a jump or after a long record' '
+    dump_of "style extent=64 overhead=40; put - Q 1 1 size=9000; put - Q 2 2 size=60000 pieces=70000; get - Q 1; advance; get - Q 2" >dump.txt
+    for night in "1 2" "2 3" "3 4"; do records $night | mqlog-audit trail 2>/dev/null; done; fates trail' <<'EOT'
+01 Q CONSUMED -
+02 Q CONSUMED -
+EOT
+check 'the warning of a hole says where it is' -e 'hole.txt: 0:0:1:10181: gap of 5000 bytes' '
+    dump_of "put - Q 1 1; skip 5000; put - Q 2 2" >hole.txt; mqlog-where hole.txt >/dev/null'
 check 'a jump that one dump shows holds for another that starts there, and has the better copy' '
     dump_of "$EXTENTS; put - Q 1 1; advance; put - Q 2 2; put - Q 3 3" >dump.txt
     records 1 2 | mqlog-audit -x bare; records 2 3 >2.txt; mqlog-where -r -f pos bare 2.txt | count; fates bare 2.txt | sed 1q' <<'EOT'
@@ -154,6 +162,13 @@ check 'a trail remembers both' '
 01 D UNKNOWN
 01 D ON_QUEUE
 01 D ON_QUEUE
+EOT
+check 'and a line in a layout file ends the doubt of earlier nights' '
+    dump_of "put - D 1 1; image D; put - Q 1 2; image Q" >dump.txt; echo "RecordType \"AOM Media Image\" OTHER" >layout
+    rm -rf trail; records 1 2 | mqlog-audit trail 2>/dev/null; records 2 4 | MQLOG_LAYOUT=layout mqlog-audit trail
+    trail_fates | sed 1q; fates trail | sed 1q' <<'EOT'
+01 D ON_QUEUE
+01 D ON_QUEUE -
 EOT
 
 # Compaction copies that cannot be proved to be that.

@@ -175,7 +175,7 @@ BEGIN {
     }
     printf "%d selected = %d kept + %d excluded + %d moved on + %d in doubt\n",
         kept + excluded + moved + doubt, kept, excluded, moved, doubt >"sum"
-}' | script-dump | pipeline -m PAYQM1 >night.tsv
+}' | script-dump >night.txt
 sed -n '/^\$ mqlog-where -r .*-q PAY.IN/,/mqlog-extract/p' "$ROOT/man/mqlog.7" |
     sed -e 's/^\$ //' -e 's/\\e$/\\/' -e "${BERLIN_IS_MISSING:+s/Europe.Berlin/+2/}" >runbook
 check 'the replay runbook writes just the payments that were dropped' -e "$(cat sum)" '

@@ -82,6 +82,7 @@ audit_nights() {
         [ $status = 0 ] || [ $status = 3 ] || echo "the night up to record $last has status $status"
     done
     cut -f1,4 trail/*.stays | cut -c41- | sort >got.trail && cut -f1,3 want.fates | sort | diff - got.trail
+    mqlog-where -f msgid,fate trail | cut -c41- | sort | diff - got.trail
 } 2>/dev/null
 
 seed=0
@@ -92,8 +93,8 @@ while [ $((seed += 1)) -le "${SEEDS:-1}" ]; do
             answers dump.txt; for kind in fates depths live; do diff want.$kind got.$kind; done
             wrong_answers healthy; mqlog-check dump.txt 2>/dev/null | tail -n 1 | grep -v "Verdict: sound"; audit_nights'
     done
-    check "seed $seed: with records lost on top of all that, no answer is wrong" '
-        for how in lose-one lose-some lose-a-run cut; do spoil $how; done'
+    check "seed $seed: with records lost or slots misread on top of all that, no answer is wrong" '
+        for how in lose-one lose-some lose-a-run cut move-slots; do spoil $how; done'
 done
 
 check 'one lost record leaves nine fates in ten definite' '
