@@ -128,7 +128,9 @@ static void take_offer(struct clock *clock, struct clock_reading *own,
     if (own->time == NO_MOMENT)
         return;
     if (is_repeated(clock, facts, own->time) || facts->earlier.outcome == OUTCOME_COMPACTION) {
-        clock->lagging = 0; /* the readings that lag around a copy are likely to be copies too */
+        /* PutTimes that lag around a copy may be of copies too. Such arrivals are never counted. */
+        if (own->is_puttime)
+            clock->lagging = 0;
         return;
     }
     own->trust = own->is_puttime ? TRUST_PUTTIME : TRUST_ARRIVAL;

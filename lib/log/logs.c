@@ -70,11 +70,14 @@ static enum relation relation_of(struct streams *streams, const struct stream *f
     /* Two selections can be of one log without sharing a record. */
     const bool is_plausible = streams->expects_one_log || (first->qmgr.len && second->qmgr.len) ||
                               (!stream_has_all_rows(first) && !stream_has_all_rows(second));
+    /* `first` ends with a piece that has no row in `second`, where it is part of a message. */
+    const bool shares_a_piece =
+        second->start == first->last_pos && second->start < second->first_pos;
     enum relation relation = RELATION_NONE;
 
-    if (second->start <= first->last_pos)
+    if (second->start <= first->last_pos && !shares_a_piece)
         relation = compare_overlap(streams, first, second, where);
-    else if (first->is_measured && adjoins(first, second))
+    else if (shares_a_piece || (first->is_measured && adjoins(first, second)))
         relation = RELATION_SHOWN;
     return relation == RELATION_NONE && is_plausible ? RELATION_PLAUSIBLE : relation;
 }

@@ -65,8 +65,8 @@ struct stay {
     bool is_gone;        /* it surely left its queue, even if not in a known way */
     bool is_unsure;      /* it may have left unseen, so later records may be of another message */
     bool was_gotten;     /* which shows that its put committed */
-    bool may_be_copied;  /* a put before the trail's last run may be its compaction copy */
-    bool has_known_copy; /* as it left, the log showed which put was that; see struct hindsight */
+    bool may_be_copied;  /* a put of an earlier night may be its compaction copy */
+    bool has_known_copy; /* a later put is shown to be its copy; see struct hindsight */
     bool is_recalled;    /* model/earlier.c can find it by `put_pos` */
 };
 

@@ -31,8 +31,7 @@ struct split_queues {
     const struct queue *unnamed; /* the latest to have had a record while it had only a Qid */
 };
 
-/* A type of record that is not known, and that names a queue but no slot. It may clear the queue.
- */
+/* An unknown type whose records name a queue but no slot, and so may clear the queue. */
 struct unknown_type {
     bool clears_nothing;   /* a message has been seen to outlive such a record */
     bool has_ended_a_stay; /* and before that, a stay ended in doubt because of one */

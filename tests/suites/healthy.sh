@@ -61,6 +61,12 @@ check 'the nights of a trail are one log, though one starts with a jump or after
 01 Q CONSUMED -
 02 Q CONSUMED -
 EOT
+check 'so are two dumps that share only the first piece of a message' '
+    dump_of "$EXTENTS; put - Q 1 1; advance; put - Q 2 2 size=1500 pieces=700; get - Q 1" >dump.txt
+    records 1 2 >1.txt; records 2 99 >2.txt; fates 1.txt 2.txt' <<'EOT'
+01 Q CONSUMED -
+02 Q ON_QUEUE -
+EOT
 check 'the warning of a hole says where it is' -e 'hole.txt: 0:0:1:10181: gap of 5000 bytes' '
     dump_of "put - Q 1 1; skip 5000; put - Q 2 2" >hole.txt; mqlog-where hole.txt >/dev/null'
 check 'a jump that one dump shows holds for another that starts there, and has the better copy' '
@@ -207,6 +213,13 @@ UNKNOWN
 ON_QUEUE
 ON_QUEUE
 ON_QUEUE
+EOT
+
+check 'copies do not keep the clock from following a change of the time' '
+    awk "BEGIN { print \"style time=arrival; at 10:00:00; put - Q 1 1; at 09:00:00\"; for (i = 2; i < 11; i++)
+        print \"wait 1; start 1; put 1 Q \" i \" \" i \"; commit 1; put - Q \" 20 + i \" 1 puttime=10:00:00 arrival=10:00:00\" }" |
+        script-dump | mqlog-where -f put_time 2>/dev/null | tail -n 1' <<'EOT'
+2025-06-02T09:00:09.000Z
 EOT
 
 # Checkpoints.
