@@ -22,9 +22,21 @@ struct history {
     uint64_t deaths;
 };
 
+#define FORMAT_KEY SPAN("format")
+
+static void start_pass(struct dead_letters *letters)
+{
+    ledger_rewind(letters->ledger);
+    letters->next_index = 0;
+}
+
 /* Steps through the put rows of the stays, and reads each one's entry. */
 static bool next_message(struct dead_letters *letters, struct ledger_row *found)
 {
+    if (letters->reads_notes && letters->next_index < ledger_count(letters->ledger)) {
+        ledger_read(letters->ledger, letters->index = letters->next_index++, &letters->entry);
+        return true;
+    }
     while (ledger_next_row(letters->ledger, found)) {
         if (found->index != NOT_FOUND) {
             ledger_read(letters->ledger, letters->index = found->index, &letters->entry);
@@ -34,9 +46,25 @@ static bool next_message(struct dead_letters *letters, struct ledger_row *found)
     return false;
 }
 
+static void make_row_from_note(struct dead_letters *letters)
+{
+    const struct ledger_entry *entry = &letters->entry;
+    struct row *row = &letters->row;
+
+    row_set_words(row, entry->note);
+    row_set_outcome(row, entry_put_committed(entry) ? OUTCOME_COMMITTED : OUTCOME_UNKNOWN);
+    row->col[COL_QUEUE] = queue_label(entry->queue);
+    row->col[COL_MSGID] = id_format(letters->msgid, entry->ids.msgid);
+    row->col[COL_FORMAT] = attrs_find(entry->note, FORMAT_KEY);
+}
+
 /* False for the row of a compaction copy, which is no new stay. */
 static bool load_message(struct dead_letters *letters, const struct ledger_row *found)
 {
+    if (letters->reads_notes) {
+        make_row_from_note(letters);
+        return true;
+    }
     ledger_load_row(letters->ledger, found, &letters->row);
     return row_is_message(&letters->row) && letters->row.outcome != OUTCOME_COMPACTION;
 }
@@ -47,6 +75,26 @@ static bool shows_itself_dead(const struct row *row)
     return row_claims_dlh(row) || row_has(row, ATTR_FORQ) || row_has(row, ATTR_NOROUTE);
 }
 
+bool dead_letters_note(struct buf *note, const struct row *row)
+{
+    static const enum attr kept[] = {ATTR_HEADERS, ATTR_DLH_REASON, ATTR_DLH_DESTQ, ATTR_DLH_DESTQM,
+                                     ATTR_FORQ, ATTR_FORQM, ATTR_NOROUTE};
+
+    attrs_add_escaped(note, ATTR_JMS_DST, row_attr(row, ATTR_JMS_DST));
+    if (!shows_itself_dead(row))
+        return row->op == OP_MSG;
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        attrs_add_escaped(note, kept[i], row_attr(row, kept[i]));
+    if (row_has_dlh(row)) {
+        attrs_open(note, SPAN("dlh.puttime"));
+        buf_add(note, attrs_find(row->col[COL_ATTRS], SPAN("dlh.puttime")));
+    } else if (row_claims_dlh(row)) {
+        attrs_open(note, FORMAT_KEY);
+        buf_add(note, row->col[COL_FORMAT]);
+    }
+    return true;
+}
+
 /* Of what follows the headers. It is the same for all rows whose bodies were left out. */
 static uint64_t payload_hash(struct dead_letters *letters)
 {
@@ -54,6 +102,8 @@ static uint64_t payload_hash(struct dead_letters *letters)
     struct descriptor md;
     struct chain chain;
 
+    if (letters->reads_notes)
+        return span_u64_or(row_attr(row, ATTR_DIGEST), letters->entry.digest);
     if (!descriptor_from_row(&md, row, &letters->scratch))
         return 0;
     chain_walk(&chain, unescape_into(&letters->body, row->col[COL_BODY]), descriptor_labels(&md));
@@ -114,7 +164,7 @@ void dead_letters_open(struct dead_letters *letters, struct ledger *ledger)
 
     letters->ledger = ledger;
     letters->span = NO_WINDOW;
-    ledger_rewind(ledger);
+    start_pass(letters);
     while (next_message(letters, &found)) {
         if (!load_message(letters, &found))
             continue;
@@ -123,14 +173,14 @@ void dead_letters_open(struct dead_letters *letters, struct ledger *ledger)
         if (shows_itself_dead(&letters->row))
             map_obtain(&letters->msgids, KEY_OF(entry->ids.msgid), 0);
     }
-    ledger_rewind(ledger);
+    start_pass(letters);
     while (next_message(letters, &found)) {
         if (dead_queues_have(&letters->queues, entry))
             map_obtain(&letters->msgids, KEY_OF(entry->ids.msgid), 0);
         if (entry->is_from_file && letters->queues.saw_log && load_message(letters, &found))
             note_if_saved(letters);
     }
-    ledger_rewind(ledger);
+    start_pass(letters);
 }
 
 /* NULL for a MsgId of zeros, which tells no message from another. */

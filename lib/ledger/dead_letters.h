@@ -4,14 +4,18 @@
  *
  * The ledger must have kept the row of every message. Build it, call dead_letters_open, and then
  * dead_letters_next until that is false. Both step through the ledger's rows from the first.
+ *
+ * A program that only counts letters need keep no rows. It calls dead_letters_note for each message,
+ * and sets `reads_notes`. A letter's `row` then has only what mq/dead_letter.h reads.
  */
 #ifndef MQLOG_LEDGER_DEAD_LETTERS_H
 #define MQLOG_LEDGER_DEAD_LETTERS_H
 
 #include "ledger/dead_queues.h"
 
-/* Set `queues.named`, and zero the rest. */
+/* Set `reads_notes` and `queues.named`, and zero the rest. */
 struct dead_letters {
+    bool reads_notes;
     struct dead_queues queues;
 
     /* The letter that dead_letters_next found. */
@@ -25,12 +29,20 @@ struct dead_letters {
     struct map repeats;
 
     struct ledger *ledger;
+    size_t next_index;
+    char msgid[2 * ID_SIZE];
     struct map msgids;    /* of the letters */
     struct map histories; /* of the messages that have those */
     struct map saved;     /* how often files hold each letter, by MsgId, payload and queue */
     struct map names;
     struct buf body, scratch;
 };
+
+/*
+ * Adds to the note of a message, which must also have the digest of its payload. True if the
+ * message may be a dead letter whatever the name of its queue.
+ */
+bool dead_letters_note(struct buf *note, const struct row *row);
 
 void dead_letters_open(struct dead_letters *letters, struct ledger *ledger);
 

@@ -28,7 +28,7 @@ static struct queue_signs *signs_of(struct dead_queues *queues, const struct led
         signs = map_add(&queues->seen, buf_span(&queues->key), sizeof *signs);
         signs->name = span_from(map_key(signs), entry->qmgr.len + 1);
         signs->is_named =
-            span_is(name, "SYSTEM.DEAD.LETTER.QUEUE") ||
+            span_is(name, DEFAULT_DEAD_QUEUE) ||
             (queues->named && map_count(queues->named) && queue_set_has(queues->named, name));
     }
     return signs;

@@ -9,6 +9,8 @@
 
 #include "ledger/ledger.h"
 
+#define DEFAULT_DEAD_QUEUE "SYSTEM.DEAD.LETTER.QUEUE"
+
 /* Set the first member, and zero the rest. */
 struct dead_queues {
     const struct map *named; /* a queue set, from the user; NULL or empty for none */

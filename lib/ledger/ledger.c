@@ -2,6 +2,9 @@
 
 #include "ledger/expiry.h"
 
+#define TELL_GUEST(ledger, event, ...) \
+ ((ledger)->guest.event ? (ledger)->guest.event((ledger)->guest.context, __VA_ARGS__) : (void)0)
+
 static const struct stay_event no_event = {.time = {NO_MOMENT, NO_MOMENT}};
 
 static uint64_t txn_of(const struct step *step)
@@ -129,6 +132,7 @@ static void on_step(void *context, const struct step *step)
     }
     if (facts->kept)
         note_row(ledger, step, open);
+    TELL_GUEST(ledger, step, step);
 }
 
 static void add_backout(const struct ledger *ledger, struct open_entry *open,
@@ -151,6 +155,7 @@ static void on_operation_end(void *context, const struct operation *operation, e
     const struct row_facts *now = ledger->model->now;
     struct open_entry *open = operation->stay ? operation->stay->view : NULL;
 
+    TELL_GUEST(ledger, operation_ends, operation, outcome, txn);
     if (!open)
         return;
     struct stay_event *event = operation->is_get ? &open->entry.get : &open->entry.put;
@@ -214,6 +219,27 @@ static void on_stay_end(void *context, struct stay *stay)
     spool_write(&ledger->entries, ledger->offsets.items[open->number], KEY_OF(*entry));
     free(open->backouts);
     free(open);
+}
+
+static void before_row(void *context, const struct row_facts *facts)
+{
+    const struct ledger *ledger = context;
+
+    TELL_GUEST(ledger, before_row, facts);
+}
+
+static void on_transaction_listed(void *context, struct transaction *txn)
+{
+    const struct ledger *ledger = context;
+
+    TELL_GUEST(ledger, transaction_listed, txn);
+}
+
+static void on_transaction_end(void *context, struct transaction *txn)
+{
+    const struct ledger *ledger = context;
+
+    TELL_GUEST(ledger, transaction_ends, txn);
 }
 
 /* Whether a later stream, not known to be of the same log, could have changed the fate. */
@@ -361,6 +387,12 @@ void ledger_watch(struct ledger *ledger, struct log *log, struct model *model)
                                             .stay_ends = on_stay_end,
                                             .view_size = sizeof(struct open_entry),
                                             .context = ledger};
+    if (!ledger->log_starts)
+        return;
+    model->watcher.before_row = before_row;
+    model->watcher.transaction_listed = on_transaction_listed;
+    model->watcher.transaction_ends = on_transaction_end;
+    ledger->log_starts(ledger->guest.context, log);
 }
 
 static void note_open_transactions(struct ledger *ledger)

@@ -65,11 +65,18 @@ struct stray_get {
     uint64_t serial; /* of its transaction, or UINT64_MAX */
 };
 
-/* Set the first three members, and zero the rest. */
+/* Set what you need of the first five members, and zero the rest. */
 struct ledger {
     bool only_kept_puts; /* a stay gets an entry only if its put row was kept */
     bool has_no_entries; /* only the rows are wanted */
     bool keeps_backouts;
+
+    /*
+     * A second watcher, which is told of rows and transactions but not of stays. It must have
+     * `log_starts`, and start afresh when that gives the first log again, for a second run.
+     */
+    struct model_watcher guest;
+    void (*log_starts)(void *context, const struct log *log);
 
     struct streams streams;
     ARRAY(uint64_t) offsets; /* of the entries */
@@ -142,7 +149,7 @@ bool ledger_next_row(struct ledger *ledger, struct ledger_row *found);
 /* Makes ledger_next_row start again from the first. */
 static inline void ledger_rewind(struct ledger *ledger)
 {
-    ledger->next_row = 0;
+    ledger->next_row = ledger->next_stray = 0;
 }
 
 /* Gives the row itself, brought up to date with all that the input shows. */

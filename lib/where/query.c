@@ -6,10 +6,10 @@
 #include "base/lsn.h"
 #include "base/zone.h"
 #include "ledger/stay_table.h"
+#include "verdict/repeats.h"
 #include "where/coverage.h"
 #include "where/explain.h"
 #include "where/narrow.h"
-#include "where/repeats.h"
 
 struct wanted_id {
     bool is_found, is_a_msgid;
@@ -276,6 +276,25 @@ static void select_and_follow(struct query *query)
     story_free(&links);
 }
 
+static void mark_pair(void *context, size_t earlier, size_t later)
+{
+    struct choice *choices = context;
+
+    choices[earlier].is_repeat = choices[later].is_repeat = true;
+}
+
+static void mark_repeats(struct query *query)
+{
+    const struct unweighed_puts left_out = repeats_find(&query->ledger, query->repeats_by == REPEATS_BY_KEY, mark_pair, query->choices);
+
+    if (left_out.unsettled)
+        inform(NULL, "-D leaves out %zu put%s not known to have committed", left_out.unsettled,
+               plural(left_out.unsettled));
+    if (left_out.unread)
+        inform(NULL, "-D leaves out %zu message%s whose payload is damaged or not there", left_out.unread,
+               plural(left_out.unread));
+}
+
 static bool settle_periods(struct query *query)
 {
     struct ledger *ledger = &query->ledger;
@@ -386,7 +405,7 @@ size_t query_choose(struct query *query)
         return NOT_FOUND;
     select_and_follow(query);
     if (query->repeats_by)
-        repeats_mark(ledger, query->choices, query->repeats_by == REPEATS_BY_KEY);
+        mark_repeats(query);
     query->judge.has_keys = keys_are_asked(&query->keys);
     if (query->keeps_trails)
         judge_open(&query->judge, ledger);

@@ -1,4 +1,4 @@
-#include "where/repeats.h"
+#include "verdict/repeats.h"
 
 #include "ledger/stay_table.h"
 #include "mq/business_key.h"
@@ -27,7 +27,7 @@ static void index_likeness(struct stay_index *index, size_t at, const struct led
         stay_index_add(index, hash_mix(queue, stay_payload(stay)), at);
 }
 
-void repeats_mark(struct ledger *ledger, struct choice *choices, bool by_key)
+struct unweighed_puts repeats_find(struct ledger *ledger, bool by_key, repeat_found *found, void *context)
 {
     struct stay_index index = {0};
     struct ledger_entry stay;
@@ -48,13 +48,8 @@ void repeats_mark(struct ledger *ledger, struct choice *choices, bool by_key)
 
         for (size_t i = 1; i < index.parts[part].count; i++)
             if (all[i].high == all[i - 1].high && all[i].low == all[i - 1].low)
-                choices[all[i].index].is_repeat = choices[all[i - 1].index].is_repeat = true;
+                found(context, all[i - 1].index, all[i].index);
     }
     stay_index_free(&index);
-    if (unsettled)
-        inform(NULL, "-D leaves out %zu put%s not known to have committed", unsettled,
-               plural(unsettled));
-    if (unread)
-        inform(NULL, "-D leaves out %zu message%s whose payload is damaged or not there", unread,
-               plural(unread));
+    return (struct unweighed_puts){unsettled, unread};
 }
