@@ -97,8 +97,10 @@ int main(int argc, char **argv)
             trouble_rows_print(&overview.found, table);
         if (overview.found.all.count)
             status_raise(STATUS_NO);
-        if (overview.found.all.count && !can_read_again && (!table || table_prints(table, "command")))
-            inform(NULL, "the input was not all from named files, so give it to each command again");
+        if (overview.found.all.count && !can_read_again &&
+            (!table || table_prints(table, "command")))
+            inform(NULL,
+                   "the input was not all from named files, so give it to each command again");
     }
     overview_free(&overview);
     return cli_finish();

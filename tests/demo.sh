@@ -12,7 +12,9 @@ show() {
     eval "$2"
 }
 
-show 'Turn a dump (a constructed one) into a stream.' \
+show 'What went wrong in this dump (a constructed one)? Status 1 means that something did.' \
+    'mqlog-overview -f kind,queue,detail payments.txt || [ $? -eq 1 ]'
+show 'Turn the dump into a stream, for further questions.' \
     'mqlog-txn payments.txt > ops.tsv'
 show 'What became of each payment?' \
     'mqlog-where -H -q PAY.IN -f put_time,backouts,fate ops.tsv'

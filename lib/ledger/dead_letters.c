@@ -78,7 +78,7 @@ static bool shows_itself_dead(const struct row *row)
 bool dead_letters_note(struct buf *note, const struct row *row)
 {
     static const enum attr kept[] = {ATTR_HEADERS, ATTR_DLH_REASON, ATTR_DLH_DESTQ, ATTR_DLH_DESTQM,
-                                     ATTR_FORQ, ATTR_FORQM, ATTR_NOROUTE};
+                                     ATTR_FORQ,    ATTR_FORQM,      ATTR_NOROUTE};
 
     attrs_add_escaped(note, ATTR_JMS_DST, row_attr(row, ATTR_JMS_DST));
     if (!shows_itself_dead(row))

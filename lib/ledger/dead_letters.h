@@ -5,8 +5,8 @@
  * The ledger must have kept the row of every message. Build it, call dead_letters_open, and then
  * dead_letters_next until that is false. Both step through the ledger's rows from the first.
  *
- * A program that only counts letters need keep no rows. It calls dead_letters_note for each message,
- * and sets `reads_notes`. A letter's `row` then has only what mq/dead_letter.h reads.
+ * A program that only counts letters need keep no rows. It calls dead_letters_note for each
+ * message, and sets `reads_notes`. A letter's `row` then has only what mq/dead_letter.h reads.
  */
 #ifndef MQLOG_LEDGER_DEAD_LETTERS_H
 #define MQLOG_LEDGER_DEAD_LETTERS_H

@@ -2,8 +2,8 @@
 
 #include "ledger/expiry.h"
 
-#define TELL_GUEST(ledger, event, ...) \
- ((ledger)->guest.event ? (ledger)->guest.event((ledger)->guest.context, __VA_ARGS__) : (void)0)
+#define TELL_GUEST(ledger, event, ...)                                                             \
+    ((ledger)->guest.event ? (ledger)->guest.event((ledger)->guest.context, __VA_ARGS__) : (void)0)
 
 static const struct stay_event no_event = {.time = {NO_MOMENT, NO_MOMENT}};
 

@@ -146,7 +146,7 @@ struct ledger_row {
 /* Steps through the kept rows, each log in its order. False after the last. */
 bool ledger_next_row(struct ledger *ledger, struct ledger_row *found);
 
-/* Makes ledger_next_row start again from the first. */
+/* Makes ledger_next_row and ledger_next_stray start again from the first. */
 static inline void ledger_rewind(struct ledger *ledger)
 {
     ledger->next_row = ledger->next_stray = 0;

@@ -145,7 +145,8 @@ void command_finish(struct buf *command, const struct operands *operands, const 
     MAP_EACH (operand, &operands->words, struct operand) {
         const struct span word = map_key(operand);
 
-        if ((log && operand->log != log) || (span_is(word, "-") && map_count(&operands->words) == 1))
+        if ((log && operand->log != log) ||
+            (span_is(word, "-") && map_count(&operands->words) == 1))
             continue;
         if (word.len > 1 && word.ptr[0] == '-' && !options_ended) {
             buf_add_string(command, " --");

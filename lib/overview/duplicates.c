@@ -16,7 +16,8 @@ static void count_repeat(struct overview *overview, size_t index)
     ledger_read(&overview->ledger, index, &stay);
     if (!site_of(stay.queue)->is_chosen || !is_in_window(overview, stay.put.time))
         return;
-    struct trouble_row *row = row_at_site(overview, TROUBLE_DUPLICATE, site_of(stay.queue), NO_SPAN);
+    struct trouble_row *row =
+        row_at_site(overview, TROUBLE_DUPLICATE, site_of(stay.queue), NO_SPAN);
     const struct span keys = stay_noted(&stay, ATTR_KEY);
 
     trouble_row_add(row, 1, stay.put.time);

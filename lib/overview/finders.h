@@ -6,7 +6,7 @@
 #include "overview/words.h"
 
 /* overview/units.c: indoubt and longuow. The first is a unit_watch's `ends`. */
-void units_weigh(void *overview, const struct transaction *txn, const struct unit *unit);
+void units_weigh(void *context, const struct transaction *txn, const struct unit *unit);
 void find_long_units(struct overview *overview);
 void units_forget(struct overview *overview);
 

@@ -1,11 +1,16 @@
 #include "overview/finding.h"
 
 const struct trouble_name trouble_names[TROUBLE_COUNT] = {
-    [TROUBLE_INDOUBT] = {"indoubt", "In doubt"},   [TROUBLE_LOST] = {"lost", "Lost"},
-    [TROUBLE_DEAD] = {"dead", "Dead letters"},     [TROUBLE_PURGED] = {"purged", "Purged"},
-    [TROUBLE_EXPIRED] = {"expired", "Expired"},    [TROUBLE_POISON] = {"poison", "Poison"},
-    [TROUBLE_STALL] = {"stall", "Stall"},          [TROUBLE_LONGUOW] = {"longuow", "Long unit"},
-    [TROUBLE_DUPLICATE] = {"duplicate", "Duplicates"}, [TROUBLE_UNKNOWN] = {"unknown", "Not known"},
+    [TROUBLE_INDOUBT] = {"indoubt", "In doubt"},
+    [TROUBLE_LOST] = {"lost", "Lost"},
+    [TROUBLE_DEAD] = {"dead", "Dead letters"},
+    [TROUBLE_PURGED] = {"purged", "Purged"},
+    [TROUBLE_EXPIRED] = {"expired", "Expired"},
+    [TROUBLE_POISON] = {"poison", "Poison"},
+    [TROUBLE_STALL] = {"stall", "Stall"},
+    [TROUBLE_LONGUOW] = {"longuow", "Long unit"},
+    [TROUBLE_DUPLICATE] = {"duplicate", "Duplicates"},
+    [TROUBLE_UNKNOWN] = {"unknown", "Not known"},
 };
 
 struct trouble_row *trouble_row_for(struct trouble_rows *rows, enum trouble kind, struct span qmgr,

@@ -44,12 +44,14 @@ static const char head[] =
 
 static const char method[] =
     "<h2>How this was found</h2>\n"
-    "<p class=\"aside\">This page was made by mqlog-overview from MQ's recovery log, which has only "
+    "<p class=\"aside\">This page was made by mqlog-overview from MQ's recovery log, which has "
+    "only "
     "persistent messages and does not name the application that gets one. Poison is a message that "
     "was rolled back 3 times or more. A stall is a wait of at least a minute and 6 times the "
     "queue's usual, which no burst or regular batch explains. A long unit of work was open for at "
     "least 2 minutes and 10 times the usual. A transaction is in doubt, or a message lost, only if "
-    "the log goes on for a minute more. The manual page mqlog-overview(1) has the whole rules.</p>\n";
+    "the log goes on for a minute more. The manual page mqlog-overview(1) has the whole "
+    "rules.</p>\n";
 
 void page_add_time(struct buf *out, moment when)
 {

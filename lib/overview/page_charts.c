@@ -55,7 +55,8 @@ static void measure(struct depth_charts *charts, struct ledger *ledger)
         const struct site *site = get.queue ? site_of(get.queue) : NULL;
 
         if (site && charts->of_site[site->number] && get.time.from != NO_MOMENT)
-            add_message(charts, charts->of_site[site->number], site->log->first_time, get.time.from);
+            add_message(charts, charts->of_site[site->number], site->log->first_time,
+                        get.time.from);
     }
     for (size_t i = 0; i < ledger_count(ledger); i++) {
         ledger_read(ledger, i, &stay);

@@ -1,4 +1,5 @@
-/* Which backlogs are stalls: not a burst that a busy consumer works off, and not a batch's habit. */
+/* Which backlogs are stalls: not a burst that a busy consumer works off, and not a batch's habit.
+ */
 #include <inttypes.h>
 
 #include "overview/backlog.h"
@@ -25,10 +26,10 @@ static bool wait_of(const struct ledger_entry *stay, struct wait *wait)
 {
     const moment left = time_of_leaving(stay);
 
-    *wait = (struct wait){.ready = stay->put.end_pos ? stay->put.end_time.until
-                                                     : stay->put.time.until,
-                          .got = left == NEVER ? stay->log->last_time : left,
-                          .was_got = left != NEVER};
+    *wait =
+        (struct wait){.ready = stay->put.end_pos ? stay->put.end_time.until : stay->put.time.until,
+                      .got = left == NEVER ? stay->log->last_time : left,
+                      .was_got = left != NEVER};
     return left != NO_MOMENT && wait->ready != NO_MOMENT && stay->backouts == 0 &&
            stay->put.outcome == OUTCOME_COMMITTED && stay->fate != FATE_PURGED &&
            stay->fate != FATE_EXPIRED;
@@ -217,8 +218,8 @@ static void add_row(struct overview *overview, struct site *site, const struct w
         buf_add_string(out, ". Gets went on, but too slowly");
     }
     buf_printf(out, ". The depth reached %" PRIu64 ", and ", run->depth);
-    buf_add_string(out, run->waiting ? "it had not cleared when the log ends at "
-                                     : "it cleared at ");
+    buf_add_string(out,
+                   run->waiting ? "it had not cleared when the log ends at " : "it cleared at ");
     say_clock(out, run->until);
     buf_clear(&row->command);
     write_command(overview, row);

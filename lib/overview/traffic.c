@@ -65,10 +65,11 @@ void traffic_add_step(struct traffic *traffic, const struct site *site, const st
 {
     const struct row_facts *facts = step->facts;
     const bool is_put = facts->op == OP_PUT && step->operation;
-    struct flow *flow = is_put ? flow_at(traffic, site, attrs_find(facts->note, attr_keys[ATTR_APPL]))
-                               : flow_of_stay(traffic, site, step->stay);
-    struct traffic_cell *cell =
-        cell_at(traffic, flow, facts->time.from != NO_MOMENT ? facts->time.from : facts->time.until);
+    struct flow *flow = is_put
+                            ? flow_at(traffic, site, attrs_find(facts->note, attr_keys[ATTR_APPL]))
+                            : flow_of_stay(traffic, site, step->stay);
+    struct traffic_cell *cell = cell_at(
+        traffic, flow, facts->time.from != NO_MOMENT ? facts->time.from : facts->time.until);
 
     if (is_put) {
         const struct open_entry *open = step->stay->view;
@@ -136,7 +137,8 @@ void traffic_add_waits(struct traffic *traffic, struct ledger *ledger, struct ju
     }
     ARRAY_SORT(traffic->cells, by_time_and_bytes);
     if (traffic->estimates)
-        inform(NULL, "the waits leave out %" PRIu64 " message%s whose times the log does not record",
+        inform(NULL,
+               "the waits leave out %" PRIu64 " message%s whose times the log does not record",
                traffic->estimates, plural(traffic->estimates));
 }
 

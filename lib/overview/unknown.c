@@ -97,7 +97,8 @@ static void weigh_window(struct overview *overview)
         add_lack(overview, NO_SPAN,
                  "The log does not reach into the window: check -z, or dump more of the log")
             ->time = span;
-    else if ((ends[0] != NO_MOMENT && ends[0] < span.from - MINUTE) || ends[1] > span.until + MINUTE)
+    else if ((ends[0] != NO_MOMENT && ends[0] < span.from - MINUTE) ||
+             ends[1] > span.until + MINUTE)
         warning(NULL, "the log covers only part of the window: it runs from %.*s to %.*s",
                 SPAN_ARG(zone_format(&from, span.from)), SPAN_ARG(zone_format(&until, span.until)));
 }

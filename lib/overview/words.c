@@ -50,7 +50,8 @@ void say_bytes(struct buf *out, uint64_t bytes)
     }
     for (; bytes >= MIB && prefix[1]; bytes /= 1024)
         prefix++;
-    buf_printf(out, "%" PRIu64 ".%" PRIu64 " %ciB", bytes / 1024, bytes % 1024 * 10 / 1024, *prefix);
+    buf_printf(out, "%" PRIu64 ".%" PRIu64 " %ciB", bytes / 1024, bytes % 1024 * 10 / 1024,
+               *prefix);
 }
 
 void say_clock(struct buf *out, moment when)

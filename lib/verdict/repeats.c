@@ -27,7 +27,8 @@ static void index_likeness(struct stay_index *index, size_t at, const struct led
         stay_index_add(index, hash_mix(queue, stay_payload(stay)), at);
 }
 
-struct unweighed_puts repeats_find(struct ledger *ledger, bool by_key, repeat_found *found, void *context)
+struct unweighed_puts repeats_find(struct ledger *ledger, bool by_key, repeat_found *found,
+                                   void *context)
 {
     struct stay_index index = {0};
     struct ledger_entry stay;

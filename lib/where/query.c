@@ -285,14 +285,15 @@ static void mark_pair(void *context, size_t earlier, size_t later)
 
 static void mark_repeats(struct query *query)
 {
-    const struct unweighed_puts left_out = repeats_find(&query->ledger, query->repeats_by == REPEATS_BY_KEY, mark_pair, query->choices);
+    const struct unweighed_puts left_out = repeats_find(
+        &query->ledger, query->repeats_by == REPEATS_BY_KEY, mark_pair, query->choices);
 
     if (left_out.unsettled)
         inform(NULL, "-D leaves out %zu put%s not known to have committed", left_out.unsettled,
                plural(left_out.unsettled));
     if (left_out.unread)
-        inform(NULL, "-D leaves out %zu message%s whose payload is damaged or not there", left_out.unread,
-               plural(left_out.unread));
+        inform(NULL, "-D leaves out %zu message%s whose payload is damaged or not there",
+               left_out.unread, plural(left_out.unread));
 }
 
 static bool settle_periods(struct query *query)

@@ -15,7 +15,7 @@ check 'install puts each program and page in place' '
     make_here install DESTDIR="$PWD/stage" PREFIX=/opt/mq >/dev/null && cd stage/opt/mq &&
     for page in share/man/man1/*.1; do test -x "bin/$(basename "$page" .1)" || echo "$page"; done
     ls bin | wc -l | tr -d " " && ls share/man/man[57]/*' <<'EOT'
-14
+15
 share/man/man5/mqlog-layout.5
 share/man/man5/mqlog.5
 share/man/man7/mqlog-changes.7
@@ -121,7 +121,9 @@ check 'uninstall leaves no file' \
     'make_here uninstall DESTDIR="$PWD/stage" PREFIX=/opt/mq >/dev/null && find stage -type f'
 
 if [ -z "${EMULATOR:-}" ]; then
-    check 'the demo ends with an explanation' 'make_here demo | grep -c "It is a dead letter"' <<'EOT'
+    check 'the demo starts with the overview, and ends with an explanation' '
+        make_here demo >demo && grep "^[$] " demo | sed 1q | cut -d " " -f 2 && grep -c "It is a dead letter" demo' <<'EOT'
+mqlog-overview
 1
 EOT
 fi
