@@ -1,7 +1,7 @@
 #!/bin/sh
 # The benchmark. It generates its dumps, checks each result, and prints median ratios and peaks.
 #
-# usage: tests/bench.sh BUILD [speed] [filters] [memory] [scale] [audit]
+# usage: tests/bench.sh BUILD [answer] [room] [speed] [filters] [memory] [scale] [audit]
 #                             [patterns] [keys] [stays] [tenfold]
 #
 # MEGABYTES is the size of a dump (500) and RUNS the runs of each command (5). TMPDIR needs room
@@ -14,7 +14,7 @@ PATH=$(cd "$1/bin" && pwd):$(cd "$1/tests" && pwd):$PATH
 LC_ALL=C
 export LC_ALL
 shift
-[ $# -gt 0 ] || set -- speed filters memory scale audit patterns keys stays
+[ $# -gt 0 ] || set -- answer room speed filters memory scale audit patterns keys stays
 size=${MEGABYTES:-500}
 runs=${RUNS:-5}
 messages=${N:-1000000}
@@ -75,6 +75,45 @@ report() {
         "$(median <ratios)" "$(head -n 1 ratios)" "$(tail -n 1 ratios)" "$(peak "times.$2")"
 }
 
+answer() {
+    echo "From a dump of $size MB to the answer, against grep -c"
+    for workload in main small eventful; do
+        generate -lp -m "$size" -w $workload
+        text=$(grep -o 'CUST-[0-9]*' stream | sed -n 1000p)
+        mqlog-where -g "$text" stream >answers
+        mqlog-where -g "$text" dump | cmp - answers || wrong "mqlog-where, $workload"
+        rm stream
+        race "$GREP" "mqlog-where -g $text dump" 'mqlog-overview dump' "$PIPELINE | mqlog-where -g $text"
+        report "$workload: grep" 1
+        report "$workload: mqlog-where -g" 2
+        report "$workload: mqlog-overview" 3
+        report "$workload: mqlog-where -g after the pipeline" 4
+    done
+}
+
+# The temporary files are unlinked, so only the free space of their file system shows them.
+room_of() {
+    rm -f once finished
+    before=$(df -Pk . | awk 'NR == 2 { print $3 }')
+    { TMPDIR=. measure once "$@" >/dev/null 2>errors || [ $? -eq 1 ] || wrong "$*"; : >finished; } &
+    until [ -f finished ]; do
+        df -Pk . | awk 'NR == 2 { print $3 }'
+    done | sort -n | awk -v label="$1" -v before="$before" 'END { printf "%-28s %5.2f GB", label, ($1 - before) * 1024 / 1e9 }'
+    wait
+    printf ' %7s MiB\n' "$(peak once)"
+}
+
+room() {
+    echo "Room in TMPDIR, and memory, from a dump of $messages messages; keep the file system quiet"
+    rm -f stream
+    gendump -w small -n "$messages" >dump
+    room_of mqlog-where -g '"payment":1,' dump
+    room_of mqlog-overview dump
+    room_of mqlog-dlq -s dump
+    room_of mqlog-depth -s dump
+    rm dump
+}
+
 # Every dump has page overhead in its LSNs, and Latin-1 characters beside its hex.
 speed() {
     echo "Speed on $size MB, against grep -c"
@@ -89,7 +128,7 @@ speed() {
     report 'main: pipeline' 4
     report 'main: pipeline, portable loops' 5
     report 'main: mqlog-check' 6
-    for workload in 'small -w small' 'large -w large' 'ebcdic -w ebcdic' 'crlf -r'; do
+    for workload in 'small -w small' 'large -w large' 'ebcdic -w ebcdic' 'eventful -w eventful' 'crlf -r'; do
         # shellcheck disable=SC2086
         generate -lp -m "$size" ${workload#* }
         race "$GREP" "$PIPELINE"
@@ -333,6 +372,8 @@ tenfold() {
 
 for part; do
     case $part in
+    answer) answer ;;
+    room) room ;;
     speed) speed ;;
     filters) filters ;;
     memory) memory ;;

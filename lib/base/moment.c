@@ -170,21 +170,22 @@ static moment take_any(struct span *text)
 
 moment moment_take(struct span *text)
 {
-    static struct known_second last;
+    static struct known_second known[2]; /* in a dump's form, and in the stream's */
     const struct span whole = *text;
     const bool has_fraction = whole.len > TO_THE_SECOND && whole.ptr[TO_THE_SECOND - 1] == '.' &&
                               is_digit(whole.ptr[TO_THE_SECOND]);
+    struct known_second *last = &known[has_fraction && whole.ptr[10] == 'T'];
 
-    if (has_fraction && memcmp(whole.ptr, last.text, TO_THE_SECOND) == 0) {
+    if (has_fraction && memcmp(whole.ptr, last->text, TO_THE_SECOND) == 0) {
         *text = span_from(whole, TO_THE_SECOND);
-        return last.when + take_fraction(text);
+        return last->when + take_fraction(text);
     }
     const moment when = take_any(text);
 
     if (has_fraction && whole.len - text->len > TO_THE_SECOND && whole.ptr[13] == ':' &&
         whole.ptr[16] == ':') {
-        memcpy(last.text, whole.ptr, TO_THE_SECOND);
-        last.when = moment_floor(when, SECOND);
+        memcpy(last->text, whole.ptr, TO_THE_SECOND);
+        last->when = moment_floor(when, SECOND);
     }
     return when;
 }

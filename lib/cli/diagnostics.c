@@ -7,7 +7,7 @@
 #include "base/lsn.h"
 #include "base/unicode.h"
 
-enum { KINDS = 128, SHOWN_PER_KIND = 5, TEXT_SIZE = 1024 };
+enum { KINDS = 128, SHOWN_PER_KIND = 5 };
 
 /* Notices with the same printf format count as repeats of one another. */
 struct kind {
@@ -26,7 +26,7 @@ static bool withholds;
 
 void diagnostics_start(const char *program)
 {
-    static char line[4 * TEXT_SIZE];
+    static char line[4 * DIAGNOSTIC_SIZE];
 
     program_name = program;
     setvbuf(stderr, line, _IOLBF, sizeof line); /* so that a pipeline's lines do not mingle */
@@ -122,12 +122,14 @@ static bool is_news(struct kind *kind, enum severity severity, const char *text)
     return true;
 }
 
-void diagnostics_report(enum severity severity, const struct place *place, const char *format,
-                        va_list args)
+/* `origin` is the format that the notice was first made with. */
+PRINTF_LIKE(4, 0)
+static void report(enum severity severity, const struct place *place, const char *origin,
+                   const char *format, va_list args)
 {
     const bool counted = severity != SEVERITY_INFO && severity != SEVERITY_FAULT;
-    struct kind *kind = counted ? kind_of(format) : NULL;
-    char text[TEXT_SIZE];
+    struct kind *kind = counted ? kind_of(origin) : NULL;
+    char text[DIAGNOSTIC_SIZE];
 
     if (severity == SEVERITY_DAMAGE)
         status_raise(STATUS_DAMAGED);
@@ -144,6 +146,29 @@ void diagnostics_report(enum severity severity, const struct place *place, const
         print(place, text);
 }
 
+void diagnostics_report(enum severity severity, const struct place *place, const char *format,
+                        va_list args)
+{
+    report(severity, place, format, format, args);
+}
+
+PRINTF_LIKE(4, 5)
+static void report_as(enum severity severity, const struct place *place, const char *origin,
+                      const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    report(severity, place, origin, format, args);
+    va_end(args);
+}
+
+void diagnostics_relay(enum severity severity, const struct place *place, const char *format,
+                       const char *text)
+{
+    report_as(severity, place, format, "%s", text);
+}
+
 void diagnostics_finish(void)
 {
     diagnostics_transient(NULL);
@@ -151,7 +176,7 @@ void diagnostics_finish(void)
         const struct span sample = span_of(kinds[i].sample);
         const struct span head =
             span_first(sample, smaller(span_index(sample, ':'), span_index(sample, ';')));
-        char text[TEXT_SIZE];
+        char text[DIAGNOSTIC_SIZE];
 
         if (kinds[i].hidden == 0)
             continue;

@@ -11,12 +11,18 @@
 
 enum status { STATUS_DONE = 0, STATUS_NO = 1, STATUS_FAILED = 2, STATUS_DAMAGED = 3 };
 
+enum { DIAGNOSTIC_SIZE = 1024 }; /* a longer text is cut */
+
 void diagnostics_start(const char *program);
 
 /* From now on, only the fact of each notice is printed, since its text may quote the input. */
 void diagnostics_withhold(void);
 void diagnostics_report(enum severity severity, const struct place *place, const char *format,
                         va_list args) PRINTF_LIKE(3, 0);
+
+/* The same for a notice whose text another process has made from `format`. */
+void diagnostics_relay(enum severity severity, const struct place *place, const char *format,
+                       const char *text);
 
 /* Prints the counts of what was not repeated. */
 void diagnostics_finish(void);

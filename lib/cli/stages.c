@@ -1,6 +1,7 @@
 #include "cli/stages.h"
 
 #include "cli/cli.h"
+#include "cli/dump_worker.h"
 #include "cli/last_row.h"
 #include "input/layout_file.h"
 #include "stream/line.h"
@@ -21,12 +22,14 @@ static void send_decoded(void *context, struct row *row)
     struct stages *stages = context;
 
     if (!stages->out.lines)
-        line_escape_columns(row, COLUMN_COUNT, &stages->decoded_cells);
+        line_escape_columns(row, &stages->cells);
     row_emit(&stages->out, row);
 }
 
-static void decode(struct stages *stages, struct row *row)
+static void decode(void *context, struct row *row)
 {
+    struct stages *stages = context;
+
     if (!stages->is_decoding)
         decoder_open(&stages->decoder, (struct row_consumer){send_decoded, stages, NULL},
                      &stages->layout, stages->order,
@@ -35,21 +38,13 @@ static void decode(struct stages *stages, struct row *row)
     decoder_add(&stages->decoder, row);
 }
 
-/* The joint of the two stages. The decoder takes a body as bytes, which saves escaping it twice. */
-static void decode_made_row(void *context, struct row *row)
-{
-    struct stages *stages = context;
-
-    line_escape_columns(row, COL_TEXT, &stages->raw_cells);
-    decode(stages, row);
-}
-
 struct row_maker *stages_maker(struct stages *stages, struct span qmgr)
 {
     stages_load_layout(stages, NULL);
     stages->maker.layout = &stages->layout;
     stages->maker.qmgr = qmgr;
-    stages->maker.out = last_row_guard((struct row_consumer){decode_made_row, stages, NULL});
+    stages->maker.read_dump = dump_read_beside;
+    stages->maker.out = last_row_guard((struct row_consumer){decode, stages, NULL});
     return &stages->maker;
 }
 
@@ -71,6 +66,5 @@ void stages_flush(struct stages *stages)
 void stages_free(struct stages *stages)
 {
     row_maker_free(&stages->maker);
-    buf_free(&stages->raw_cells);
-    buf_free(&stages->decoded_cells);
+    buf_free(&stages->cells);
 }

@@ -19,7 +19,7 @@ struct stages {
     struct row_maker maker;
     struct decoder decoder;
     bool is_decoding;
-    struct buf raw_cells, decoded_cells;
+    struct buf cells;
 };
 
 /* Adds a layout file. With NULL, makes sure of a layout: that of MQLOG_LAYOUT, if none is loaded.

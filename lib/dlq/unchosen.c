@@ -43,7 +43,7 @@ static bool is_permitted(struct unchosen *unchosen, const struct row *row, hold_
     row_set_verdict(trial, verdict, unchosen->accepted);
     if (!handler_treat(unchosen->handler, trial))
         return false;
-    line_escape_columns(trial, COLUMN_COUNT, &unchosen->cells);
+    line_escape_columns(trial, &unchosen->cells);
     candidate_read(&unchosen->candidate, trial);
     return permit_ask(&unchosen->permit, &unchosen->candidate, trial) == HOLD_NONE;
 }

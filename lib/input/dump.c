@@ -340,6 +340,17 @@ static void report_ending(struct dump *dump)
                           "record that was cut");
 }
 
+static bool is_of_hex_line(char c)
+{
+    return c == ' ' || c == ':' || is_digit(c) || (c >= 'A' && c <= 'F');
+}
+
+/* Such a line has not been retyped, and the text beside its hex is the message's own. */
+static bool starts_as_hex(struct span line)
+{
+    return is_digit(line.ptr[0]) && span_all(span_first(line, sizeof "00000:  41"), is_of_hex_line);
+}
+
 void dump_read(struct row_maker *maker, struct source *source)
 {
     struct dump dump = {.maker = maker, .source = source, .record.vocabulary = &maker->vocabulary};
@@ -354,7 +365,7 @@ void dump_read(struct row_maker *maker, struct source *source)
             line = buf_span(&held);
         }
         dump.told_of_colour = dump.told_of_colour || warn_of_colour(here(&dump), line);
-        read_line(&dump, retyped_undo(&copy, line));
+        read_line(&dump, starts_as_hex(line) ? line : retyped_undo(&copy, line));
     }
     end_record(&dump, !dump.ended, end_of_run(&dump));
     report_ending(&dump);

@@ -41,7 +41,9 @@ bool input_read_kind(struct row_maker *maker, struct source *source, enum input_
     if (maker->told_of_skipping)
         warning(&stray->place, "skipped text before the first record or message, such as a "
                                "prompt or the rest of a record that was cut");
-    if (readers[kind])
+    if (kind == INPUT_DUMP && maker->read_dump)
+        maker->read_dump(maker, source);
+    else if (readers[kind])
         readers[kind](maker, source);
     else if (kind != INPUT_UNKNOWN)
         text_refuse_kind(source, kind, "");

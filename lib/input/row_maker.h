@@ -23,6 +23,7 @@ struct dump_watcher {
 
 struct row_maker {
     struct row_consumer out;
+    void (*read_dump)(struct row_maker *maker, struct source *source); /* NULL for dump_read */
     struct dump_watcher watcher;
     struct span qmgr; /* the name to put on every row, if the user gave one */
     struct catalogue catalogue;

@@ -451,7 +451,7 @@ void ledger_run(struct ledger *ledger)
             model_start_again(&ledger->models[i]);
         run_models(ledger);
     }
-    spool_free(&ledger->streams.facts);
+    spool_free(&ledger->streams.facts.spool);
     expiry_match_reports(ledger);
     if (ledger->needs_sorting)
         order_by_arrival(ledger);

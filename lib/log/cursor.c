@@ -1,16 +1,19 @@
 #include "log/cursor.h"
 
 /*
- * Most of a row's facts are zero, so they are packed as this head, the 64-bit words that are not
- * zero, and the length and text of each span that is not empty.
+ * Rows with one `op` are much alike. So a row's facts are packed as how they differ from those of
+ * the first such row: this head, a number for each 64-bit word that differs, and the length and
+ * text of each span that is not empty.
  */
 struct packed_head {
-    uint64_t words; /* a bit for each word that follows */
-    uint32_t spans; /* and for each span */
+    uint64_t words; /* a bit for each word that differs */
     uint32_t size;  /* of it all */
+    uint16_t spans; /* a bit for each span that follows */
+    uint16_t op;
 };
 
 enum { WORDS = offsetof(struct row_facts, note) / sizeof(uint64_t), CHUNK = 128 * 1024 };
+enum { LONGEST_NUMBER = 10 };
 _Static_assert(WORDS <= 64 && offsetof(struct row_facts, note) % sizeof(uint64_t) == 0,
                "all before the spans is whole words, with a bit for each");
 
@@ -21,33 +24,86 @@ _Static_assert(WORDS <= 64 && offsetof(struct row_facts, note) % sizeof(uint64_t
             &(facts)->expired_id                                                                   \
     }
 
-void facts_pack(struct buf *out, const struct row_facts *facts)
+/* Seven bits to a byte, the lowest first. The top bit says that more follow. */
+static inline char *put_number(char *to, uint64_t number)
+{
+    for (; number >= 0x80; number >>= 7)
+        *to++ = (char)(number | 0x80);
+    *to = (char)number;
+    return to + 1;
+}
+
+static inline uint64_t take_number(const char **from)
+{
+    uint64_t number = 0;
+
+    for (unsigned shift = 0;; shift += 7) {
+        const uint8_t byte = (uint8_t)(*from)[0];
+
+        ++*from;
+        number |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80)
+            return number;
+    }
+}
+
+static uint64_t word_at(const struct row_facts *facts, size_t index)
+{
+    uint64_t word;
+
+    memcpy(&word, (const char *)facts + index * sizeof word, sizeof word);
+    return word;
+}
+
+/* Makes zero the members that only repeat another, as they mostly do. A second call undoes it. */
+static void fold_repeats(struct row_facts *facts)
+{
+    facts->first ^= facts->pos;
+    facts->place.pos ^= facts->pos;
+    facts->logged ^= facts->size;
+    facts->time.until ^= facts->time.from;
+}
+
+void facts_store_add(struct facts_store *store, struct row_facts *facts)
 {
     const struct span *spans[] = SPANS_OF(facts);
-    struct packed_head head;
-    char *to = buf_room(buf_clear(out), sizeof head + sizeof *facts) + sizeof head;
+    const struct row_facts *first = &store->firsts[facts->op];
+    struct packed_head head = {.op = (uint16_t)facts->op};
+    size_t room = sizeof head + (WORDS + COUNT_OF(spans)) * LONGEST_NUMBER;
 
-    memset(&head, 0, sizeof head);
+    fold_repeats(facts);
+    if (!store->has_first[facts->op])
+        memcpy(&store->firsts[facts->op], facts, WORDS * sizeof(uint64_t));
+    store->has_first[facts->op] = true;
+    for (size_t i = 0; i < COUNT_OF(spans); i++)
+        room += spans[i]->len;
+    char *const start = buf_room(&store->packed, room), *to = start + sizeof head;
+
     for (size_t i = 0; i < WORDS; i++) {
-        uint64_t word;
+        const uint64_t difference = word_at(facts, i) ^ word_at(first, i);
 
-        memcpy(&word, (const char *)facts + i * sizeof word, sizeof word);
-        memcpy(to, &word, sizeof word);
-        head.words |= (uint64_t)(word != 0) << i;
-        to += word ? sizeof word : 0;
+        if (difference) {
+            head.words |= (uint64_t)1 << i;
+            to = put_number(to, difference);
+        }
     }
-    out->len = (size_t)(to - out->ptr);
     for (size_t i = 0; i < COUNT_OF(spans); i++) {
-        const uint32_t len = (uint32_t)spans[i]->len;
-
-        if (len == 0)
-            continue;
-        head.spans |= 1U << i;
-        buf_add(out, KEY_OF(len));
-        buf_add(out, *spans[i]);
+        if (spans[i]->len) {
+            head.spans |= (uint16_t)(1U << i);
+            to = span_copy(put_number(to, spans[i]->len), *spans[i]);
+        }
     }
-    head.size = (uint32_t)out->len;
-    memcpy(out->ptr, &head, sizeof head);
+    head.size = (uint32_t)(to - start);
+    memcpy(start, &head, sizeof head);
+    store->spool.memory_limit = 4 * MIB;
+    spool_add(&store->spool, span_at(start, head.size));
+    fold_repeats(facts);
+}
+
+void facts_store_free(struct facts_store *store)
+{
+    spool_free(&store->spool);
+    buf_free(&store->packed);
 }
 
 /* Each cursor reads ahead into its own chunk, since several may be at work in one spool. */
@@ -58,7 +114,7 @@ static const char *bytes_at(struct cursor *cursor, uint64_t offset, size_t len)
         const size_t wanted = len + (cursor->stream->order.count ? KIB : CHUNK);
         const size_t size = left < wanted ? (size_t)left : wanted;
 
-        spool_read(cursor->spool, offset, buf_room(buf_clear(&cursor->chunk), size), size);
+        spool_read(&cursor->store->spool, offset, buf_room(buf_clear(&cursor->chunk), size), size);
         cursor->chunk.len = size;
         cursor->chunk_offset = offset;
     }
@@ -74,30 +130,31 @@ static void unpack(struct cursor *cursor, uint64_t offset)
     memcpy(&head, bytes_at(cursor, offset, sizeof head), sizeof head);
     const char *from = bytes_at(cursor, offset, head.size) + sizeof head;
 
-    memset(facts, 0, sizeof *facts);
+    *facts = cursor->store->firsts[head.op];
     for (size_t i = 0; head.words; i++, head.words >>= 1) {
         if (head.words & 1) {
-            memcpy((char *)facts + i * sizeof(uint64_t), from, sizeof(uint64_t));
-            from += sizeof(uint64_t);
+            const uint64_t word = word_at(facts, i) ^ take_number(&from);
+
+            memcpy((char *)facts + i * sizeof word, &word, sizeof word);
         }
     }
     for (size_t i = 0; head.spans; i++, head.spans >>= 1) {
-        uint32_t len;
-
         if (head.spans & 1) {
-            memcpy(&len, from, sizeof len);
-            *spans[i] = span_at(from + sizeof len, len);
-            from += sizeof len + len;
+            const size_t len = (size_t)take_number(&from);
+
+            *spans[i] = span_at(from, len);
+            from += len;
         }
     }
+    fold_repeats(facts);
     facts->stream = cursor->stream->number;
     cursor->offset = offset;
     cursor->next_offset = offset + head.size;
 }
 
-struct cursor cursor_open(struct spool *spool, const struct stream *stream)
+struct cursor cursor_open(struct facts_store *store, const struct stream *stream)
 {
-    return (struct cursor){.stream = stream, .spool = spool, .next_offset = stream->from};
+    return (struct cursor){.stream = stream, .store = store, .next_offset = stream->from};
 }
 
 bool cursor_next(struct cursor *cursor)

@@ -4,13 +4,15 @@
 
 #include "log/streams.h"
 
-void facts_pack(struct buf *out, const struct row_facts *facts);
+/* `facts` is changed during the call, and is put back. */
+void facts_store_add(struct facts_store *store, struct row_facts *facts);
+void facts_store_free(struct facts_store *store);
 
 struct cursor {
     struct row_facts facts; /* good until the next move */
     const struct stream *stream;
 
-    struct spool *spool;
+    struct facts_store *store;
     uint64_t offset, next_offset; /* of `facts`, and of what follows in the spool */
     size_t rank;                  /* in the stream's `order` */
     struct buf chunk;
@@ -18,7 +20,7 @@ struct cursor {
 };
 
 /* The cursor stands before the first row. */
-struct cursor cursor_open(struct spool *spool, const struct stream *stream);
+struct cursor cursor_open(struct facts_store *store, const struct stream *stream);
 
 /* False after the last row. */
 bool cursor_next(struct cursor *cursor);

@@ -16,7 +16,7 @@ static struct stream *add_stream(struct streams *streams, struct span qmgr, uint
     struct stream *stream = memory_resize(NULL, sizeof *stream);
 
     *stream = empty_stream((uint32_t)streams->all.count, qmgr, from);
-    streams->facts.memory_limit = streams->kept.spool.memory_limit = 4 * MIB;
+    streams->kept.spool.memory_limit = 4 * MIB;
     return *ARRAY_PUSH(streams->all) = stream;
 }
 
@@ -31,10 +31,10 @@ static void note_record(struct streams *streams, struct stream *stream,
                         const struct row_facts *facts)
 {
     if (facts->queue.len && facts->qid.len) {
-        buf_set(&streams->packed, facts->qid);
-        buf_add_char(&streams->packed, facts->op == OP_PURGE ? '\t' : ' ');
-        buf_add(&streams->packed, facts->queue);
-        map_obtain(&stream->names, buf_span(&streams->packed), 0);
+        buf_set(&streams->key, facts->qid);
+        buf_add_char(&streams->key, facts->op == OP_PURGE ? '\t' : ' ');
+        buf_add(&streams->key, facts->queue);
+        map_obtain(&stream->names, buf_span(&streams->key), 0);
     }
     stream->has_unnamed_queue |= facts->qid.len && facts->queue.len == 0;
     stream->lacks_data |= facts->lacks_data;
@@ -85,7 +85,7 @@ static void set_rows(struct streams *streams, struct stream *stream, uint64_t fr
 static struct stream *join_last(struct streams *streams, size_t first)
 {
     struct stream *joined = streams->all.items[first];
-    const uint64_t to = streams->facts.end;
+    const uint64_t to = streams->facts.spool.end;
 
     while (streams->all.count > first + 1) {
         struct stream *last = streams->all.items[--streams->all.count];
@@ -157,7 +157,7 @@ static struct stream *claim_rows(struct streams *streams, uint64_t count, uint64
 static void add_total(struct streams *streams, const struct row *total)
 {
     if (!current_stream(streams))
-        add_stream(streams, NO_SPAN, streams->facts.end);
+        add_stream(streams, NO_SPAN, streams->facts.spool.end);
     streams->totals++;
     streams->last_total = row_number(total, ATTR_ROWS);
     struct stream *stream = claim_rows(streams, streams->last_total, total->pos);
@@ -197,7 +197,7 @@ static struct stream *stream_for(struct streams *streams, const struct row *row)
         return stream;
     else if (++streams->steps_back == MOST_STEPS_BACK)
         return join_last(streams, streams->all.count - MOST_STEPS_BACK);
-    return add_stream(streams, NO_SPAN, streams->facts.end);
+    return add_stream(streams, NO_SPAN, streams->facts.spool.end);
 }
 
 void streams_add(struct streams *streams, const struct row *row, struct span note, bool keeps_row)
@@ -222,9 +222,8 @@ void streams_add(struct streams *streams, const struct row *row, struct span not
         buf_set(map_obtain(&streams->closings, KEY_OF(row->pos), sizeof(struct buf)),
                 row_attr(row, ATTR_CLOSED));
     note_row(streams, stream, &facts);
-    facts_pack(&streams->packed, &facts);
-    spool_add(&streams->facts, buf_span(&streams->packed));
-    stream->to = streams->facts.end;
+    facts_store_add(&streams->facts, &facts);
+    stream->to = streams->facts.spool.end;
     streams->rows++;
 }
 
@@ -295,8 +294,8 @@ void streams_free(struct streams *streams)
     map_free(&streams->closings);
     free(streams->all.items);
     free(streams->logs.items);
-    spool_free(&streams->facts);
+    facts_store_free(&streams->facts);
     backlog_free(&streams->kept);
     map_free(&streams->qmgrs);
-    buf_free(&streams->packed);
+    buf_free(&streams->key);
 }

@@ -15,6 +15,14 @@
 #include "log/facts.h"
 #include "stream/backlog.h"
 
+/* The facts of all rows, packed by log/cursor.c. */
+struct facts_store {
+    struct spool spool;
+    struct row_facts firsts[OP_COUNT]; /* of the first row with each op, without the spans */
+    bool has_first[OP_COUNT];
+    struct buf packed;
+};
+
 struct spooled_row {
     uint64_t pos, offset;
 };
@@ -72,10 +80,10 @@ struct streams {
     size_t first_unclaimed; /* in `all`: the first stream since the last TOTAL row */
     size_t steps_back;      /* how many of the last streams began only because `pos` fell */
     uint64_t rows, totals, last_total; /* `last_total` is the count on the last TOTAL row */
-    struct spool facts;
+    struct facts_store facts;
     struct map qmgrs;
     struct map closings; /* the `closed` of each record that has one, by its pos */
-    struct buf packed;
+    struct buf key;
 };
 
 /* `note` comes back in the row's facts. With `keeps_row`, streams_row can give the row again. */

@@ -185,7 +185,7 @@ static void take_row(void *context, struct row *row)
 {
     struct json *json = context;
 
-    line_escape_columns(row, COLUMN_COUNT, &json->cells);
+    line_escape_columns(row, &json->cells);
     for (enum column i = COL_POS; i < COL_ATTRS; i++)
         put_column(json, i,
                    i == COL_POS || i == COL_LENGTH || i == COL_SLOT ? JSON_NUMBER : JSON_STRING,

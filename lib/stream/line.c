@@ -60,31 +60,29 @@ void line_add_column(struct sink *sink, const struct row *row, size_t column)
     buf_add_char(&sink->pending, '\t');
 }
 
-void line_escape_columns(struct row *row, size_t count, struct buf *cells)
+void line_escape_columns(struct row *row, struct buf *cells)
 {
-    size_t ends[COLUMN_COUNT];
-    unsigned changed = 0;
+    /* The other columns hold numbers, times, ids and words of our own. */
+    static const enum column of_any_text[] = {COL_QUEUE, COL_FORMAT, COL_TEXT, COL_BODY};
+    size_t ends[COUNT_OF(of_any_text)];
 
     buf_clear(cells);
-    for (size_t i = 0; i < count; i++) {
-        const bool is_bytes = row_bytes_of(row, i).len > 0;
-        struct span cell = is_bytes ? row_bytes_of(row, i) : row->col[i];
+    for (size_t i = 0; i < COUNT_OF(of_any_text); i++) {
+        struct span bytes = row_bytes_of(row, of_any_text[i]), text = row->col[of_any_text[i]];
 
-        if (cell.len == 0 || (!is_bytes && !starts_a_formula(cell.ptr[0])))
-            continue;
-        take_first_character(cells, &cell);
-        (is_bytes ? escape_add : buf_add)(cells, cell);
-        ends[i] = cells->len;
-        changed |= 1U << i;
-    }
-    for (size_t i = 0, at = 0; changed >> i; i++) {
-        if (changed >> i & 1) {
-            row->col[i] = span_at(cells->ptr + at, ends[i] - at);
-            at = ends[i];
+        if (bytes.len) {
+            take_first_character(cells, &bytes);
+            escape_add(cells, bytes);
+        } else if (text.len && starts_a_formula(text.ptr[0])) {
+            take_first_character(cells, &text);
+            buf_add(cells, text);
         }
+        ends[i] = cells->len;
     }
-    if (count == COLUMN_COUNT)
-        row->bytes = (struct row_bytes){0};
+    for (size_t i = 0, at = 0; at < cells->len; at = ends[i++])
+        if (ends[i] > at)
+            row->col[of_any_text[i]] = span_at(cells->ptr + at, ends[i] - at);
+    row->bytes = (struct row_bytes){0};
 }
 
 void line_end(struct sink *sink)

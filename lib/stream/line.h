@@ -13,10 +13,10 @@ void line_add_column(struct sink *sink, const struct row *row, size_t column);
 void line_end(struct sink *sink);
 
 /*
- * Makes the first `count` columns, COL_TEXT or all of them, what they would be if the row were
- * written and parsed again. Those that change then point into `cells`.
+ * Makes the columns what they would be if the row were written and parsed again. Those that change
+ * then point into `cells`.
  */
-void line_escape_columns(struct row *row, size_t count, struct buf *cells);
+void line_escape_columns(struct row *row, struct buf *cells);
 
 /* All the columns of a row, as one line. */
 void line_write_row(struct sink *sink, const struct row *row);

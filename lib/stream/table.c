@@ -122,7 +122,7 @@ void table_put_row(struct table *table, struct row *row)
         return;
     }
     if (table->is_json) {
-        line_escape_columns(row, COLUMN_COUNT, &table->cells);
+        line_escape_columns(row, &table->cells);
         memcpy(col, row->col, sizeof col);
         is_blanked = blank_content(table, col);
     }

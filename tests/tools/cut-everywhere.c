@@ -50,7 +50,7 @@ static void decode(void *context, struct row *row)
 {
     struct buf *body = context;
 
-    line_escape_columns(row, COLUMN_COUNT, body);
+    line_escape_columns(row, body);
     row_set_words(row, row->col[COL_ATTRS]);
     decoder_add(&decoder, row);
 }
