@@ -1,17 +1,18 @@
 /* mqlog-where: what happened to each message. */
 #include "cli/rows.h"
 #include "where/explain.h"
+#include "where/picture.h"
 #include "where/query.h"
 #include "where/report.h"
 
 static const struct program program = {
-    "mqlog-where", "1A:D:eF:G:g:I:i:K:k:N:P:rTtUX:",
-    "mqlog-where [-1 | -t] [-e | -r] [-TU] [-i ID] [-I LIST] [-g TEXT] [-k SPEC]\n"
-    "                   [-K LIST] [-X LIST [-N COUNT]] [-A REASONS] [-D key|body]\n"
-    "                   [-q QUEUE] [-F FATE] [-P FROM,TO] [-G FROM,TO] [-W FROM,TO]\n"
-    "                   [-z ZONE] [FILE ...]\n"
+    "mqlog-where", "1A:D:eF:G:g:I:i:K:k:N:P:prTtUX:",
+    "mqlog-where [-1 | -t] [-e | -p | -r] [-TU] [-i ID] [-I LIST] [-g TEXT]\n"
+    "                   [-k SPEC] [-K LIST] [-X LIST [-N COUNT]] [-A REASONS]\n"
+    "                   [-D key|body] [-q QUEUE] [-F FATE] [-P FROM,TO] [-G FROM,TO]\n"
+    "                   [-W FROM,TO] [-z ZONE] [FILE ...]\n"
     "Lists each stay of a message on a queue, from dumps, message files or streams.\n"
-    "  -i ID       select by MsgId, CorrelId or GroupId\n"
+    "  -i ID       select by MsgId, CorrelId, GroupId, txn or XID\n"
     "  -I LIST     select by a list of ids; a LIST is FILE or FILE:COLUMN\n"
     "  -g TEXT     select by content\n"
     "  -k SPEC     where a message's keys are: json:NAME, xml:NAME, prop:FOLDER.NAME,\n"
@@ -28,7 +29,8 @@ static const struct program program = {
     "  -T          only stays that may be replayed: gone, and nothing came of them\n"
     "  -A REASONS  accept these reasons against a replay, such as answered\n"
     "  -U          print instead those that -X or -T leaves in doubt\n"
-    "  -e          explain in sentences\n"
+    "  -e          explain in sentences, the answer first\n"
+    "  -p          draw the stories as one SVG picture\n"
     "  -r          print the story's stream rows, each put with its verdict\n"
     "example: mqlog-where -e -g CUST-4711 dump.txt",
     TAKES_REPORT};
@@ -83,7 +85,7 @@ static bool add_to_query(struct query *query, int option, const char *argument)
     }
 }
 
-/* Returns 'e', 'r' or 0. */
+/* Returns 'e', 'p', 'r' or 0. */
 static int read_options(struct query *query)
 {
     const struct query_keys *keys = &query->keys;
@@ -92,7 +94,7 @@ static int read_options(struct query *query)
 
     cli_select_into(&query->queues, &query->window);
     for (int option; (option = cli_option(&argument)) != 0;) {
-        if (option == 'e' || option == 'r')
+        if (option == 'e' || option == 'p' || option == 'r')
             cli_set_mode(&mode, option);
         else if (option == '1' || option == 't')
             cli_set_mode(&following, option);
@@ -114,7 +116,7 @@ static int read_options(struct query *query)
         cli_usage_error("-A needs -r, -T or -X");
     query->follows_nothing = following == '1';
     query->follows_transactions = following == 't';
-    query->keeps_details = mode == 'e';
+    query->keeps_details = mode == 'e' || mode == 'p';
     query->keeps_rows = mode == 'r';
     query->keeps_trails = mode != 0 || query->wants_trail_ends || query->wants_doubtful;
     return mode;
@@ -133,7 +135,7 @@ int main(int argc, char **argv)
     cli_start(&program, argc, argv);
     const int mode = read_options(&query);
     struct table *table =
-        mode == 'e' ? NULL : cli_table(mode == 'r' ? COLUMN_NAMES : stays_columns(&query));
+        query.keeps_details ? NULL : cli_table(mode == 'r' ? COLUMN_NAMES : stays_columns(&query));
     struct sink *out = cli_output();
 
     if (mode == 0)
@@ -148,6 +150,8 @@ int main(int argc, char **argv)
         status_raise(STATUS_NO);
     if (mode == 'e')
         explain_stays(&query, out);
+    else if (mode == 'p')
+        picture_draw(&query, out);
     else if (mode == 'r')
         story_rows_print(&query, table);
     else

@@ -27,16 +27,22 @@ void expiry_open(struct ledger_entry *entry, const struct row_facts *put)
 {
     const unsigned doubts = ASSUMED_PUTTIME | ASSUMED_LAYOUT | ASSUMED_VERSION;
 
+    entry->is_expiry_report = put->expired_id.len > 0;
     entry->may_be_reported = put->expiry || put->asks_for_expiry_report;
     entry->is_reported_by_correlid = entry->may_be_reported && put->passes_correlid;
     entry->expiry =
         put->op == OP_PUT && !put->is_damaged && !(put->assumed & doubts) ? put->expiry : 0;
 }
 
+int64_t expiry_length(const struct ledger_entry *entry)
+{
+    return entry->expiry * EXPIRY_UNIT;
+}
+
 moment expiry_deadline(const struct ledger_entry *entry)
 {
     return entry->expiry && entry->put.time.until != NO_MOMENT
-               ? entry->put.time.until + entry->expiry * EXPIRY_UNIT
+               ? entry->put.time.until + expiry_length(entry)
                : NO_MOMENT;
 }
 
@@ -45,7 +51,7 @@ bool expiry_was_beaten(const struct ledger_entry *entry)
     const moment put = entry->put.time.from, get = entry->get.time.until;
 
     return entry->expiry && put != NO_MOMENT && get != NO_MOMENT &&
-           !(entry->get.assumed & ASSUMED_PUTTIME) && get < put + entry->expiry * EXPIRY_UNIT;
+           !(entry->get.assumed & ASSUMED_PUTTIME) && get < put + expiry_length(entry);
 }
 
 static bool was_surely_got(const struct ledger_entry *entry)
@@ -151,7 +157,7 @@ void expiry_match_reports(struct ledger *ledger)
     ARRAY_SORT(ledger->reports, by_subject_and_pos);
     for (size_t i = 0; i < ledger_count(ledger); i++) {
         spool_copy(&ledger->entries, ledger->offsets.items[i], &entry, sizeof entry);
-        if (entry.may_be_reported && entry_has_get(&entry))
+        if (entry.may_be_reported && !entry.is_expiry_report && entry_has_get(&entry))
             offer(ledger, &entry, ledger->offsets.items[i]);
     }
     for (size_t i = 0; i < ledger->reports.count; i++) {

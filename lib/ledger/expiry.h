@@ -8,6 +8,9 @@
 
 #include "ledger/ledger.h"
 
+/* How long the message was given on this queue. 0 if it has no expiry that can be trusted. */
+int64_t expiry_length(const struct ledger_entry *entry);
+
 /* When the message's time ran out, or will. NO_MOMENT if it has no expiry that can be trusted. */
 moment expiry_deadline(const struct ledger_entry *entry);
 

@@ -44,6 +44,7 @@ struct ledger_entry {
     bool is_from_file, has_xqh;
     bool has_put_row : 1, is_damaged : 1, was_compacted : 1, was_purged : 1;
     bool may_be_reported : 1, is_reported_by_correlid : 1; /* if it expires */
+    bool is_expiry_report : 1;
     bool was_reported : 1; /* an expiry report shows that it is EXPIRED */
     bool is_gone : 1;      /* it surely left its queue, even where the fate is UNKNOWN */
     struct span note;      /* of its put row, and good until the next entry is read */

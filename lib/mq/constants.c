@@ -29,6 +29,7 @@ static const struct {
     [FAMILY_OPERATOR] = TABLE(operators),
     [FAMILY_CHANNEL_TYPE] = TABLE(channel_types),
     [FAMILY_OPERATION] = TABLE(operations),
+    [FAMILY_CALL] = TABLE(calls),
     [FAMILY_PARAMETER] = TABLE(parameters),
 };
 

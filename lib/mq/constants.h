@@ -15,6 +15,7 @@ enum family {
     FAMILY_OPERATOR,       /* MQCFOP_ */
     FAMILY_CHANNEL_TYPE,   /* MQCHT_ */
     FAMILY_OPERATION,      /* MQOPER_ */
+    FAMILY_CALL,           /* MQXF_ */
     FAMILY_PARAMETER       /* the ids of PCF parameters: MQIA_, MQCA_, MQGACF_ and the rest */
 };
 

@@ -131,6 +131,17 @@ static const struct constant channel_types[] = {
     {9, "MQCHT_CLUSSDR"}, {10, "MQCHT_MQTT"}, {11, "MQCHT_AMQP"},
 };
 
+static const struct constant calls[] = {
+    {1, "MQXF_INIT"}, {2, "MQXF_TERM"}, {3, "MQXF_CONN"}, {4, "MQXF_CONNX"}, {5, "MQXF_DISC"},
+    {6, "MQXF_OPEN"}, {7, "MQXF_CLOSE"}, {8, "MQXF_PUT1"}, {9, "MQXF_PUT"}, {10, "MQXF_GET"},
+    {11, "MQXF_DATA_CONV_ON_GET"}, {12, "MQXF_INQ"}, {13, "MQXF_SET"}, {14, "MQXF_BEGIN"},
+    {15, "MQXF_CMIT"}, {16, "MQXF_BACK"}, {18, "MQXF_STAT"}, {19, "MQXF_CB"}, {20, "MQXF_CTL"},
+    {21, "MQXF_CALLBACK"}, {22, "MQXF_SUB"}, {23, "MQXF_SUBRQ"}, {24, "MQXF_XACLOSE"},
+    {25, "MQXF_XACOMMIT"}, {26, "MQXF_XACOMPLETE"}, {27, "MQXF_XAEND"}, {28, "MQXF_XAFORGET"},
+    {29, "MQXF_XAOPEN"}, {30, "MQXF_XAPREPARE"}, {31, "MQXF_XARECOVER"}, {32, "MQXF_XAROLLBACK"},
+    {33, "MQXF_XASTART"}, {34, "MQXF_AXREG"}, {35, "MQXF_AXUNREG"},
+};
+
 static const struct constant operations[] = {
     {0, "MQOPER_UNKNOWN"}, {1, "MQOPER_BROWSE"}, {2, "MQOPER_DISCARD"}, {3, "MQOPER_GET"},
     {4, "MQOPER_PUT"}, {5, "MQOPER_PUT_REPLY"}, {6, "MQOPER_PUT_REPORT"}, {7, "MQOPER_RECEIVE"},

@@ -1,5 +1,6 @@
 #include "mq/unpacked_row.h"
 
+#include "mq/pcf.h"
 #include "stream/escape.h"
 
 enum unpack_result unpack_row(struct unpacked_row *message, const struct row *row)
@@ -48,6 +49,9 @@ enum unpack_result unpack_row_to_send(struct unpacked_row *message, const struct
     content_describe(content, buf_clear(&message->scratch), &labels, NO_SPAN,
                      buf_span(&message->body), true);
     if (span_equal(unescape_into(&message->scratch, row->col[COL_TEXT]), buf_span(&content->text)))
+        return UNPACK_WHOLE;
+    /* Streams of release 1.1.0 give the operations in an activity trace by number. */
+    if (pcf_is_format(labels.format) && span_has(buf_span(&content->text), "MQIACF_OPERATION_ID="))
         return UNPACK_WHOLE;
     damage(&row->place,
            "the row's text is not what its body says%s%s: only the body is sent, so make any "

@@ -8,6 +8,7 @@
 #include "mq/constants.h"
 #include "mq/content.h"
 #include "mq/pcf_text.h"
+#include "show/look_of_bytes.h"
 #include "show/names.h"
 #include "show/terminal.h"
 #include "stream/escape.h"
@@ -69,6 +70,14 @@ static void put_field(struct sheet *sheet, struct span name, struct span value)
 static void put_number(struct sheet *sheet, struct span name, int32_t number)
 {
     field_number_add(buf_clear(&sheet->value), name, number);
+    put_field(sheet, name, buf_span(&sheet->value));
+}
+
+static void put_id(struct sheet *sheet, struct span name, struct span bytes)
+{
+    hex_add(buf_clear(&sheet->value), bytes, HEX_LOWER);
+    if (bytes.len == ID_SIZE)
+        id_text_add(&sheet->value, bytes);
     put_field(sheet, name, buf_span(&sheet->value));
 }
 
@@ -144,8 +153,7 @@ static void put_descriptor_field(struct sheet *sheet, const struct row *row,
     } else if (field->type == FIELD_NUMBER) {
         put_number(sheet, name, descriptor_number(md, field));
     } else if (field->type == FIELD_BYTES) {
-        hex_add(buf_clear(&sheet->value), bytes, HEX_LOWER);
-        put_field(sheet, name, buf_span(&sheet->value));
+        put_id(sheet, name, bytes);
     } else {
         put_field(sheet, name,
                   given.len ? unescape_into(&sheet->value, given) : span_unpadded(bytes));
@@ -178,12 +186,15 @@ static void put_descriptor(struct sheet *sheet, const struct row *row)
 static void put_header_field(struct sheet *sheet, struct span key, struct span value)
 {
     const struct span name = header_field_name(key);
+    char id[ID_SIZE];
     int32_t number;
 
     /* A text field may be all digits, and then keeps its leading zeros. */
     if (((!span_starts(value, SPAN("0")) || value.len == 1) && span_to_i32(value, &number)) ||
         (span_is(name, "Reason") && constant_value(FAMILY_REASON, value, &number)))
         put_number(sheet, name, number);
+    else if (span_ends(name, SPAN("Id")) && value.len == 2 * sizeof id && id_parse(id, value))
+        put_id(sheet, name, span_at(id, ID_SIZE));
     else
         put_field(sheet, name, unescape_into(&sheet->value, value));
 }
@@ -293,11 +304,17 @@ static void put_payload(struct sheet *sheet, const struct row *row)
         pcf_is_all &= put_pcf_block(sheet, &walker);
     if (pcf_is_all)
         return;
-    buf_printf(&sheet->out->pending, "%s: %zu byte%s\n",
+    buf_printf(&sheet->out->pending, "%s: %zu byte%s",
                !row_has_descriptor(row) ? "Data"
                : chain->problem         ? "Data, from a header that is cut or not understood"
                                         : "Payload",
                chain->payload.len, plural(chain->payload.len));
+    const char *likelier = likelier_code_page(chain->payload, &chain->labels);
+
+    if (likelier)
+        buf_printf(&sheet->out->pending, ", which look like %s, not CCSID %" PRId32, likelier,
+                   chain->labels.ccsid);
+    buf_add_char(&sheet->out->pending, '\n');
     if (!sheet->wants_hex && payload_as_text(&sheet->message, &text))
         terminal_put_lines(sheet->out, text);
     else

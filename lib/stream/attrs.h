@@ -27,7 +27,7 @@
     X(UNKNOWN, "unknown") X(DIGEST, "digest") X(WHY, "why") X(JOINS, "joins") X(LOGGED, "logged") \
     X(MASKED, "masked") X(VERDICT, "verdict") X(ACCEPTED, "accepted") X(UNCHOSEN, "unchosen") \
     X(FORQ, "forq") X(FORQM, "forqm") X(NOROUTE, "noroute") X(UNJOINED, "unjoined") \
-    X(REPORT, "report") X(FEEDBACK, "feedback")
+    X(REPORT, "report") X(FEEDBACK, "feedback") X(TOPIC, "prop.mqps.Top")
 /* clang-format on */
 
 #define AS_ENUMERATOR(name, text) ATTR_##name,

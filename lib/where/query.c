@@ -1,12 +1,9 @@
 #include "where/query.h"
 
-#include <inttypes.h>
-
 #include "base/hex.h"
-#include "base/lsn.h"
-#include "base/zone.h"
 #include "ledger/stay_table.h"
 #include "verdict/repeats.h"
+#include "where/absence.h"
 #include "where/coverage.h"
 #include "where/explain.h"
 #include "where/narrow.h"
@@ -14,6 +11,11 @@
 struct wanted_id {
     bool is_found, is_a_msgid;
 };
+
+bool query_id_is_absent(const void *wanted)
+{
+    return !((const struct wanted_id *)wanted)->is_found;
+}
 
 static bool take_nocase(struct span *text, const char *prefix)
 {
@@ -30,13 +32,16 @@ bool query_add_id(struct query *query, struct span text, const struct place *pla
     size_t count = 0;
 
     span_take(&rest, SPAN("\""));
+    if (wanted_txns_add(&query->txns, span_first(rest, span_index(rest, '"'))))
+        return query->has_ids = true;
     if (!take_nocase(&rest, "ID:") && !take_nocase(&rest, "0x"))
         take_nocase(&rest, "X");
     for (size_t i = 0; i < rest.len && count < sizeof digits; i++)
         if (!is_one_of(rest.ptr[i], "'\" ,;"))
             digits[count++] = rest.ptr[i];
     if (!hex_read(id, span_at(digits, count)) || id_is_zero(id)) {
-        failure(place, "\"%.*s\" is not an id: give 48 hex digits that are not all zero",
+        failure(place,
+                "\"%.*s\" is not an id: give 48 hex digits that are not all zero, a txn or an XID",
                 SPAN_ARG(span_first(text, 80)));
         return false;
     }
@@ -57,6 +62,8 @@ static bool is_heading(struct span line)
 {
     size_t run = 0;
 
+    if (span_starts(line, SPAN("MQI:")))
+        return false;
     for (size_t i = 0; i < line.len && run < 10; i++)
         run = is_one_of(to_lower(line.ptr[i]), "0123456789abcdef") ? run + 1 : 0;
     for (size_t i = 0; i < line.len && run < 10; i++)
@@ -151,7 +158,8 @@ static bool may_be_in_story(const struct query *query, const struct row *row, bo
         !queue_set_has(&query->queues, row->col[COL_QUEUE]))
         return false;
     return op == OP_GET || !query->follows_nothing ||
-           (matches_content && (!query->has_ids || has_wanted_id(query, row)));
+           (matches_content &&
+            (!query->has_ids || map_count(&query->txns.names) || has_wanted_id(query, row)));
 }
 
 static void note_flag(struct buf *note, struct span flag, bool is_set)
@@ -170,6 +178,13 @@ static bool note_message(struct query *query, const struct row *row)
     const bool matches =
         keys.is_wanted && (!search_is_asked(&query->search) || search_matches(&query->search, row));
 
+    query->has_match |= matches;
+    if (!query->has_match && (search_is_asked(&query->search) || keys.set.len == 0))
+        opaque_count(&query->opaque, row);
+    if (query->keeps_details || query->keeps_getters || query->has_ids) {
+        query->getters.only = query->keeps_details || query->keeps_getters ? NULL : &query->ids;
+        getters_add(&query->getters, row);
+    }
     note_flag(note, NOTE_SELECTED, matches && selects_by_content(query));
     note_flag(note, NOTE_EXCLUDED, keys.is_excluded);
     note_flag(note, NOTE_PARTIAL, keys.is_partial);
@@ -181,6 +196,9 @@ static bool note_message(struct query *query, const struct row *row)
         judge_note(&query->judge, note, row);
     else if (query->repeats_by == REPEATS_BY_BODY)
         payload_note(note, row, &query->message);
+    /* A text or a key finds every copy of a publication by itself. */
+    if (query->keeps_details || query->has_ids)
+        query->has_publications |= publication_note(note, row, &query->message);
     stay_note_key(note, keys.set); /* last, since a batch has many */
     return matches;
 }
@@ -191,7 +209,8 @@ void query_add_row(struct query *query, const struct row *row)
     const bool matches_content = row_is_message(row) && note_message(query, row);
 
     streams_add(&query->ledger.streams, row, buf_span(&query->note),
-                query->keeps_rows && may_be_in_story(query, row, matches_content));
+                (query->keeps_rows && may_be_in_story(query, row, matches_content)) ||
+                    wanted_txns_need(&query->txns, row));
 }
 
 static struct wanted_id *find_wanted(const struct query *query, const char id[ID_SIZE])
@@ -224,9 +243,10 @@ static enum match match_of_ids(const struct query *query, const struct ledger_en
                                                  : MATCH_NONE;
 }
 
-static enum match match_of(const struct query *query, const struct ledger_entry *stay)
+static enum match match_of(const struct query *query, size_t index, const struct ledger_entry *stay)
 {
-    const enum match match = query->has_ids ? match_of_ids(query, stay) : MATCH_OWN_ID;
+    const enum match by_ids = query->has_ids ? match_of_ids(query, stay) : MATCH_OWN_ID,
+                     match = query->choices[index].is_in_wanted_txn ? MATCH_OWN_ID : by_ids;
 
     return selects_by_content(query) && !attrs_find(stay->note, NOTE_SELECTED).len ? MATCH_NONE
                                                                                    : match;
@@ -249,20 +269,22 @@ static void select_and_follow(struct query *query)
     struct ledger *ledger = &query->ledger;
     struct story_links links = {.ledger = ledger,
                                 .choices = query->choices,
-                                .follows_transactions = query->follows_transactions};
+                                .follows_transactions = query->follows_transactions,
+                                .has_publications = query->has_publications};
     struct ledger_entry stay;
     bool found_any = false;
 
+    wanted_txns_mark(&query->txns, ledger, query->choices);
     for (size_t i = 0; selects(query) && i < ledger_count(ledger); i++) {
         ledger_read(ledger, i, &stay);
-        query->choices[i].match = (uint8_t)match_of(query, &stay);
+        query->choices[i].match = (uint8_t)match_of(query, i, &stay);
         found_any |= query->choices[i].match != MATCH_NONE;
     }
     /* Only now is it known which of the ids are MsgIds. */
     for (size_t i = 0; query->follows_nothing && i < ledger_count(ledger); i++) {
         if (query->choices[i].match == MATCH_CORRELID) {
             ledger_read(ledger, i, &stay);
-            query->choices[i].match = (uint8_t)match_of(query, &stay);
+            query->choices[i].match = (uint8_t)match_of(query, i, &stay);
         }
     }
     for (size_t i = 0; i < ledger_count(ledger); i++)
@@ -316,81 +338,6 @@ static bool settle_periods(struct query *query)
            period_settle(&query->window, span.from, span.until);
 }
 
-static void report_strays(struct query *query)
-{
-    uint64_t count = 0;
-
-    if (query->put.is_given)
-        return;
-    for (struct stray_get get; ledger_next_stray(&query->ledger, &get);)
-        count += queue_set_has(&query->queues, queue_label(get.queue)) &&
-                 period_overlap(&query->get, get.time) != OVERLAP_NONE &&
-                 period_meets(&query->window, NO_WINDOW, get.time) != OVERLAP_NONE;
-    if (count)
-        inform(NULL,
-               "%" PRIu64 " get%s not listed, because the put is not in the dump: start the dump "
-               "earlier to see such messages",
-               count, count == 1 ? " is" : "s are");
-}
-
-static bool has_chosen_queue(const struct query *query)
-{
-    const struct streams *streams = &query->ledger.streams;
-
-    for (size_t i = 0; i < streams->logs.count; i++)
-        if (log_has_chosen_queue(query, i))
-            return true;
-    return false;
-}
-
-static void report_search(const struct ledger *ledger)
-{
-    for (size_t i = 0; i < ledger->streams.logs.count; i++) {
-        const struct log *log = ledger->streams.logs.items[i];
-        struct lsn_text first, last;
-        struct zone_text from, to;
-
-        if (log->first_pos == 0)
-            continue;
-        inform(NULL, "searched %.*s%sfrom LSN %s to %s%s%.*s%s%.*s", SPAN_ARG(log->qmgr),
-               log->qmgr.len ? " " : "", lsn_format(&first, log->first_pos).ptr,
-               lsn_format(&last, log->last_pos).ptr, log->first_time == NO_MOMENT ? "" : ", ",
-               SPAN_ARG(zone_format(&from, log->first_time)),
-               log->first_time == NO_MOMENT ? "" : " to ",
-               SPAN_ARG(zone_format(&to, log->last_time)));
-    }
-}
-
-static void report_absence(const struct query *query, const struct ledger *ledger, size_t selected,
-                           size_t chosen)
-{
-    size_t absent = 0;
-
-    MAP_EACH (wanted, &query->ids, struct wanted_id) {
-        char text[2 * ID_SIZE];
-
-        absent += !wanted->is_found;
-        if (!wanted->is_found)
-            inform(NULL, "not found: %.*s", SPAN_ARG(id_format(text, map_key(wanted).ptr)));
-    }
-    if (chosen == 0 && selected > 0 && (query->repeats_by || query_accounts(query)))
-        inform(NULL, "nothing found: no stay meets every condition");
-    else if (chosen == 0 && selected > 0)
-        inform(NULL, "nothing found: none of the %zu stay%s selected has that queue, fate or time",
-               selected, plural(selected));
-    else if (chosen == 0)
-        inform(NULL, "nothing found");
-    if (chosen == 0 && map_count(&query->queues) && !has_chosen_queue(query))
-        inform(NULL, "no queue named with -q is in the input; names are case-sensitive");
-    if (chosen == 0 || absent)
-        report_search(ledger);
-    if (selected == 0 || absent) {
-        inform(NULL, "a message is not in the log if it was not persistent, may not be if it was "
-                     "put outside syncpoint "
-                     "to a waiting getter, and is not found if its put is outside the dump");
-    }
-}
-
 size_t query_choose(struct query *query)
 {
     struct ledger *ledger = &query->ledger;
@@ -412,7 +359,7 @@ size_t query_choose(struct query *query)
         judge_open(&query->judge, ledger);
     narrow_choices(query, &account);
     report_strays(query);
-    report_absence(query, ledger, account.reached, account.chosen);
+    report_absence(query, account.reached, account.chosen);
     account_report(&account, query);
     return account.chosen;
 }
@@ -420,7 +367,10 @@ size_t query_choose(struct query *query)
 void query_free(struct query *query)
 {
     map_free(&query->ids);
+    map_free(&query->txns.names);
     map_free(&query->queues);
+    getters_free(&query->getters);
+    buf_free(&query->opaque.bytes);
     search_free(&query->search);
     keys_free(&query->keys);
     judge_free(&query->judge);

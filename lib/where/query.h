@@ -8,9 +8,12 @@
 #include "stream/period.h"
 #include "stream/queue_set.h"
 #include "verdict/judge.h"
+#include "where/getters.h"
 #include "where/keys.h"
 #include "where/links.h"
+#include "where/opaque.h"
 #include "where/search.h"
+#include "where/wanted_txns.h"
 
 /* Words in a message's note, besides those that keep the name that they have in `attrs`. */
 #define NOTE_SELECTED SPAN("selected") /* by -g and -K */
@@ -22,7 +25,8 @@ enum repeats_by { REPEATS_NOT_ASKED, REPEATS_BY_KEY, REPEATS_BY_BODY };
 /* All zeros asks for everything. */
 struct query {
     struct map ids;
-    bool has_ids;
+    struct wanted_txns txns;
+    bool has_ids; /* or transactions */
     struct search search;
     struct query_keys keys;
     bool follows_nothing, follows_transactions;
@@ -35,14 +39,18 @@ struct query {
     hold_set accepted;
 
     /* What must be kept of the input. */
-    bool keeps_details; /* for where/explain.h */
+    bool keeps_details; /* for sentences and pictures */
     bool keeps_rows;    /* for story_rows_print */
     bool keeps_senders; /* for the columns `appl` and `user` */
+    bool keeps_getters; /* for the column `getter` */
     bool keeps_trails;  /* for verdicts, and for what came of a message */
 
     struct ledger ledger;
     struct choice *choices; /* set by query_choose */
     struct judge judge;     /* opened by it, with `keeps_trails` */
+    struct getters getters;
+    struct opaque_bodies opaque; /* counted until a message matches by content */
+    bool has_match, has_publications;
     struct buf note;
     struct unpacked_row message;
 };
@@ -53,10 +61,14 @@ static inline bool query_accounts(const struct query *query)
     return query->wants_trail_ends || query->keys.excluded.all.count > 0;
 }
 
-/* Takes an id as people paste it. Each reports a failure, and returns false, for a bad value. */
+/* Takes an id as people paste it, a `txn` or an XID. Each reports a failure, and returns false, for
+ * a bad value. */
 MUST_CHECK bool query_add_id(struct query *query, struct span text, const struct place *place);
 MUST_CHECK bool query_add_ids(struct query *query, const char *file_and_column);
 MUST_CHECK bool query_add_fates(struct query *query, struct span list);
+
+/* Whether an id that was asked for belongs to no stay. `wanted` is a value of `ids`. */
+bool query_id_is_absent(const void *wanted);
 
 /* Call it for every row. */
 void query_add_row(struct query *query, const struct row *row);

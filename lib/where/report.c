@@ -2,7 +2,7 @@
 
 #include "where/account.h"
 
-#define LATER_COLUMNS "why next " STAY_DETAIL_COLUMNS " put_txn get_txn reply_seconds"
+#define LATER_COLUMNS "why next " STAY_DETAIL_COLUMNS " put_txn get_txn reply_seconds getter"
 
 const char *stays_columns(const struct query *query)
 {
@@ -16,6 +16,7 @@ const char *stays_columns(const struct query *query)
 void stays_prepare(struct query *query, const struct table *table)
 {
     query->keeps_senders = table_prints(table, "appl") || table_prints(table, "user");
+    query->keeps_getters = table_prints(table, "getter");
     query->keeps_trails |= table_prints(table, "next") || table_prints(table, "reply_seconds");
     if (table_prints(table, STAY_KEY_COLUMN) && !keys_are_asked(&query->keys) &&
         !query->wants_doubtful)
@@ -61,8 +62,11 @@ void stays_print(struct query *query, struct table *table)
         stay_cells(table, &stay, span_of(via_names[choice->via]));
         stay_key_cell(table, &stay);
         table_cell_escaped(table, span_of(hold_names[choice->doubt].word));
-        if (!table->has_all_columns)
+        if (!table->has_all_columns) {
             later_cells(table, &stay, &trail);
+            getters_of_stay(&query->getters, &stay);
+            getters_add_cell(&query->getters, table_cell(table));
+        }
         table_end_row(table);
         estimates += stay_has_estimate(&stay);
     }

@@ -1,0 +1,52 @@
+#include "where/stories.h"
+
+struct stories stories_open(struct query *query)
+{
+    struct stories stories = {
+        .query = query,
+        .links = {.ledger = &query->ledger,
+                  .choices = memory_zeroed(ledger_count(&query->ledger), sizeof(struct choice)),
+                  .follows_transactions = query->follows_transactions,
+                  .has_publications = query->has_publications}};
+
+    return stories;
+}
+
+static int rising(const void *a, const void *b)
+{
+    return ORDER_OF(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+bool stories_next(struct stories *stories)
+{
+    const struct choice *choices = stories->query->choices;
+    const size_t count = ledger_count(&stories->query->ledger);
+    struct story_links *links = &stories->links;
+
+    while (stories->next < count &&
+           (!choices[stories->next].is_chosen || links->choices[stories->next].is_chosen))
+        stories->next++;
+    if (stories->next == count)
+        return false;
+    if (!links->is_indexed)
+        story_index(links);
+    story_follow(links, stories->next);
+    stories->stays.count = 0;
+    for (size_t i = 0; i < links->frontier.count; i++)
+        *ARRAY_PUSH(stories->stays) = links->frontier.items[i];
+    ARRAY_SORT(stories->stays, rising);
+
+    stories->subject = stories->next;
+    for (size_t i = stories->stays.count; i-- > 0;)
+        if (choices[stories->stays.items[i]].is_chosen &&
+            choices[stories->stays.items[i]].is_asked_for)
+            stories->subject = stories->stays.items[i];
+    return true;
+}
+
+void stories_close(struct stories *stories)
+{
+    free(stories->links.choices);
+    story_free(&stories->links);
+    free(stories->stays.items);
+}
