@@ -48,6 +48,9 @@ static struct span start_of_payload(struct opaque_bodies *bodies, const struct r
 /* AMS leaves a message that it only signs readable, inside PKCS #7 of the type signedData. */
 void opaque_count(struct opaque_bodies *bodies, const struct row *row)
 {
+    /* A string is neither, and to see that is quicker than to find the payload. */
+    if (row_has(row, ATTR_HEADERS) && span_has(row->col[COL_ATTRS], ".format=MQSTR"))
+        return;
     const struct span magic = start_of_payload(bodies, row, MAGIC_SIZE);
 
     if (span_is(magic, "PDMQ"))

@@ -279,6 +279,7 @@ check 'only these keys of the programs are left out' '
         mqlog-mask 2>/dev/null | cut -f16 | tr " " "\n" | sed "s/=.*//" | LC_ALL=C sort | LC_ALL=C comm -23 keys -' <<'EOT'
 accepted
 file
+prop.mqps.Top
 props
 unchosen
 verdict
