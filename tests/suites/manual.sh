@@ -19,6 +19,7 @@ check 'install puts each program and page in place' '
 share/man/man5/mqlog-layout.5
 share/man/man5/mqlog.5
 share/man/man7/mqlog-changes.7
+share/man/man7/mqlog-performance.7
 share/man/man7/mqlog.7
 EOT
 sh "$ROOT/tests/watch.sh" "$PWD/stage/opt/mq/bin" installed && PATH=$PWD/installed:$PATH || exit
@@ -57,7 +58,7 @@ squeeze() {
 }
 
 for page in "$ROOT/README.md" "$ROOT"/man/*; do
-    [ "${page##*/}" != mqlog-changes.7 ] || continue # it has no examples
+    [ "${page##*/}" != mqlog-performance.7 ] || continue # it has no examples
     mkdir page && cd page || exit
     cp "$FIXTURES"/dumps/* "$FIXTURES"/messages/* "$FIXTURES"/r*/* .
     : >want.err
