@@ -61,9 +61,11 @@ static bool note_operands(struct operands *operands)
     return are_files;
 }
 
+/* A row that is made from a dump has no file. The last is held back until the next file is open. */
 static void add_row(void *overview, struct row *row)
 {
-    row->place.file = reader.file; /* a row that was made from a dump has none */
+    if (reader.has_decoded_it)
+        row->place.file = row_has(row, ATTR_LAST) ? NULL : reader.file;
     overview_add_row(overview, row);
 }
 

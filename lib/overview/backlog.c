@@ -98,14 +98,23 @@ static void add_late(struct waits *waits, struct wait wait)
     }
 }
 
+/* The last messages to join a backlog are got soon, so they come after its run has ended. */
+static void note_depth(struct waits *waits, moment now, uint64_t depth)
+{
+    struct late_run *run = waits->run.count || waits->runs.count == 0
+                               ? &waits->run
+                               : &waits->runs.items[waits->runs.count - 1];
+
+    if (run->count && depth > run->depth && (run->waiting || now <= run->until))
+        run->depth = depth;
+}
+
 void waits_add(struct waits *waits, struct wait wait, uint64_t depth)
 {
     pass_time(waits, wait.ready);
     if (wait_length(wait) > waits->late)
         add_late(waits, wait);
-    if (waits->run.count && depth > waits->run.depth &&
-        (waits->run.waiting || wait.ready <= waits->run.until))
-        waits->run.depth = depth;
+    note_depth(waits, wait.ready, depth);
     if (wait_length(wait) <= waits->late && wait.was_got)
         add_prompt(waits, wait);
 }

@@ -24,7 +24,7 @@ static void before_row(void *context, const struct row_facts *facts)
     struct overview *overview = context;
 
     overview->unit_watcher.before_row(&overview->units, facts);
-    if (facts->place.file != overview->file)
+    if (facts->place.file && facts->place.file != overview->file)
         operands_note_log(&overview->operands, overview->file = facts->place.file,
                           overview->ledger.log);
 }

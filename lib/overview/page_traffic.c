@@ -81,7 +81,7 @@ static void sum_by_flow(const cell_list *cells, struct map *sums)
     for (size_t i = 0; i < cells->count; i++) {
         const struct traffic_cell *cell = cells->items[i];
 
-        if (cell->puts + cell->gets + cell->site->name.len == 0)
+        if (cell->puts + cell->gets + cell->waits.values.count == 0)
             continue;
         buf_printf(buf_clear(&key), "%.*s\t%.*s\t%.*s", SPAN_ARG(cell->site->name),
                    SPAN_ARG(cell->site->log->qmgr), SPAN_ARG(cell->appl));

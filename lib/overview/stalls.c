@@ -129,8 +129,12 @@ static bool is_stall(const struct waits *waits, const struct late_run *run, int6
     if (silence >= 2 * waits->late && (2 * silence >= worst || silence >= far_too_late))
         return true;
     /* The consumer was at work. A backlog that is there from the start is older than the dump. */
-    return !run->is_first && run->count_to_worst >= MESSAGES_TO_SHOW_A_PACE &&
-           !is_burst(run, mean_rate);
+    if (run->is_first)
+        return false;
+    if (run->count_to_worst >= MESSAGES_TO_SHOW_A_PACE)
+        return !is_burst(run, mean_rate);
+    return run->count >= (uint64_t)3 * MESSAGES_TO_SHOW_A_PACE &&
+           run->until - run->from >= 3 * worst;
 }
 
 /* Whether backlogs clear by the clock: two thirds of the times between them are alike. */

@@ -41,7 +41,7 @@ static struct site *first_site(struct overview *overview, const struct unit *uni
 static void say_application(struct buf *out, struct span appl)
 {
     if (appl.len) {
-        buf_add_string(out, " of ");
+        buf_add_string(out, " of application ");
         say_word(out, appl);
     }
 }
