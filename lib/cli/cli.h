@@ -15,7 +15,7 @@
 #include "stream/period.h"
 #include "stream/table.h"
 
-#define MQLOG_VERSION "1.1.0"
+#define MQLOG_VERSION "2.0.0"
 
 /* What a program takes besides its own options, -h and -V. All of it is handled in this folder. */
 enum takes {

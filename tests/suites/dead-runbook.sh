@@ -4,7 +4,7 @@
 . "$ROOT/tests/lib.sh"
 
 awk '/^\.Ss/ { inside = /Reloading dead letters/ }
-    inside { gsub(/\\e/, "\\"); if (goes_on || sub(/^\$ /, "")) { print; goes_on = /[|\\]$/ } }' "$ROOT/man/mqlog.7" >runbook
+    inside { gsub(/\\e/, "\\"); if (goes_on || sub(/^\$ /, "")) { print; goes_on = /[|\\]$/ } }' "$ROOT/man/mqlog-runbooks.7" >runbook
 
 # The queue has the fixture's four messages, and one whose only property is in a folder of its own.
 stream_of "put - Q 1 32 header=rfh2:<pay%20content='properties'><ref>R-1</ref></pay>" | mqlog-extract -a -u made >/dev/null 2>&1

@@ -20,12 +20,14 @@ share/man/man5/mqlog-layout.5
 share/man/man5/mqlog.5
 share/man/man7/mqlog-changes.7
 share/man/man7/mqlog-performance.7
+share/man/man7/mqlog-reference.7
+share/man/man7/mqlog-runbooks.7
 share/man/man7/mqlog.7
 EOT
 sh "$ROOT/tests/watch.sh" "$PWD/stage/opt/mq/bin" installed && PATH=$PWD/installed:$PATH || exit
 
-# PAYQM1 runs, and its log is the payments fixture. DUMMY is as mqlog.7 says to make it, and on the
-# other pages it has a copy of that log. $logs and $data are the folders that mqlog.7 calls so.
+# PAYQM1 runs, and its log is the payments fixture. DUMMY is as mqlog.7 says to make it. Unless the
+# examples start with that page, DUMMY also has a copy of the log. mqlog.7 explains $logs and $data.
 make_queue_managers() {
     export QUEUES="$PWD" logs="$PWD/log" data="$PWD/qmgrs"
     crtmqm -ll PAYQM1 && crtmqm -ll DUMMY && rm log/*/active/*
@@ -41,7 +43,7 @@ if [ ! -f /usr/share/zoneinfo/Europe/Berlin ]; then
     export TZDIR="$PWD/zones"
 fi
 
-# Writes a page's commands to "commands", and what they should print to want.out and want.err.
+# Writes the pages' commands to "commands", and what they should print to want.out and want.err.
 split_examples() {
     awk -v has_sqlite="$(have sqlite3 && echo yes)" -v has_gzip="$(have gzip && echo yes)" '
         /^\.Bd -literal/ || /^```console/ { inside = 1; started = 0; next }
@@ -50,7 +52,7 @@ split_examples() {
         { gsub(/\\e/, "\001"); gsub(/\\&/, ""); gsub(/\\-/, "-"); gsub(/\001/, "\\\\"); gsub(/\\\\/, "\\") }
         /^\$ / && !goes_on { started = 1; goes_on = 1; $0 = substr($0, 3); skip = /^sqlite3/ && !has_sqlite || /gzip/ && !has_gzip }
         goes_on { goes_on = /[|\\]$/; if (!skip) print >"commands"; next }
-        started && !skip { print >(/^mqlog-[a-z]*: / ? "want.err" : "want.out") }' "$1"
+        started && !skip { print >(/^mqlog-[a-z]*: / ? "want.err" : "want.out") }' "$@"
 }
 
 squeeze() {
@@ -61,9 +63,12 @@ for page in "$ROOT/README.md" "$ROOT"/man/*; do
     [ "${page##*/}" != mqlog-performance.7 ] || continue # it has no examples
     mkdir page && cd page || exit
     cp "$FIXTURES"/dumps/* "$FIXTURES"/messages/* "$FIXTURES"/r*/* .
-    : >want.err
-    make_queue_managers "${page##*/}"
-    split_examples "$page"
+    : >want.out && : >want.err
+    set -- "$page"
+    # The runbooks go on from GETTING A DUMP, and use its dump.txt and copy_log.
+    [ "${page##*/}" != mqlog-runbooks.7 ] || set -- "$ROOT/man/mqlog.7" "$page"
+    make_queue_managers "${1##*/}"
+    split_examples "$@"
     { squeeze <want.out && echo 'standard error:' && squeeze <want.err; } >want
     check "the examples in ${page##*/} print what it shows" '
         test -s commands && HOME=$PWD sh commands 2>got | squeeze
@@ -72,6 +77,8 @@ for page in "$ROOT/README.md" "$ROOT"/man/*; do
 done
 have gzip || skip 'the runbook for compressed nights' 'no gzip'
 have sqlite3 || skip 'the sqlite3 runbook' 'no sqlite3'
+
+check 'mqlog.7 is read in a few minutes: it has under 2,200 words' 'test $(wc -w <"$ROOT/man/mqlog.7") -lt 2200'
 
 check 'the stand-ins show the mistakes that a runbook could make' '
     mkdir mistakes && cd mistakes && cp "$FIXTURES/dumps/payments.txt" . && make_queue_managers other
@@ -102,8 +109,8 @@ for program in stage/opt/mq/bin/*; do
     name=${program##*/}
     check "$name has a version, and a usage with an example" \
         '$name --version && $name -V && $name --help | grep -c -e ^usage: -e ^example: && $name -h >/dev/null' <<EOT
-$name 1.1.0
-$name 1.1.0
+$name 2.0.0
+$name 2.0.0
 2
 EOT
     check "$name refuses an unknown option" -s 2 -e usage '$name -Y'

@@ -176,7 +176,7 @@ BEGIN {
     printf "%d selected = %d kept + %d excluded + %d moved on + %d in doubt\n",
         kept + excluded + moved + doubt, kept, excluded, moved, doubt >"sum"
 }' | script-dump >night.txt
-sed -n '/^\$ mqlog-where -r .*-q PAY.IN/,/mqlog-extract/p' "$ROOT/man/mqlog.7" |
+sed -n '/^\$ mqlog-where -r .*-q PAY.IN/,/mqlog-extract/p' "$ROOT/man/mqlog-runbooks.7" |
     sed -e 's/^\$ //' -e 's/\\e$/\\/' -e "${BERLIN_IS_MISSING:+s/Europe.Berlin/+2/}" >runbook
 check 'the replay runbook writes just the payments that were dropped' -e "$(cat sum)" '
     sh runbook && mqlog-records replay/PAY.IN.mq | mqlog-decode -f text,body | sed "s/.*\(PAY-[0-9]*\).*/\1/"' <truth
