@@ -99,7 +99,7 @@ static int read_options(struct query *query)
         else if (option == '1' || option == 't')
             cli_set_mode(&following, option);
         else if (option == 'T')
-            query->wants_trail_ends = true;
+            query->wants_replayable = true;
         else if (option == 'U')
             query->wants_doubtful = true;
         else if (!add_to_query(query, option, argument))
@@ -118,7 +118,7 @@ static int read_options(struct query *query)
     query->follows_transactions = following == 't';
     query->keeps_details = mode == 'e' || mode == 'p';
     query->keeps_rows = mode == 'r';
-    query->keeps_trails = mode != 0 || query->wants_trail_ends || query->wants_doubtful;
+    query->needs_judge = mode != 0 || query->wants_replayable || query->wants_doubtful;
     return mode;
 }
 

@@ -115,7 +115,7 @@ struct last_record {
     uint64_t pos;
 };
 
-static struct span trail_key(struct words *words, const struct record *record, bool of_slot)
+static struct span last_record_key(struct words *words, const struct record *record, bool of_slot)
 {
     if (!of_slot)
         return buf_span(&record->xid.text);
@@ -125,47 +125,48 @@ static struct span trail_key(struct words *words, const struct record *record, b
 }
 
 static enum follower follower_in_transaction(const struct record *record,
-                                             const struct last_record *trail)
+                                             const struct last_record *last)
 {
-    if (record->prev != trail->pos)
+    if (record->prev != last->pos)
         return FOLLOWER_RESTART;
     if (record->op == OP_COMMIT || record->op == OP_ROLLBACK)
         return FOLLOWER_OUTCOME;
     return record->op == OP_UNDO || record->op == OP_END ? FOLLOWER_UNDO : FOLLOWER_WORK;
 }
 
-/* Tells earlier unknown records what came next, and leaves this one's trail. */
-static void follow_trails(struct words *words, const struct record *record, struct type_seen *type)
+/* Tells earlier unknown records what came next, and remembers this one for the next. */
+static void note_follower(struct words *words, const struct record *record, struct type_seen *type)
 {
     const bool has_xid = record->xid.state == XID_WHOLE && record->xid.text.len;
     const bool has_slot = record_has(record, LABEL_SLOT);
     bool is_rolled_back = record->op == OP_ROLLBACK;
-    struct last_record *trail;
+    struct last_record *last;
 
-    if (has_xid && (trail = map_find(&words->trails, trail_key(words, record, false)))) {
-        if (trail->type) {
-            trail->type->followers[follower_in_transaction(record, trail)]++;
-        } else if (record->prev == trail->pos) {
+    if (has_xid && (last = map_find(&words->last_records, last_record_key(words, record, false)))) {
+        if (last->type) {
+            last->type->followers[follower_in_transaction(record, last)]++;
+        } else if (record->prev == last->pos) {
             type->after_rollback++;
             is_rolled_back = record->op == OP_UNDO || (has_slot && !type->is_known);
         }
-        map_remove(&words->trails, trail);
+        map_remove(&words->last_records, last);
     }
-    if (has_slot && map_count(&words->trails) && (record->op == OP_PUT || record->op == OP_GET) &&
-        (trail = map_find(&words->trails, trail_key(words, record, true)))) {
-        trail->type->followers[record->op == OP_PUT ? FOLLOWER_PUT : FOLLOWER_GET]++;
-        map_remove(&words->trails, trail);
+    if (has_slot && map_count(&words->last_records) &&
+        (record->op == OP_PUT || record->op == OP_GET) &&
+        (last = map_find(&words->last_records, last_record_key(words, record, true)))) {
+        last->type->followers[record->op == OP_PUT ? FOLLOWER_PUT : FOLLOWER_GET]++;
+        map_remove(&words->last_records, last);
     }
     const bool leaves_own = !type->is_known && !is_rolled_back;
 
     if ((leaves_own && has_slot) || ((leaves_own || is_rolled_back) && has_xid)) {
-        trail = map_obtain(&words->trails, trail_key(words, record, leaves_own && has_slot),
-                           sizeof *trail);
-        *trail = (struct last_record){leaves_own ? type : NULL, record->pos};
+        last = map_obtain(&words->last_records,
+                          last_record_key(words, record, leaves_own && has_slot), sizeof *last);
+        *last = (struct last_record){leaves_own ? type : NULL, record->pos};
     }
-    /* Trails are only evidence, so the oldest can go to keep memory flat. */
-    if (map_count(&words->trails) > 16 * KIB)
-        map_remove(&words->trails, map_first(&words->trails));
+    /* These are only hints, so the oldest can go to keep memory flat. */
+    if (map_count(&words->last_records) > 16 * KIB)
+        map_remove(&words->last_records, map_first(&words->last_records));
 }
 
 static const struct type_seen *add_type(struct words *words, const struct record *record)
@@ -191,7 +192,7 @@ static const struct type_seen *add_type(struct words *words, const struct record
         type->parts += span_starts(data, SPAN("AQPX"));
         type->without_prev += record->prev == 0;
     }
-    follow_trails(words, record, type);
+    note_follower(words, record, type);
     return type;
 }
 
@@ -357,6 +358,6 @@ void words_free(struct words *words)
 {
     map_free(&words->types);
     map_free(&words->labels);
-    map_free(&words->trails);
+    map_free(&words->last_records);
     buf_free(&words->key);
 }

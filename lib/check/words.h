@@ -50,7 +50,8 @@ struct words {
 
     struct label_seen *in_record[32];
     size_t in_record_count;
-    struct map trails; /* slots and transactions whose last record was unknown, or a rollback */
+    struct map
+        last_records; /* slots and transactions whose last record was unknown, or a rollback */
     struct buf key;
 };
 

@@ -3,7 +3,7 @@
  * hop. The transmission header names the last queue manager, so it does not say which log that is;
  * the name of the cluster channel or of the transmission queue does.
  *
- * Ask with judge_arrival, or with trail_arrival if the trail is at hand.
+ * Ask with judge_arrival, or with aftermath_arrival if the aftermath is at hand.
  */
 #ifndef MQLOG_VERDICT_ARRIVAL_H
 #define MQLOG_VERDICT_ARRIVAL_H

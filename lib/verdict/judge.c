@@ -68,34 +68,34 @@ static hold_set holds_of_fate(const struct ledger_entry *stay)
     }
 }
 
-struct trail judge_stay(struct judge *judge, size_t index, const struct ledger_entry *stay)
+struct aftermath judge_stay(struct judge *judge, size_t index, const struct ledger_entry *stay)
 {
     const struct span earlier = stay_noted(stay, ATTR_VERDICT);
-    struct trail trail = {.reply = NO_WINDOW};
+    struct aftermath aftermath = {.reply = NO_WINDOW};
     struct group_position position;
 
     if (stay->fate != FATE_PUT_ROLLEDBACK)
-        trail = trail_find(&judge->clues, &judge->kin, judge->has_keys, index, stay);
-    trail.holds |= holds_of_fate(stay) | stay_flaws(stay) |
-                   hold_if(stay->put.assumed & ASSUMED_COMPACTION, HOLD_COMPACTION);
+        aftermath = aftermath_find(&judge->clues, &judge->kin, judge->has_keys, index, stay);
+    aftermath.holds |= holds_of_fate(stay) | stay_flaws(stay) |
+                       hold_if(stay->put.assumed & ASSUMED_COMPACTION, HOLD_COMPACTION);
     if (judge->clues.stays[index].group && stay_position(stay, &position))
-        trail.holds |=
+        aftermath.holds |=
             hold_if(!groups_have_whole(&judge->groups, queue_label(stay->queue), &position),
                     HOLD_INCOMPLETE);
     if (earlier.len && !judge->has_unjudged_put)
-        trail.holds &= ~HOLDS_OF_FILTERING;
-    trail.holds |= span_u64_or(earlier, 0);
+        aftermath.holds &= ~HOLDS_OF_FILTERING;
+    aftermath.holds |= span_u64_or(earlier, 0);
     if (judge->takes_waiting)
-        trail.holds &= ~HOLD_BIT(HOLD_WAITING);
-    return trail;
+        aftermath.holds &= ~HOLD_BIT(HOLD_WAITING);
+    return aftermath;
 }
 
 struct sent_arrival judge_arrival(struct judge *judge, size_t index,
                                   const struct ledger_entry *stay)
 {
-    const struct trail trail = judge_stay(judge, index, stay);
+    const struct aftermath aftermath = judge_stay(judge, index, stay);
 
-    return trail_arrival(&judge->clues, stay, &trail);
+    return aftermath_arrival(&judge->clues, stay, &aftermath);
 }
 
 void judge_free(struct judge *judge)

@@ -19,7 +19,7 @@
 #ifndef MQLOG_VERDICT_JUDGE_H
 #define MQLOG_VERDICT_JUDGE_H
 
-#include "verdict/trail.h"
+#include "verdict/aftermath.h"
 
 /* Set the options, and zero the rest. */
 struct judge {
@@ -40,7 +40,7 @@ void judge_open(struct judge *judge, struct ledger *ledger);
 void judge_tell_destination(struct judge *judge, size_t index, struct span queue);
 
 /* `stay` is the ledger's entry at `index`, with its note, which stays good. */
-struct trail judge_stay(struct judge *judge, size_t index, const struct ledger_entry *stay);
+struct aftermath judge_stay(struct judge *judge, size_t index, const struct ledger_entry *stay);
 
 /*
  * For a stay that is SENT. A program that asks nothing else saves memory if it sets

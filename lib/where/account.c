@@ -7,7 +7,7 @@ hold_set query_verdict(struct query *query, size_t index, const struct ledger_en
     const struct choice *choice = &query->choices[index];
     const struct span key_set = stay_noted(stay, ATTR_KEY);
 
-    return (query->keeps_trails ? judge_stay(&query->judge, index, stay).holds : stay_flaws(stay)) |
+    return (query->needs_judge ? judge_stay(&query->judge, index, stay).holds : stay_flaws(stay)) |
            hold_if(!choice->is_asked_for, HOLD_LINKED) |
            hold_if(query->keys.excluded.all.count && key_set.len == 0, HOLD_NO_KEY) |
            hold_if(keys_have_lookalike(&query->keys, key_set), HOLD_LOOKALIKE) |
@@ -21,7 +21,7 @@ hold_set query_verdict(struct query *query, size_t index, const struct ledger_en
  */
 static hold_set holds_that_hide(const struct query *query)
 {
-    if (query->wants_trail_ends)
+    if (query->wants_replayable)
         return ~(hold_set)0;
     if (query->keeps_rows)
         return 0;
@@ -83,7 +83,7 @@ void account_finish(struct account *account, struct query *query)
         account->chosen -= choice->is_chosen;
         choice->is_apart = true;
         choice->doubt = HOLD_INCOMPLETE;
-        choice->is_chosen = query->wants_doubtful || !query->wants_trail_ends;
+        choice->is_chosen = query->wants_doubtful || !query->wants_replayable;
         account->chosen += choice->is_chosen;
     }
     groups_free(&account->groups);
@@ -107,7 +107,7 @@ void account_report(const struct account *account, const struct query *query)
     }
     if (in_doubt && query->keeps_rows)
         inform(NULL, "those in doubt will not be replayed; %s in place of -r lists them",
-               account->in_doubt[HOLD_WAITING] && !query->wants_trail_ends ? "-T -U" : "-U");
+               account->in_doubt[HOLD_WAITING] && !query->wants_replayable ? "-T -U" : "-U");
     else if (in_doubt && !query->wants_doubtful)
         inform(NULL, "those in doubt are left out; -U lists them");
     inform(NULL, "%zu selected = %zu kept + %zu excluded + %zu moved on + %zu in doubt",

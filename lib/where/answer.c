@@ -82,10 +82,10 @@ void say_question(struct buf *text, const struct stories *stories)
 
 /* A message's way from stay to stay, as far as its MsgId shows that. */
 struct journey {
-    struct map passed;         /* the index of each stay */
-    struct ledger_entry last;  /* its note is good until the next ledger_read */
-    struct trail trail;        /* of the last */
-    struct ledger_entry tried; /* the latest with a get that rolled back; all zeros if none */
+    struct map passed;          /* the index of each stay */
+    struct ledger_entry last;   /* its note is good until the next ledger_read */
+    struct aftermath aftermath; /* of the last */
+    struct ledger_entry tried;  /* the latest with a get that rolled back; all zeros if none */
 };
 
 static void travel(struct journey *journey, struct query *query, size_t index)
@@ -93,13 +93,14 @@ static void travel(struct journey *journey, struct query *query, size_t index)
     do {
         map_add(&journey->passed, KEY_OF(index), 0);
         ledger_read(&query->ledger, index, &journey->last);
-        journey->trail = judge_stay(&query->judge, index, &journey->last);
+        journey->aftermath = judge_stay(&query->judge, index, &journey->last);
         if (journey->last.backouts)
             journey->tried = journey->last;
-        index = journey->trail.onward_index;
-    } while (entry_was_taken(&journey->last) &&
-             (journey->trail.onward == ONWARD_MSGID || journey->trail.onward == ONWARD_XQH) &&
-             !map_find(&journey->passed, KEY_OF(index)));
+        index = journey->aftermath.onward_index;
+    } while (
+        entry_was_taken(&journey->last) &&
+        (journey->aftermath.onward == ONWARD_MSGID || journey->aftermath.onward == ONWARD_XQH) &&
+        !map_find(&journey->passed, KEY_OF(index)));
 }
 
 static void say_waiting(struct buf *text, const struct ledger_entry *stay)
@@ -151,7 +152,8 @@ static void say_open_transaction(struct buf *text, const struct stay_event *even
 static void say_sent(struct buf *text, struct query *query, const struct journey *journey)
 {
     const struct ledger_entry *stay = &journey->last;
-    const struct sent_arrival arrival = trail_arrival(&query->judge.clues, stay, &journey->trail);
+    const struct sent_arrival arrival =
+        aftermath_arrival(&query->judge.clues, stay, &journey->aftermath);
 
     say_name(text, " left ", stay->qmgr.len ? stay->qmgr : SPAN("the queue manager"), " by ");
     say_route(text, stay);
@@ -228,17 +230,17 @@ static void say_sequel(struct buf *text, struct query *query, const struct journ
                                                       [ONWARD_TXN] =
                                                           " The same unit of work put a message",
                                                       [ONWARD_KEY] = " Its key was put again"};
-    const struct trail *trail = &journey->trail;
+    const struct aftermath *aftermath = &journey->aftermath;
     struct ledger_entry next;
 
-    if (sequels[trail->onward]) {
-        ledger_peek(&query->ledger, trail->onward_index, &next);
-        buf_add_string(text, sequels[trail->onward]);
+    if (sequels[aftermath->onward]) {
+        ledger_peek(&query->ledger, aftermath->onward_index, &next);
+        buf_add_string(text, sequels[aftermath->onward]);
         say_place(text, &next);
         buf_printf(text, " (%s).", fate_names[next.fate]);
     } else if (journey->last.fate == FATE_CONSUMED && !journey->last.is_from_file) {
-        buf_add_string(text, trail->onward || trail_doubt(trail) ||
-                                     (trail->holds & HOLD_BIT(HOLD_DUPLICATE))
+        buf_add_string(text, aftermath->onward || aftermath_doubt(aftermath) ||
+                                     (aftermath->holds & HOLD_BIT(HOLD_DUPLICATE))
                                  ? " What came of it is in doubt."
                                  : " The input shows nothing that came of it.");
     }

@@ -289,7 +289,7 @@ static void explain_fate(struct explainer *explainer, const struct ledger_entry 
     end_point(explainer);
 }
 
-static void explain_onward(struct explainer *explainer, const struct trail *trail)
+static void explain_onward(struct explainer *explainer, const struct aftermath *aftermath)
 {
     struct buf *text = explainer->text;
     static const char *const openings[ONWARD_COUNT] = {
@@ -303,11 +303,11 @@ static void explain_onward(struct explainer *explainer, const struct trail *trai
     struct ledger_entry next;
     char msgid[2 * ID_SIZE];
 
-    ledger_peek(&explainer->query->ledger, trail->onward_index, &next);
-    buf_add_string(text, openings[trail->onward]);
-    if (trail->onward >= ONWARD_REPLY)
+    ledger_peek(&explainer->query->ledger, aftermath->onward_index, &next);
+    buf_add_string(text, openings[aftermath->onward]);
+    if (aftermath->onward >= ONWARD_REPLY)
         say_name(text, " ", id_format(msgid, next.ids.msgid),
-                 trail->onward == ONWARD_REPLY ? " was put" : "");
+                 aftermath->onward == ONWARD_REPLY ? " was put" : "");
     say_place(text, &next);
     buf_add_string(text, ".");
 }
@@ -320,22 +320,22 @@ static void say_missing_hop(struct buf *text, const struct ledger_entry *stay)
                hold_names[HOLD_NEXT_LOG].remedy);
 }
 
-static void explain_trail(struct explainer *explainer, const struct ledger_entry *stay,
-                          const struct trail *trail)
+static void explain_aftermath(struct explainer *explainer, const struct ledger_entry *stay,
+                              const struct aftermath *aftermath)
 {
     struct buf *text = explainer->text;
-    const enum hold doubt = trail_doubt(trail);
+    const enum hold doubt = aftermath_doubt(aftermath);
 
     if (stay->is_from_file || (stay->fate != FATE_CONSUMED && stay->fate != FATE_SENT))
         return;
-    if (trail->onward != ONWARD_NONE)
-        explain_onward(explainer, trail);
+    if (aftermath->onward != ONWARD_NONE)
+        explain_onward(explainer, aftermath);
     else if (doubt == HOLD_NEXT_LOG)
         say_missing_hop(text, stay);
     else if (doubt)
         buf_printf(text, "What came of it is not known, because %s. What to do: %s.",
                    hold_names[doubt].explanation, hold_names[doubt].remedy);
-    else if (trail->holds & HOLD_BIT(HOLD_DUPLICATE))
+    else if (aftermath->holds & HOLD_BIT(HOLD_DUPLICATE))
         buf_printf(text, "Nothing is shown to have come of this get, but %s.",
                    hold_names[HOLD_DUPLICATE].explanation);
     else if (stay->fate == FATE_SENT)
@@ -373,9 +373,9 @@ static unsigned explain_stay(struct explainer *explainer, size_t index)
         explain_get(explainer, &stay.get);
     explain_getter(explainer, &stay);
     explain_fate(explainer, &stay);
-    const struct trail trail = judge_stay(&query->judge, index, &stay);
+    const struct aftermath aftermath = judge_stay(&query->judge, index, &stay);
 
-    explain_trail(explainer, &stay, &trail);
+    explain_aftermath(explainer, &stay, &aftermath);
     return stay.put.assumed | stay.get.assumed;
 }
 

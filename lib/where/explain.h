@@ -8,7 +8,7 @@
 /* Adds to a message's note the keys that its explanation needs. */
 void explain_add_details(struct buf *note, const struct row *row);
 
-/* Writes a paragraph for each chosen stay. The query must have `keeps_details` and `keeps_trails`.
+/* Writes a paragraph for each chosen stay. The query must have `keeps_details` and `needs_judge`.
  */
 void explain_stays(struct query *query, struct sink *out);
 

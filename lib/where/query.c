@@ -192,7 +192,7 @@ static bool note_message(struct query *query, const struct row *row)
         stay_note_sender(note, row);
     if (query->keeps_details)
         explain_add_details(note, row);
-    if (query->keeps_trails)
+    if (query->needs_judge)
         judge_note(&query->judge, note, row);
     else if (query->repeats_by == REPEATS_BY_BODY)
         payload_note(note, row, &query->message);
@@ -345,7 +345,7 @@ size_t query_choose(struct query *query)
 
     if (!keys_finish(&query->keys))
         return NOT_FOUND;
-    ledger->keeps_backouts = query->keeps_details || query->keeps_trails;
+    ledger->keeps_backouts = query->keeps_details || query->needs_judge;
     ledger_build(ledger);
     streams_warn(&ledger->streams, "no message is said to be still on its queue");
     query->choices = memory_zeroed(ledger_count(ledger), sizeof *query->choices);
@@ -355,7 +355,7 @@ size_t query_choose(struct query *query)
     if (query->repeats_by)
         mark_repeats(query);
     query->judge.has_keys = keys_are_asked(&query->keys);
-    if (query->keeps_trails)
+    if (query->needs_judge)
         judge_open(&query->judge, ledger);
     narrow_choices(query, &account);
     report_strays(query);

@@ -34,7 +34,7 @@ struct query {
     unsigned fates;    /* a bit for each; 0 for all */
     struct period put, get, window;
     enum repeats_by repeats_by;
-    bool wants_trail_ends;
+    bool wants_replayable;
     bool wants_doubtful; /* instead of those kept */
     hold_set accepted;
 
@@ -43,11 +43,11 @@ struct query {
     bool keeps_rows;    /* for story_rows_print */
     bool keeps_senders; /* for the columns `appl` and `user` */
     bool keeps_getters; /* for the column `getter` */
-    bool keeps_trails;  /* for verdicts, and for what came of a message */
+    bool needs_judge;   /* for verdicts, and for what came of a message */
 
     struct ledger ledger;
     struct choice *choices; /* set by query_choose */
-    struct judge judge;     /* opened by it, with `keeps_trails` */
+    struct judge judge;     /* opened by it, with `needs_judge` */
     struct getters getters;
     struct opaque_bodies opaque; /* counted until a message matches by content */
     bool has_match, has_publications;
@@ -58,7 +58,7 @@ struct query {
 /* Whether each selected stay is accounted for: with -X or -T. */
 static inline bool query_accounts(const struct query *query)
 {
-    return query->wants_trail_ends || query->keys.excluded.all.count > 0;
+    return query->wants_replayable || query->keys.excluded.all.count > 0;
 }
 
 /* Takes an id as people paste it, a `txn` or an XID. Each reports a failure, and returns false, for

@@ -17,7 +17,7 @@ void stays_prepare(struct query *query, const struct table *table)
 {
     query->keeps_senders = table_prints(table, "appl") || table_prints(table, "user");
     query->keeps_getters = table_prints(table, "getter");
-    query->keeps_trails |= table_prints(table, "next") || table_prints(table, "reply_seconds");
+    query->needs_judge |= table_prints(table, "next") || table_prints(table, "reply_seconds");
     if (table_prints(table, STAY_KEY_COLUMN) && !keys_are_asked(&query->keys) &&
         !query->wants_doubtful)
         warning(NULL, "the column key is empty without -k");
@@ -31,17 +31,18 @@ static void txn_cell(struct table *table, const struct stay_event *event, bool h
 }
 
 static void later_cells(struct table *table, const struct ledger_entry *stay,
-                        const struct trail *trail)
+                        const struct aftermath *aftermath)
 {
-    const bool is_exact = window_is_exact(stay->put.time) && window_is_exact(trail->reply);
+    const bool is_exact = window_is_exact(stay->put.time) && window_is_exact(aftermath->reply);
 
     table_cell_escaped(table, why_word(stay->why));
-    table_cell_escaped(table, entry_has_get(stay) || stay->fate == FATE_CONSUMED ? trail_word(trail)
-                                                                                 : NO_SPAN);
+    table_cell_escaped(table, entry_has_get(stay) || stay->fate == FATE_CONSUMED
+                                  ? aftermath_word(aftermath)
+                                  : NO_SPAN);
     stay_detail_cells(table, stay);
     txn_cell(table, &stay->put, !stay->is_from_file);
     txn_cell(table, &stay->get, entry_has_get(stay));
-    table_cell_seconds(table, stay->put.time.from, is_exact ? trail->reply.from : NO_MOMENT, 3);
+    table_cell_seconds(table, stay->put.time.from, is_exact ? aftermath->reply.from : NO_MOMENT, 3);
 }
 
 void stays_print(struct query *query, struct table *table)
@@ -51,19 +52,19 @@ void stays_print(struct query *query, struct table *table)
 
     for (size_t i = 0; i < ledger_count(&query->ledger); i++) {
         const struct choice *choice = &query->choices[i];
-        struct trail trail = {.reply = NO_WINDOW};
+        struct aftermath aftermath = {.reply = NO_WINDOW};
 
         if (!choice->is_chosen)
             continue;
         ledger_read(&query->ledger, i, &stay);
-        if (query->keeps_trails && !table->has_all_columns &&
+        if (query->needs_judge && !table->has_all_columns &&
             (entry_has_get(&stay) || stay.is_from_file))
-            trail = judge_stay(&query->judge, i, &stay);
+            aftermath = judge_stay(&query->judge, i, &stay);
         stay_cells(table, &stay, span_of(via_names[choice->via]));
         stay_key_cell(table, &stay);
         table_cell_escaped(table, span_of(hold_names[choice->doubt].word));
         if (!table->has_all_columns) {
-            later_cells(table, &stay, &trail);
+            later_cells(table, &stay, &aftermath);
             getters_of_stay(&query->getters, &stay);
             getters_add_cell(&query->getters, table_cell(table));
         }

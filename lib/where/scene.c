@@ -61,7 +61,7 @@ static void describe(struct bar *bar, struct query *query, const struct ledger_e
     const bool is_dead_letter = stay_noted(stay, ATTR_DLH_REASON).len > 0;
     const struct channel_name channel = stay_channel(stay);
     const bool has_left = entry_was_taken(stay) || stay->fate == FATE_PURGED;
-    const bool has_moved = stay->fate == FATE_CONSUMED && bar->trail.onward == ONWARD_MSGID;
+    const bool has_moved = stay->fate == FATE_CONSUMED && bar->aftermath.onward == ONWARD_MSGID;
     struct buf *label = &bar->label;
 
     bar->kind = is_dead_letter && !has_left && stay->fate != FATE_UNKNOWN ? BAR_FAILED
@@ -142,13 +142,14 @@ static void add_stay(struct scene *scene, const struct stories *stories, size_t 
     bar->index = index;
     bar->story = scene->answers.count;
     bar->is_subject = index == stories->subject;
-    bar->trail = judge_stay(&query->judge, index, stay);
+    bar->aftermath = judge_stay(&query->judge, index, stay);
     bar->publication = hash_of_publication(stay);
     bar->lane = lane_of_stay(scene, stay);
     set_times(bar, &query->ledger, stay);
     describe(bar, query, stay);
     if (stay->fate == FATE_SENT) {
-        const struct sent_arrival arrival = trail_arrival(&query->judge.clues, stay, &bar->trail);
+        const struct sent_arrival arrival =
+            aftermath_arrival(&query->judge.clues, stay, &bar->aftermath);
 
         bar->next_log = arrival.next_log;
         if (arrival.state == ARRIVAL_IN_DOUBT || arrival.state == ARRIVAL_DISPROVED)
@@ -156,14 +157,14 @@ static void add_stay(struct scene *scene, const struct stories *stories, size_t 
     }
 }
 
-/* The link that a stay's trail shows. A queue manager may lie between two logs, unseen. */
-static enum link_kind link_by_trail(const struct bar *from, const struct bar *to)
+/* The link that a stay's aftermath shows. A queue manager may lie between two logs, unseen. */
+static enum link_kind link_by_aftermath(const struct bar *from, const struct bar *to)
 {
-    if (from->trail.onward == ONWARD_NONE || from->trail.onward_index != to->index)
+    if (from->aftermath.onward == ONWARD_NONE || from->aftermath.onward_index != to->index)
         return LINK_NONE;
-    if (from->trail.onward == ONWARD_XQH)
+    if (from->aftermath.onward == ONWARD_XQH)
         return from->next_log == to->stay.log ? LINK_MOVED : LINK_UNSEEN;
-    return from->trail.onward == ONWARD_MSGID ? LINK_MOVED : LINK_CAUSED;
+    return from->aftermath.onward == ONWARD_MSGID ? LINK_MOVED : LINK_CAUSED;
 }
 
 static enum link_kind link_by_ids(const struct bar *from, const struct bar *to)
@@ -188,7 +189,7 @@ static void link_bars(struct scene *scene)
 
     for (size_t to = 0; to < scene->bars.count; to++) {
         for (size_t from = scene->bars.count; !bars[to].link && from-- > 0;)
-            bars[to].link = link_by_trail(&bars[bars[to].source = from], &bars[to]);
+            bars[to].link = link_by_aftermath(&bars[bars[to].source = from], &bars[to]);
         for (size_t from = to; !bars[to].link && from-- > 0;)
             bars[to].link = link_by_ids(&bars[bars[to].source = from], &bars[to]);
     }

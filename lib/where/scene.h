@@ -24,7 +24,7 @@ enum link_kind { LINK_NONE, LINK_MOVED, LINK_CAUSED, LINK_COPY, LINK_UNSEEN, LIN
 struct bar {
     size_t index;             /* in the ledger; NOT_FOUND for a leg after a stay that was sent */
     struct ledger_entry stay; /* without its note */
-    struct trail trail;
+    struct aftermath aftermath;
     const struct log *next_log; /* of a stay that was sent; see verdict/arrival.h */
     uint64_t publication;
     size_t story; /* counting from 1 */

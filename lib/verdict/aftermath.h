@@ -1,10 +1,10 @@
 /*
- * What came of a message, and whether it is the only one of its kind. Its trail goes on only where
+ * What came of a message, and whether it is the only one of its kind. It has moved on only where
  * a put that committed shows that, and ends only where the input could hide no such put. Anything
  * between is in doubt.
  */
-#ifndef MQLOG_VERDICT_TRAIL_H
-#define MQLOG_VERDICT_TRAIL_H
+#ifndef MQLOG_VERDICT_AFTERMATH_H
+#define MQLOG_VERDICT_AFTERMATH_H
 
 #include "verdict/arrival.h"
 #include "verdict/kin.h"
@@ -20,30 +20,30 @@ enum onward {
     ONWARD_COUNT
 };
 
-struct trail {
+struct aftermath {
     hold_set holds;
     enum onward onward;
     size_t onward_index; /* of the stay that shows it */
     struct window reply; /* when its first reply was put */
 };
 
-/* The doubts that leave open whether a trail goes on. */
-#define HOLDS_OF_TRAIL                                                                             \
+/* The doubts that leave open whether a message has moved on. */
+#define HOLDS_OF_AFTERMATH                                                                         \
     (HOLD_BIT(HOLD_PENDING) | HOLD_BIT(HOLD_SPLIT) | HOLD_BIT(HOLD_UNIT) |                         \
      HOLD_BIT(HOLD_RETRIED) | HOLD_BIT(HOLD_NAMESAKE) | HOLD_BIT(HOLD_UNSEEN))
 
 /* `stay` is the ledger's entry at `index`, and its note stays good. `kin` is room to work in. */
-struct trail trail_find(struct clues *clues, struct kin *kin, bool has_keys, size_t index,
-                        const struct ledger_entry *stay);
+struct aftermath aftermath_find(struct clues *clues, struct kin *kin, bool has_keys, size_t index,
+                                const struct ledger_entry *stay);
 
 /* Why it is not known what came of the message; HOLD_NONE if it is. */
-enum hold trail_doubt(const struct trail *trail);
+enum hold aftermath_doubt(const struct aftermath *aftermath);
 
 /* For a stay that is SENT. */
-struct sent_arrival trail_arrival(const struct clues *clues, const struct ledger_entry *stay,
-                                  const struct trail *trail);
+struct sent_arrival aftermath_arrival(const struct clues *clues, const struct ledger_entry *stay,
+                                      const struct aftermath *aftermath);
 
 /* As the column `next` has it. */
-struct span trail_word(const struct trail *trail);
+struct span aftermath_word(const struct aftermath *aftermath);
 
 #endif

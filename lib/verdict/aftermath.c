@@ -1,10 +1,10 @@
-#include "verdict/trail.h"
+#include "verdict/aftermath.h"
 
 #include "ledger/stay_table.h"
 #include "mq/business_key.h"
 
-/* One stay's search for its trail. */
-struct trail_search {
+/* One stay's search for its aftermath. */
+struct aftermath_search {
     struct clues *clues;
     struct kin *kin;
     size_t index;
@@ -16,21 +16,21 @@ struct trail_search {
     struct holders echoes;    /* they have its CorrelId; none if another request has that too */
     bool shares_msgid;        /* with another payload on its queue, so its MsgId proves nothing */
     size_t replies_in_unit;
-    struct trail found;
+    struct aftermath found;
 };
 
-static void hold(struct trail_search *search, enum hold reason)
+static void hold(struct aftermath_search *search, enum hold reason)
 {
     search->found.holds |= HOLD_BIT(reason);
 }
 
-static struct holders holders_of(const struct trail_search *search, uint64_t hash)
+static struct holders holders_of(const struct aftermath_search *search, uint64_t hash)
 {
     return stay_index_find(&search->clues->index, hash);
 }
 
 /* False if the put may come to nothing, or be no new put at all. */
-static bool is_new_put(struct trail_search *search, const struct ledger_entry *other)
+static bool is_new_put(struct aftermath_search *search, const struct ledger_entry *other)
 {
     if (!entry_put_committed(other))
         hold(search, HOLD_PENDING);
@@ -41,7 +41,7 @@ static bool is_new_put(struct trail_search *search, const struct ledger_entry *o
     return false;
 }
 
-static void go_on(struct trail_search *search, enum onward onward, size_t index)
+static void go_on(struct aftermath_search *search, enum onward onward, size_t index)
 {
     hold(search, onward == ONWARD_REPLY ? HOLD_ANSWERED : HOLD_FORWARDED);
     if (search->found.onward == ONWARD_NONE || onward < search->found.onward) {
@@ -51,7 +51,7 @@ static void go_on(struct trail_search *search, enum onward onward, size_t index)
 }
 
 /* Whether one of the holders is a different message on the same queue. */
-static bool has_neighbour(const struct trail_search *search, struct holders holders)
+static bool has_neighbour(const struct aftermath_search *search, struct holders holders)
 {
     const struct holders near = holders_near(holders, search->index);
     const struct stay_clues *own = search->own;
@@ -68,7 +68,7 @@ static bool has_neighbour(const struct trail_search *search, struct holders hold
     return false;
 }
 
-static bool is_answer(const struct trail_search *search, size_t index)
+static bool is_answer(const struct aftermath_search *search, size_t index)
 {
     const struct stay_clues *other = &search->clues->stays[index];
 
@@ -101,7 +101,8 @@ static bool may_have_another_source(const struct kin *kin, const struct relative
 }
 
 /* Takes a put that came after the message as its next step, if nothing else can explain it. */
-static bool follow(struct trail_search *search, const struct relative *later, enum onward onward)
+static bool follow(struct aftermath_search *search, const struct relative *later,
+                   enum onward onward)
 {
     if (!is_new_put(search, &later->stay))
         return false;
@@ -128,7 +129,7 @@ static bool was_worked_on(const struct kin *kin, const struct relative *earlier)
 }
 
 /* For a stay with the message's key, or its MsgId and payload, on the message's own queue. */
-static bool weigh_on_its_queue(struct trail_search *search, const struct relative *other)
+static bool weigh_on_its_queue(struct aftermath_search *search, const struct relative *other)
 {
     const struct relative *message = search->kin->all.items;
     const bool is_twin = are_twins(message, other), is_waiting = !search->stay->get.pos;
@@ -177,7 +178,7 @@ static bool follows_failed_try(const struct kin *kin, const struct relative *oth
  * Whether the stay is a second sending that could still reach the message's queue: it is addressed
  * there in a transmission header, or waits as a dead letter or on a queue that the message came by.
  */
-static bool is_on_the_way(const struct trail_search *search, const struct relative *other)
+static bool is_on_the_way(const struct aftermath_search *search, const struct relative *other)
 {
     if (search->stay->is_from_file)
         return false;
@@ -192,7 +193,7 @@ static bool is_on_the_way(const struct trail_search *search, const struct relati
 }
 
 /* Weighs a stay that has the message's key, or is the message again. True if it carried that on. */
-static bool weigh_relative(struct trail_search *search, const struct relative *other,
+static bool weigh_relative(struct aftermath_search *search, const struct relative *other,
                            enum onward onward)
 {
     if (onward != ONWARD_REPLY && is_on_its_queue(search->kin->all.items, other))
@@ -213,7 +214,7 @@ static bool weigh_relative(struct trail_search *search, const struct relative *o
  * Whether a put from before the message's get names its MsgId, though no other stay with that MsgId
  * had been got. An application that browses answers first, and removes the message afterwards.
  */
-static bool is_early_reply(const struct trail_search *search, const struct relative *other)
+static bool is_early_reply(const struct aftermath_search *search, const struct relative *other)
 {
     const struct kin *kin = search->kin;
 
@@ -230,7 +231,7 @@ static bool is_early_reply(const struct trail_search *search, const struct relat
     return true;
 }
 
-static void weigh_answer(struct trail_search *search, const struct relative *other)
+static void weigh_answer(struct aftermath_search *search, const struct relative *other)
 {
     const bool is_in_unit = unit_led_to(search->stay, &other->stay);
     const bool may_answer_another = search->shares_msgid && other->kinship == KIN_AFTER &&
@@ -248,7 +249,7 @@ static void weigh_answer(struct trail_search *search, const struct relative *oth
 }
 
 /* For a stay that has the message's MsgId, and is no answer to it. */
-static void weigh_namesake(struct trail_search *search, const struct relative *other)
+static void weigh_namesake(struct aftermath_search *search, const struct relative *other)
 {
     const struct relative *message = search->kin->all.items;
     const bool has_arrived =
@@ -263,7 +264,7 @@ static void weigh_namesake(struct trail_search *search, const struct relative *o
         hold(search, HOLD_NAMESAKE);
 }
 
-static void weigh_ids(struct trail_search *search)
+static void weigh_ids(struct aftermath_search *search)
 {
     const uint64_t msgid = hash_of_id(own_msgid(search->stay), AS_MSGID);
     struct holders namesakes = search->namesakes = holders_of(search, msgid);
@@ -301,7 +302,7 @@ static void weigh_ids(struct trail_search *search)
 }
 
 /* The stay that carried the key on, or NOT_FOUND. */
-static size_t weigh_key(struct trail_search *search, struct span key)
+static size_t weigh_key(struct aftermath_search *search, struct span key)
 {
     struct kin *kin = search->kin;
     size_t carrier = NOT_FOUND;
@@ -326,7 +327,7 @@ static size_t weigh_key(struct trail_search *search, struct span key)
 }
 
 /* A batch has moved on only if every one of its keys has. */
-static void weigh_keys(struct trail_search *search)
+static void weigh_keys(struct aftermath_search *search)
 {
     size_t carrier = NOT_FOUND;
     bool is_any_left = false;
@@ -348,7 +349,7 @@ static void weigh_keys(struct trail_search *search)
 }
 
 /* A transaction can get a message that it put itself. */
-static struct holders puts_but_own(const struct trail_search *search, uint64_t hash)
+static struct holders puts_but_own(const struct aftermath_search *search, uint64_t hash)
 {
     const struct holders puts = holders_of(search, hash);
 
@@ -358,7 +359,7 @@ static struct holders puts_but_own(const struct trail_search *search, uint64_t h
 }
 
 /* What the unit of work that got the message put, where no id or key has tied that to it. */
-static void weigh_unit(struct trail_search *search, bool has_keys)
+static void weigh_unit(struct aftermath_search *search, bool has_keys)
 {
     const struct ledger_entry *stay = search->stay;
     const uint64_t putter = hash_of_txn(stay, &stay->get, AS_PUT_TXN),
@@ -405,15 +406,15 @@ static hold_set doubt_of_end(const struct clues *clues, const struct ledger_entr
     return hold_if(doubt != HOLD_NONE, doubt);
 }
 
-struct trail trail_find(struct clues *clues, struct kin *kin, bool has_keys, size_t index,
-                        const struct ledger_entry *stay)
+struct aftermath aftermath_find(struct clues *clues, struct kin *kin, bool has_keys, size_t index,
+                                const struct ledger_entry *stay)
 {
-    struct trail_search search = {.clues = clues,
-                                  .kin = kin,
-                                  .index = index,
-                                  .stay = stay,
-                                  .own = &clues->stays[index],
-                                  .found.reply = NO_WINDOW};
+    struct aftermath_search search = {.clues = clues,
+                                      .kin = kin,
+                                      .index = index,
+                                      .stay = stay,
+                                      .own = &clues->stays[index],
+                                      .found.reply = NO_WINDOW};
 
     weigh_ids(&search);
     weigh_keys(&search);
@@ -421,44 +422,46 @@ struct trail trail_find(struct clues *clues, struct kin *kin, bool has_keys, siz
     if (entry_has_get(stay) && !stay->has_xqh)
         weigh_unit(&search, has_keys);
     if (search.found.holds & HOLD_BIT(HOLD_FORWARDED))
-        search.found.holds &= ~HOLDS_OF_TRAIL;
+        search.found.holds &= ~HOLDS_OF_AFTERMATH;
     else
         search.found.holds |= doubt_of_end(clues, stay);
     return search.found;
 }
 
 /* An earlier verdict can say that a message moved on, where these rows no longer show how. */
-enum hold trail_doubt(const struct trail *trail)
+enum hold aftermath_doubt(const struct aftermath *aftermath)
 {
-    if (trail->onward != ONWARD_NONE)
+    if (aftermath->onward != ONWARD_NONE)
         return HOLD_NONE;
-    return holds_first((trail->holds & (HOLDS_OF_TRAIL | HOLD_BIT(HOLD_NEXT_LOG))) |
-                       hold_if(trail->holds & HOLDS_MOVED_ON, HOLD_UNSEEN));
+    return holds_first((aftermath->holds & (HOLDS_OF_AFTERMATH | HOLD_BIT(HOLD_NEXT_LOG))) |
+                       hold_if(aftermath->holds & HOLDS_MOVED_ON, HOLD_UNSEEN));
 }
 
 /* The fate SENT says already that an arrival is not known. */
-struct span trail_word(const struct trail *trail)
+struct span aftermath_word(const struct aftermath *aftermath)
 {
     static const char *const words[ONWARD_COUNT] = {"", "msgid", "xqh", "reply", "txn", "key"};
-    const enum hold doubt = trail_doubt(trail);
+    const enum hold doubt = aftermath_doubt(aftermath);
 
-    return span_of(doubt && doubt != HOLD_NEXT_LOG ? "unknown" : words[trail->onward]);
+    return span_of(doubt && doubt != HOLD_NEXT_LOG ? "unknown" : words[aftermath->onward]);
 }
 
-struct sent_arrival trail_arrival(const struct clues *clues, const struct ledger_entry *stay,
-                                  const struct trail *trail)
+struct sent_arrival aftermath_arrival(const struct clues *clues, const struct ledger_entry *stay,
+                                      const struct aftermath *aftermath)
 {
-    struct sent_arrival arrival = {.index = trail->onward_index, .channel = stay_channel(stay)};
+    struct sent_arrival arrival = {.index = aftermath->onward_index, .channel = stay_channel(stay)};
     const enum hold doubt = doubt_of_loss(clues, stay, &arrival.next_log);
-    const hold_set others = trail->holds & (HOLD_BIT(HOLD_DUPLICATE) | HOLD_BIT(HOLD_FATE));
+    const hold_set others = aftermath->holds & (HOLD_BIT(HOLD_DUPLICATE) | HOLD_BIT(HOLD_FATE));
 
-    if (trail->onward != ONWARD_NONE) {
-        arrival.state = trail->onward == ONWARD_XQH || trail->onward == ONWARD_REPLY
+    if (aftermath->onward != ONWARD_NONE) {
+        arrival.state = aftermath->onward == ONWARD_XQH || aftermath->onward == ONWARD_REPLY
                             ? ARRIVAL_SHOWN
                             : ARRIVAL_DIVERTED;
         return arrival;
     }
-    arrival.doubt = trail_doubt(trail) ? trail_doubt(trail) : doubt ? doubt : holds_first(others);
+    arrival.doubt = aftermath_doubt(aftermath) ? aftermath_doubt(aftermath)
+                    : doubt                    ? doubt
+                                               : holds_first(others);
     arrival.state = arrival.doubt ? ARRIVAL_IN_DOUBT : ARRIVAL_DISPROVED;
     return arrival;
 }
