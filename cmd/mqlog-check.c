@@ -1,6 +1,6 @@
 /* mqlog-check: whether a dump was read rightly, and the probe that finds a layout. */
+#include "check/report.h"
 #include "check/survey.h"
-#include "check/verdict.h"
 #include "cli/cli.h"
 #include "input/layout_file.h"
 #include "input/readers.h"
@@ -57,7 +57,7 @@ static void check_dumps(struct row_maker *maker, const struct layout *layout)
     read_dumps(maker);
     checker_finish(&checker);
     if (status_now() != STATUS_FAILED)
-        verdict_write(&checker, &cli_output()->pending);
+        check_report_write(&checker, &cli_output()->pending);
     if (!checker_is_sound(&checker))
         status_raise(STATUS_NO);
     checker_free(&checker);

@@ -105,7 +105,7 @@ int main(int argc, char **argv)
 
     for (size_t i = 0; i < evidence.findings.count; i++) {
         finding_put(&evidence.findings.items[i], table);
-        if (evidence.findings.items[i].verdict > VERDICT_RECOVER_NO)
+        if (evidence.findings.items[i].status > RECOVERY_RECOVER_NO)
             status_raise(STATUS_NO);
     }
     if (evidence.findings.count == 0 && status_now() != STATUS_FAILED)

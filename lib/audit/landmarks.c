@@ -24,7 +24,7 @@ bool landmarks_contradict(struct landmarks *landmarks, const struct row_facts *f
         return false;
     if (marks[at].pos == facts->pos)
         return records_conflict(&marks[at], facts);
-    return lsn_missing(&(struct lsn_steps){0}, facts->pos, facts->size, facts->slack,
+    return lsn_missing(&(struct page_overhead){0}, facts->pos, facts->size, facts->slack,
                        marks[at].pos) == LSN_OVERLAP;
 }
 

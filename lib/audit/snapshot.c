@@ -35,17 +35,17 @@ static void blind_fields(struct state_file *file, struct blind_spots *blind)
 }
 
 /* Release 1.1.0 has only the first field, which stands for the usual overhead. */
-static void steps_fields(struct state_file *file, struct lsn_steps *steps)
+static void paging_fields(struct state_file *file, struct page_overhead *paging)
 {
-    if (state_flag(file, "overhead", steps->is_known && steps->overhead == LSN_PAGE_OVERHEAD)) {
-        steps->overhead = LSN_PAGE_OVERHEAD;
-        steps->is_known = true;
+    if (state_flag(file, "overhead", paging->is_known && paging->overhead == LSN_PAGE_OVERHEAD)) {
+        paging->overhead = LSN_PAGE_OVERHEAD;
+        paging->is_known = true;
         return;
     }
-    FIELD(u64, "overhead.other", steps->overhead);
-    FIELD(u64, "overhead.unproved", steps->unproved);
-    FIELD(flag, "overhead.known", steps->is_known);
-    FIELD(flag, "overhead.sure", steps->is_sure);
+    FIELD(u64, "overhead.other", paging->overhead);
+    FIELD(u64, "overhead.unproved", paging->unproved);
+    FIELD(flag, "overhead.known", paging->is_known);
+    FIELD(flag, "overhead.sure", paging->is_sure);
 }
 
 static void spacing_fields(struct state_file *file, struct spacing *spacing)
@@ -56,7 +56,7 @@ static void spacing_fields(struct state_file *file, struct spacing *spacing)
     FIELD(flag, "measured", spacing->last.is_measured);
     FIELD(flag, "last", spacing->last.is_last);
     FIELD(flag, "unreadable", spacing->last.is_unreadable);
-    steps_fields(file, &spacing->steps);
+    paging_fields(file, &spacing->paging);
     FIELD(u64, "records", spacing->records);
     FIELD(u64, "holes", spacing->holes);
     FIELD(u64, "smallest", spacing->smallest_record);
@@ -233,7 +233,7 @@ static void save_queues(struct snapshot *snapshot)
     LIST_EACH (queue, &snapshot->model->queues.all, struct queue, link) {
         add_queue(snapshot, queue);
         state_begin_line(file, "queue");
-        state_text(file, "qid", queue->unnamed);
+        state_text(file, "qid", queue->qid_label);
         state_text(file, "name", queue->name ? map_key(queue->name) : NO_SPAN);
         queue_fields(file, snapshot->model, queue);
         state_end_line(file);
@@ -447,7 +447,7 @@ static void load_operation(struct snapshot *snapshot, struct operation *operatio
 
     if (put_pos) {
         operation->stay = stay_put_at(snapshot, put_pos);
-        operation->stay->holds++;
+        operation->stay->open_operations++;
     }
     state_end_line(file);
 }
@@ -485,7 +485,7 @@ void snapshot_load(struct ledger *ledger, struct state_file *file)
     while (state_has(file, "txn"))
         load_transaction(&snapshot);
     for (size_t i = 0; i < snapshot.stays.count; i++)
-        if (!snapshot.stays.items[i]->is_queued && !snapshot.stays.items[i]->holds)
+        if (!snapshot.stays.items[i]->is_queued && !snapshot.stays.items[i]->open_operations)
             state_is_damaged(file); /* nothing would ever end it */
     confine_broken_joins(&snapshot);
     snapshot_close(&snapshot);

@@ -57,32 +57,32 @@ struct span lsn_format(struct lsn_text *into, uint64_t pos)
  * A step that leaves no room for a record shows the overhead. One that differs from what is known
  * must be shown twice. Returns the bytes that an earlier step is now shown to have lacked.
  */
-static uint64_t learn_from_short_step(struct lsn_steps *steps, uint64_t per_page)
+static uint64_t learn_from_short_step(struct page_overhead *paging, uint64_t per_page)
 {
-    const uint64_t lacking = per_page == steps->overhead ? 0 : steps->unproved;
+    const uint64_t lacking = per_page == paging->overhead ? 0 : paging->unproved;
 
-    if (!steps->is_known || (per_page && per_page == steps->rival))
-        steps->overhead = per_page;
-    steps->is_sure |= steps->is_known && per_page == steps->overhead;
-    steps->rival = per_page;
-    steps->unproved = 0;
-    steps->is_known = true;
+    if (!paging->is_known || (per_page && per_page == paging->rival))
+        paging->overhead = per_page;
+    paging->is_sure |= paging->is_known && per_page == paging->overhead;
+    paging->rival = per_page;
+    paging->unproved = 0;
+    paging->is_known = true;
     return lacking;
 }
 
 /* A dump may start with a long message. Its step counts only once a second step agrees. */
-static void learn_from_long_step(struct lsn_steps *steps, uint64_t per_page, uint64_t excess)
+static void learn_from_long_step(struct page_overhead *paging, uint64_t per_page, uint64_t excess)
 {
-    if (steps->unproved && per_page == steps->overhead) {
-        steps->unproved = 0;
-        steps->is_known = steps->is_sure = true;
-    } else if (!steps->is_known && !steps->unproved && per_page < LSN_SMALLEST_RECORD) {
-        steps->overhead = per_page;
-        steps->unproved = excess;
+    if (paging->unproved && per_page == paging->overhead) {
+        paging->unproved = 0;
+        paging->is_known = paging->is_sure = true;
+    } else if (!paging->is_known && !paging->unproved && per_page < LSN_SMALLEST_RECORD) {
+        paging->overhead = per_page;
+        paging->unproved = excess;
     }
 }
 
-uint64_t lsn_missing(struct lsn_steps *steps, uint64_t pos, uint64_t size, uint64_t slack,
+uint64_t lsn_missing(struct page_overhead *paging, uint64_t pos, uint64_t size, uint64_t slack,
                      uint64_t next)
 {
     if (next < pos || next - pos < size)
@@ -90,13 +90,13 @@ uint64_t lsn_missing(struct lsn_steps *steps, uint64_t pos, uint64_t size, uint6
     const uint64_t pages = next / LSN_PAGE_SIZE - pos / LSN_PAGE_SIZE, excess = next - pos - size;
 
     /* The usual overhead is believed at once, unless this log has shown what its own is. */
-    if (pages && excess == pages * LSN_PAGE_OVERHEAD && !steps->unproved && !steps->is_sure)
-        *steps = (struct lsn_steps){.overhead = LSN_PAGE_OVERHEAD, .is_known = true};
+    if (pages && excess == pages * LSN_PAGE_OVERHEAD && !paging->unproved && !paging->is_sure)
+        *paging = (struct page_overhead){.overhead = LSN_PAGE_OVERHEAD, .is_known = true};
     else if (pages && excess % pages == 0 && excess < LSN_SMALLEST_RECORD)
-        return learn_from_short_step(steps, excess / pages);
+        return learn_from_short_step(paging, excess / pages);
     else if (pages && excess % pages == 0 && slack == 0)
-        learn_from_long_step(steps, excess / pages, excess);
-    const uint64_t overhead = pages * steps->overhead;
+        learn_from_long_step(paging, excess / pages, excess);
+    const uint64_t overhead = pages * paging->overhead;
 
     return excess >= overhead + LSN_SMALLEST_RECORD + slack ? excess - overhead : 0;
 }

@@ -21,7 +21,7 @@ struct span lsn_format(struct lsn_text *into, uint64_t pos);
 enum { LSN_SMALLEST_RECORD = 212, LSN_PAGE_SIZE = 4096, LSN_PAGE_OVERHEAD = 18 };
 
 /* What each page adds to the LSNs of one log, as its steps show. All zeros is the start. */
-struct lsn_steps {
+struct page_overhead {
     uint64_t overhead;
     uint64_t rival;    /* another overhead, which the last step showed */
     uint64_t unproved; /* bytes that one long step took for overhead, and that may be a record */
@@ -35,7 +35,7 @@ struct lsn_steps {
  * For a record of `size` at `pos`, and the next at `next`: the bytes between them if a record would
  * fit there, LSN_OVERLAP if the next starts inside it, and otherwise 0. `slack` more is let pass.
  */
-uint64_t lsn_missing(struct lsn_steps *steps, uint64_t pos, uint64_t size, uint64_t slack,
+uint64_t lsn_missing(struct page_overhead *paging, uint64_t pos, uint64_t size, uint64_t slack,
                      uint64_t next);
 
 #endif

@@ -20,7 +20,7 @@ static void send(struct decoder *decoder, struct row *row)
 {
     if (decoder->message.payload == PAYLOAD_DIGEST)
         row_leave_out_body(row);
-    steps_send(&decoder->steps, row);
+    passed_over_send(&decoder->passed, row);
     row_emit(&decoder->out, row);
 }
 
@@ -95,7 +95,7 @@ static void drain(struct decoder *decoder)
         } else if (is_last) {
             send_group(decoder, row, piece->group);
         } else {
-            steps_drop(&decoder->steps, row, piece->len);
+            passed_over_drop(&decoder->passed, row, piece->len);
         }
     }
 }
@@ -147,11 +147,11 @@ static void notice_new_run(struct decoder *decoder, const struct row *row)
 
     if (is_other_qmgr || (decoder->last_pos && row->pos <= decoder->last_pos)) {
         const struct message_decoder options = decoder->message;
-        const struct extents extents = decoder->steps.extents; /* the new run's header has come */
+        const struct extents extents = decoder->passed.extents; /* the new run's header has come */
 
         decoder_finish(decoder);
         decoder_open(decoder, decoder->out, options.layout, options.order, options.payload);
-        decoder->steps.extents = extents;
+        decoder->passed.extents = extents;
     }
     if (decoder->qmgr.len == 0 && qmgr.len)
         buf_set(&decoder->qmgr, qmgr);
@@ -164,7 +164,7 @@ void decoder_add(struct decoder *decoder, struct row *row)
 
     if (row_is_log_record(row))
         notice_new_run(decoder, row);
-    steps_read(&decoder->steps, row);
+    passed_over_read(&decoder->passed, row);
     pieces_pass(&decoder->pieces, row);
     drain(decoder);
     if (row_has(row, ATTR_RAW) && !decode_now(decoder, row)) {

@@ -6,8 +6,8 @@
 #define MQLOG_DECODE_DECODER_H
 
 #include "decode/message.h"
+#include "decode/passed_over.h"
 #include "decode/pieces.h"
-#include "decode/steps.h"
 #include "stream/backlog.h"
 
 struct decoder {
@@ -16,7 +16,7 @@ struct decoder {
     struct pieces pieces;
     struct backlog waiting;
     struct row row;
-    struct steps steps;
+    struct passed_over passed;
     uint64_t last_pos; /* of the last log record */
     struct buf qmgr;   /* the last one named by a log record, escaped */
     bool told_of_no_data;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/unicode.h"
-#include "decode/evidence.h"
+#include "decode/header_checks.h"
 #include "stream/escape.h"
 
 /* A record without a time of its own takes the best that the message has, and says which. */

@@ -58,7 +58,8 @@ static struct queue_status *find_status(struct depth *depth, const struct queue 
     depth->saw_unnamed_queue |= queue_is_unnamed(name);
     if (!queue_set_has(&depth->chosen, name))
         return NULL;
-    return status_under(depth, queue->name && queue->name->is_shared ? queue->unnamed : name, name);
+    return status_under(depth, queue->name && queue->name->is_shared ? queue->qid_label : name,
+                        name);
 }
 
 static struct queue_status *status_of(struct depth *depth, struct queue *queue)

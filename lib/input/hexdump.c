@@ -91,7 +91,7 @@ static bool add_bytes(struct hexdump *dump, uint64_t count)
                                            can_be_gutter(rest, span_from(buf_span(bytes), start)));
 }
 
-enum gutter_verdict gutter_compare(struct span bytes, struct span gutter)
+enum gutter_match gutter_compare(struct span bytes, struct span gutter)
 {
     size_t differences = 0, agreements = 0;
 
@@ -115,14 +115,14 @@ static void compare_with_gutter(struct hexdump *dump, size_t start)
 {
     const struct span bytes = span_from(buf_span(&dump->bytes), start),
                       line = buf_span(&dump->waiting);
-    enum gutter_verdict verdict = GUTTER_FITS;
+    enum gutter_match match = GUTTER_FITS;
 
     if (line.len == HEX_LINE_GUTTER + bytes.len &&
         span_starts(span_from(line, HEX_LINE_PAIRS - 1), SPAN("    ")))
-        verdict = gutter_compare(bytes, span_from(line, HEX_LINE_GUTTER));
+        match = gutter_compare(bytes, span_from(line, HEX_LINE_GUTTER));
 
-    dump->foreign_gutters += verdict == GUTTER_IS_FOREIGN;
-    if (verdict == GUTTER_DIFFERS && !dump->altered.what) {
+    dump->foreign_gutters += match == GUTTER_IS_FOREIGN;
+    if (match == GUTTER_DIFFERS && !dump->altered.what) {
         dump->altered =
             (struct flaw){"a hex line does not agree with the text beside it", dump->waiting_line};
         dump->altered_at = start;

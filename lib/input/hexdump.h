@@ -47,9 +47,9 @@ void hexdump_free(struct hexdump *dump);
 /* With this many gutters that are not ASCII renderings, those of the file are not compared. */
 enum { FOREIGN_GUTTERS = 3 };
 
-enum gutter_verdict { GUTTER_FITS, GUTTER_DIFFERS, GUTTER_IS_FOREIGN };
+enum gutter_match { GUTTER_FITS, GUTTER_DIFFERS, GUTTER_IS_FOREIGN };
 
 /* A gutter is a second copy of the letters and digits, so it shows up a changed hex digit. */
-enum gutter_verdict gutter_compare(struct span bytes, struct span gutter);
+enum gutter_match gutter_compare(struct span bytes, struct span gutter);
 
 #endif

@@ -126,11 +126,11 @@ static void compare_with_gutter(struct listing_data *data, struct span text, str
 
     if (quoted.len != LINE_BYTES + 2 || data->offset % LINE_BYTES)
         return;
-    const enum gutter_verdict verdict = gutter_compare(bytes, span_part(quoted, 1, bytes.len));
+    const enum gutter_match match = gutter_compare(bytes, span_part(quoted, 1, bytes.len));
 
-    data->foreign_gutters += verdict == GUTTER_IS_FOREIGN;
+    data->foreign_gutters += match == GUTTER_IS_FOREIGN;
     /* A character of several bytes may have become one plain quote or dash, and moved the rest. */
-    if (verdict == GUTTER_DIFFERS &&
+    if (match == GUTTER_DIFFERS &&
         !(span_any(bytes, starts_long_character) && utf8_is_valid(bytes)))
         flaw_note(&data->altered, "a hex line does not agree with the text beside it",
                   data->waiting_line);

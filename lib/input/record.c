@@ -517,7 +517,7 @@ static void add_attrs(struct record *record, struct span name, struct row *row)
 
 /* The keys from which later programs can tell that they have not seen, or understood, the whole
  * log. */
-static void add_evidence(const struct record *record, struct row *row, enum sequel sequel)
+static void add_completeness_keys(const struct record *record, struct row *row, enum sequel sequel)
 {
     const bool is_whole = !record->flaw.what && record_has_its_fields(record);
 
@@ -559,7 +559,7 @@ void record_send(struct record *record, struct row_maker *maker, const char *fil
         maker->last_size = record->size;
         row_set_attr(row, ATTR_UNREAD, unread);
         add_data(record, row, without_data);
-        add_evidence(record, row, sequel);
+        add_completeness_keys(record, row, sequel);
     }
     if (record->has_lsn)
         row->col[COL_LSN] = lsn_format(&lsn, pos);

@@ -16,7 +16,7 @@ void annotation_of(struct annotation *found, const struct step *step)
     found->gap = step->follows_gap ? step->gap.distance : 0;
     found->is_first = step->gap.distance == 0;
     found->displaced = step->displaced;
-    found->stands = facts->earlier.stands;
+    found->is_trusted = facts->earlier.is_trusted;
     if (stay && stay->put_pos != facts->pos) {
         found->put_pos = stay->put_pos;
         found->ids = stay->ids;
@@ -36,7 +36,7 @@ void annotate_queue(struct row *row, const struct queue *queue)
         (row->col[COL_QUEUE].len && !queue_is_unnamed(row->col[COL_QUEUE])))
         return;
     row->col[COL_QUEUE] = queue_label(queue);
-    row_set_attr(row, ATTR_QID, span_from(queue->unnamed, strlen("qid:")));
+    row_set_attr(row, ATTR_QID, span_from(queue->qid_label, strlen("qid:")));
 }
 
 static void set_or_drop(struct row *row, enum attr attr, uint64_t value)
@@ -74,11 +74,11 @@ void annotate_step(struct row *row, struct row_texts *texts, const struct annota
 {
     row->col[COL_TXN] = txn_format(&texts->txn, found->txn);
     annotate_queue(row, found->queue);
-    if (found->gap || !(found->stands || found->is_first))
+    if (found->gap || !(found->is_trusted || found->is_first))
         set_or_drop(row, ATTR_GAP, found->gap);
-    if (found->put_pos && (!found->stands || found->put_pos != row_number(row, ATTR_PUT)))
+    if (found->put_pos && (!found->is_trusted || found->put_pos != row_number(row, ATTR_PUT)))
         annotate_message(row, texts, found);
-    if (found->stands)
+    if (found->is_trusted)
         return;
     if (found->is_unsure)
         row_assume(row, ASSUMED_GAP);

@@ -25,7 +25,7 @@ struct annotation {
     struct message_ids ids;
     uint32_t length;
     bool is_first, has_counts, is_unsure;
-    bool stands; /* the row is from a selection, and keeps what mqlog-txn wrote on it */
+    bool is_trusted; /* the row is from a selection, and keeps what mqlog-txn wrote on it */
 };
 
 void annotation_of(struct annotation *found, const struct step *step);

@@ -16,7 +16,7 @@ struct request {
     struct clock_reading own;
     struct window written; /* the window that mqlog-txn gave it, if any */
     unsigned assumed;
-    bool stands; /* that window is better than any that this clock can find */
+    bool is_trusted; /* that window is better than any that this clock can find */
 };
 
 enum ruling { RULING_WAIT, RULING_ACCEPT, RULING_REJECT };
@@ -121,7 +121,7 @@ static bool is_repeated(struct clock *clock, const struct row_facts *facts, mome
 static void take_offer(struct clock *clock, struct clock_reading *own,
                        const struct row_facts *facts)
 {
-    if (facts->op != OP_PUT || facts->earlier.stands)
+    if (facts->op != OP_PUT || facts->earlier.is_trusted)
         return;
     own->is_puttime = facts->arrival == NO_MOMENT;
     own->time = own->is_puttime ? facts->put_time : moment_floor(facts->arrival, MILLISECOND);
@@ -172,7 +172,7 @@ void clock_add(struct clock *clock, const struct row_facts *facts)
         offer(clock, &request.own);
     request.written = facts->is_estimated ? facts->time : NO_WINDOW;
     request.assumed = facts->assumed & CLOCK_ASSUMPTIONS;
-    request.stands = facts->earlier.stands;
+    request.is_trusted = facts->earlier.is_trusted;
     spool_add(&clock->requests, KEY_OF(request));
 }
 
@@ -218,7 +218,7 @@ static bool keeps_own_time(const struct clock_reading *own, const struct clock_r
 static moment window_end(const struct request *request, moment written,
                          const struct clock_reading *anchor, unsigned *assumed)
 {
-    if (written != NO_MOMENT && (request->stands || anchor->trust == TRUST_NONE)) {
+    if (written != NO_MOMENT && (request->is_trusted || anchor->trust == TRUST_NONE)) {
         *assumed |= request->assumed & ASSUMED_PUTTIME;
         return written;
     }

@@ -53,7 +53,7 @@ struct clock {
 static inline bool clock_is_needed(const struct row_facts *facts)
 {
     return op_is_log_record(facts->op) && !facts->has_own_time &&
-           !(facts->earlier.stands && !facts->is_estimated && facts->time.from != NO_MOMENT);
+           !(facts->earlier.is_trusted && !facts->is_estimated && facts->time.from != NO_MOMENT);
 }
 
 struct timing timing_of(const struct row_facts *facts);

@@ -97,7 +97,7 @@ void row_facts_read(struct row_facts *facts, const struct row *row)
         facts->earlier.gets = row_number(row, ATTR_GETS);
         facts->earlier.outcome = row->outcome;
         facts->earlier.why = why_named(row_attr(row, ATTR_WHY), WHY_NONE);
-        facts->earlier.stands = true;
+        facts->earlier.is_trusted = true;
     }
     facts->place = row->place;
     facts->qmgr = row->op == OP_MSG ? row_attr(row, ATTR_QMGR) : NO_SPAN;

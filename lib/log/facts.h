@@ -21,7 +21,7 @@ struct earlier_run {
     uint64_t txn, put_pos, puts, gets;
     enum outcome outcome; /* OUTCOME_NONE if the row has not been through it */
     enum why why;
-    bool stands; /* rows were removed after it ran, so trust it over what we can work out */
+    bool is_trusted; /* rows were removed after it ran, so trust it over what we can work out */
 };
 
 enum liveness { LIVE_NOT_SAID, LIVE_YES, LIVE_NO, LIVE_UNKNOWN };

@@ -8,7 +8,7 @@ static uint64_t missing_without_sizes(const struct spacing *spacing, const struc
 
     if (distance > known && distance - known > LSN_GAP)
         return distance - known;
-    return facts->has_gap_key || facts->earlier.stands || spacing->last.is_selected ||
+    return facts->has_gap_key || facts->earlier.is_trusted || spacing->last.is_selected ||
                    spacing->last.is_unreadable
                ? LSN_GAP
                : 0;
@@ -25,7 +25,7 @@ static uint64_t missing_with_sizes(struct spacing *spacing, const struct row_fac
         spacing->jumps[0] = (struct jump){end, start};
         return 0;
     }
-    const uint64_t missing = lsn_missing(&spacing->steps, spacing->last.pos, spacing->last.size,
+    const uint64_t missing = lsn_missing(&spacing->paging, spacing->last.pos, spacing->last.size,
                                          spacing->last.slack, start);
 
     /* Gets and commits are the smallest records that matter, so less than those holds none. */
@@ -36,7 +36,7 @@ static uint64_t missing_with_sizes(struct spacing *spacing, const struct row_fac
 
 static struct gap gap_before(struct spacing *spacing, const struct row_facts *facts)
 {
-    const bool is_filtered = facts->earlier.stands || spacing->last.is_selected;
+    const bool is_filtered = facts->earlier.is_trusted || spacing->last.is_selected;
     struct gap gap = {.distance = facts->pos - spacing->last.pos,
                       .missing = spacing->last.is_measured ? missing_with_sizes(spacing, facts)
                                                            : missing_without_sizes(spacing, facts)};
@@ -69,7 +69,7 @@ struct gap spacing_add(struct spacing *spacing, const struct row_facts *facts)
     spacing->last.is_measured = facts->is_measured;
     spacing->last.is_last = facts->is_last;
     spacing->last.is_unreadable = facts->lacks_more || facts->lacks_slot;
-    spacing->last.is_selected = facts->earlier.stands;
+    spacing->last.is_selected = facts->earlier.is_trusted;
     return gap;
 }
 
@@ -123,6 +123,6 @@ bool spacing_doubts_the_end(const struct spacing *spacing)
 {
     enum { FEWEST_HOLES = 3, RECORDS_PER_HOLE = 10 };
 
-    return spacing->steps.unproved || (spacing->holes >= FEWEST_HOLES &&
-                                       spacing->holes * RECORDS_PER_HOLE >= spacing->records);
+    return spacing->paging.unproved || (spacing->holes >= FEWEST_HOLES &&
+                                        spacing->holes * RECORDS_PER_HOLE >= spacing->records);
 }

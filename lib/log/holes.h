@@ -23,7 +23,7 @@ struct spacing {
         uint32_t stream;
         bool is_there, is_measured, is_last, is_unreadable, is_selected;
     } last;
-    struct lsn_steps steps;
+    struct page_overhead paging;
     uint64_t records, holes, smallest_record;
     bool has_gets, has_commits;
     struct jump jumps[JUMPS_KEPT]; /* the latest, the newest first; unused ones are zero */

@@ -55,7 +55,7 @@ static enum relation compare_overlap(struct streams *streams, const struct strea
 /* Whether `second` starts where `first` ends, with the usual overhead of a page or any other. */
 static bool adjoins(const struct stream *first, const struct stream *second)
 {
-    struct lsn_steps usual = {.overhead = LSN_PAGE_OVERHEAD, .is_known = true}, any = {0};
+    struct page_overhead usual = {.overhead = LSN_PAGE_OVERHEAD, .is_known = true}, any = {0};
     const uint64_t pos = first->last_pos, size = first->last_size, slack = first->last_slack;
 
     return pos + size + second->skipped == second->start ||

@@ -16,8 +16,8 @@ static void give(const struct merger *merger, struct cursor *cursor)
 {
     struct row_facts *facts = &cursor->facts;
 
-    facts->earlier.stands &= !stream_has_all_rows(cursor->stream);
-    if (!facts->earlier.stands && facts->is_measured)
+    facts->earlier.is_trusted &= !stream_has_all_rows(cursor->stream);
+    if (!facts->earlier.is_trusted && facts->is_measured)
         facts->assumed &= ~(unsigned)ASSUMED_GAP; /* another stream may fill the gap */
     merger->out.take(merger->out.context, facts);
 }

@@ -9,7 +9,7 @@ bool earlier_tells_transaction(const struct transaction *txn, const struct row_f
                                bool *continues)
 {
     *continues = facts->earlier.txn == txn->earlier.txn;
-    return facts->earlier.stands && txn->earlier.stands && facts->stream == txn->stream &&
+    return facts->earlier.is_trusted && txn->earlier.is_trusted && facts->stream == txn->stream &&
            (*continues || outcome_is_final(txn->earlier.outcome));
 }
 
@@ -19,7 +19,7 @@ void earlier_corrects_outcome(const struct model *model, struct transaction *txn
     const struct earlier_run *earlier = &txn->earlier;
     const bool is_latest_word = !model->now && txn->stream == model->spacing.last.stream;
 
-    if (!earlier->stands || !(outcome_is_final(earlier->outcome) || is_latest_word))
+    if (!earlier->is_trusted || !(outcome_is_final(earlier->outcome) || is_latest_word))
         return;
     txn->has_unseen_record |= txn->outcome != earlier->outcome; /* the one that ended it */
     txn->outcome = earlier->outcome;
@@ -28,7 +28,7 @@ void earlier_corrects_outcome(const struct model *model, struct transaction *txn
 
 void earlier_note_stay(struct model *model, struct stay *stay, const struct row_facts *facts)
 {
-    if (!facts->earlier.stands || map_find(&model->by_put, KEY_OF(stay->put_pos)))
+    if (!facts->earlier.is_trusted || map_find(&model->by_put, KEY_OF(stay->put_pos)))
         return;
     map_add(&model->by_put, KEY_OF(stay->put_pos), sizeof(struct ticket *));
     stay->is_recalled = true;
@@ -79,7 +79,7 @@ void earlier_corrects_original(struct model *model, struct step *step, struct st
         return;
     if (earlier->outcome != OUTCOME_COMPACTION)
         *original = NULL;
-    else if (earlier->stands && earlier->put_pos)
+    else if (earlier->is_trusted && earlier->put_pos)
         *original = stay_named(model, step);
 }
 
@@ -90,7 +90,7 @@ bool earlier_corrects_message(struct model *model, struct step *step, struct sta
 
     const bool has_put = facts->earlier.put_pos != 0;
 
-    if (!facts->earlier.stands ||
+    if (!facts->earlier.is_trusted ||
         (*stay && (*stay)->stream != facts->stream && (!has_put || is_of_message(facts, *stay))))
         return false;
     if (!has_put) { /* the slot was empty, unless these rows are from two runs of mqlog-txn */

@@ -39,7 +39,7 @@ static void add_record(struct model *model, struct step *step)
         operation.stay = step->stay;
         *step->operation = operation;
         if (step->stay)
-            step->stay->holds++;
+            step->stay->open_operations++;
     }
     TELL(model, step, step);
 
@@ -123,7 +123,7 @@ void model_start_again(struct model *model)
     LIST_EACH (queue, &model->queues.all, struct queue, link)
         if (model_joins_fail(model, queue))
             map_obtain(&fresh.hindsight.broken, queue_key(queue), 0);
-    fresh.spacing.steps = fresh.hindsight.steps;
+    fresh.spacing.paging = fresh.hindsight.paging;
     spool_free(&fresh.hindsight.outcomes);
     fresh.hindsight.outcomes = model->outcomes;
     fresh.hindsight.matters = false;

@@ -53,7 +53,7 @@ struct stay {
     uint32_t record_size; /* only where `length` is not known */
 
     uint32_t slot, stream;
-    uint32_t holds;             /* how many puts and gets of it wait for their transactions */
+    uint32_t open_operations;   /* how many puts and gets of it wait for their transactions */
     uint64_t put_pos, get_pos;  /* of the latest get, unless that rolled back */
     uint64_t seen_pos;          /* of the last record that showed it in its slot */
     struct unseen last_seen;    /* the totals when it was last known to be there */
@@ -149,12 +149,12 @@ struct parking {
 
 /* What a run finds out too late for some of its answers. A second run knows it from the start. */
 struct hindsight {
-    struct map types;       /* a struct unknown_type for each name */
-    struct map copies;      /* the pos of each put that has been shown to be a compaction copy */
-    struct map broken;      /* the queue_key of each queue whose gets cannot be matched with puts */
-    struct lsn_steps steps; /* the overhead of a page, if a hole was taken for that at first */
-    struct spool outcomes;  /* as the first run left them */
-    bool matters;           /* a second run would give better answers */
+    struct map types;  /* a struct unknown_type for each name */
+    struct map copies; /* the pos of each put that has been shown to be a compaction copy */
+    struct map broken; /* the queue_key of each queue whose gets cannot be matched with puts */
+    struct page_overhead paging; /* the overhead of a page, if a hole was taken for that at first */
+    struct spool outcomes;       /* as the first run left them */
+    bool matters;                /* a second run would give better answers */
 };
 
 struct model {

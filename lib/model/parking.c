@@ -104,7 +104,8 @@ void parking_make_room(struct model *model)
     while (parking->is_eager ? parking->present_count > 0 : is_crowded(model)) {
         struct stay *oldest = OWNER(parking->present.first, struct stay, in_memory);
 
-        if (oldest->holds) { /* a transaction points at it, so it waits for another turn */
+        if (oldest
+                ->open_operations) { /* a transaction points at it, so it waits for another turn */
             list_remove(&parking->present, &oldest->in_memory);
             list_append(&parking->present, &oldest->in_memory);
             return;

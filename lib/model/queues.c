@@ -5,29 +5,30 @@
 /* `entry` is the Qid's place in `by_qid`. */
 static void give_qid(struct queues *queues, struct queue *queue, struct queue **entry)
 {
-    if (queue->unnamed.len == 0)
+    if (queue->qid_label.len == 0)
         list_remove(&queues->without_qid, &queue->in_without_qid);
     *entry = queue;
-    queue->unnamed = map_key(entry);
+    queue->qid_label = map_key(entry);
 }
 
-struct queue *queues_add(struct queues *queues, struct span unnamed)
+struct queue *queues_add(struct queues *queues, struct span qid_label)
 {
     struct queue *queue = memory_zeroed(1, sizeof *queue);
 
     list_append(&queues->all, &queue->link);
     list_append(&queues->without_qid, &queue->in_without_qid);
-    if (unnamed.len)
-        give_qid(queues, queue, map_obtain(&queues->by_qid, unnamed, sizeof(struct queue *)));
+    if (qid_label.len)
+        give_qid(queues, queue, map_obtain(&queues->by_qid, qid_label, sizeof(struct queue *)));
     return queue;
 }
 
 /* A queue that is deleted and defined again keeps the hash, which is made from its name. */
 static bool may_share_a_name(const struct queue *older, const struct queue *newer)
 {
-    const size_t hash_len = span_index(older->unnamed, '.') + 1;
+    const size_t hash_len = span_index(older->qid_label, '.') + 1;
 
-    return older->is_deleted || span_starts(newer->unnamed, span_first(older->unnamed, hash_len));
+    return older->is_deleted ||
+           span_starts(newer->qid_label, span_first(older->qid_label, hash_len));
 }
 
 /* Some languages say "not known" in one word, which looks like a name until two queues have it. */
@@ -63,11 +64,11 @@ struct queue *queues_find(struct queues *queues, const struct row_facts *facts)
     if (facts->queue.len)
         name = map_obtain(&queues->by_name, facts->queue, sizeof *name);
     struct queue *const named = name ? name->queue : NULL;
-    const bool both_agree = entry && named && span_equal(named->unnamed, map_key(entry));
+    const bool both_agree = entry && named && span_equal(named->qid_label, map_key(entry));
 
     if (!both_agree && entry && *entry && !is_reused(*entry, name))
         queue = *entry;
-    else if (named && (both_agree || !entry || named->unnamed.len == 0))
+    else if (named && (both_agree || !entry || named->qid_label.len == 0))
         queue = named;
     else if (name || entry)
         queue = queues_add(queues, NO_SPAN);
@@ -95,8 +96,8 @@ void queues_learn_names(struct queues *queues, const struct log *log)
 
 bool queues_have_one_like(const struct queues *queues, const struct queue *queue)
 {
-    return queue->unnamed.len ? map_find(&queues->by_qid, queue->unnamed) != NULL
-                              : map_find(&queues->by_name, queue_label(queue)) != NULL;
+    return queue->qid_label.len ? map_find(&queues->by_qid, queue->qid_label) != NULL
+                                : map_find(&queues->by_name, queue_label(queue)) != NULL;
 }
 
 void queue_free(struct queue *queue)

@@ -49,7 +49,7 @@ struct queue_name {
 
 struct queue {
     struct queue_name *name; /* NULL if it has none */
-    struct span unnamed;     /* "qid:HASH.COUNTER"; empty if it has no Qid */
+    struct span qid_label;   /* "qid:HASH.COUNTER"; empty if it has no Qid */
     struct list stays;
     struct blind_spots blind;
     ARRAY(struct suspect_record) suspects; /* the latest of each unknown type that named it */
@@ -75,8 +75,8 @@ struct queues {
     struct buf key;
 };
 
-/* Adds a queue that has no name yet. `unnamed` is as in struct queue. */
-struct queue *queues_add(struct queues *queues, struct span unnamed);
+/* Adds a queue that has no name yet. `qid_label` is as in struct queue. */
+struct queue *queues_add(struct queues *queues, struct span qid_label);
 
 /* Finds the row's queue, or adds it. NULL if the row has none. */
 struct queue *queues_find(struct queues *queues, const struct row_facts *facts);
@@ -92,13 +92,13 @@ void queues_free(struct queues *queues);
 /* What a queue is known by in another model: its Qid, or failing that its name. */
 static inline struct span queue_key(const struct queue *queue)
 {
-    return queue->unnamed.len || !queue->name ? queue->unnamed : map_key(queue->name);
+    return queue->qid_label.len || !queue->name ? queue->qid_label : map_key(queue->name);
 }
 
 /* As the `queue` column has it. Empty for NULL. */
 static inline struct span queue_label(const struct queue *queue)
 {
-    return !queue ? NO_SPAN : queue->name ? map_key(queue->name) : queue->unnamed;
+    return !queue ? NO_SPAN : queue->name ? map_key(queue->name) : queue->qid_label;
 }
 
 #endif

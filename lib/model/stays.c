@@ -85,7 +85,7 @@ static enum fate fate_of(const struct stay *stay)
 
 static void end_if_free(struct model *model, struct stay *stay)
 {
-    if (stay->is_queued || stay->holds)
+    if (stay->is_queued || stay->open_operations)
         return;
     stay->fate = fate_of(stay);
     if (stay->fate != FATE_UNKNOWN)
@@ -116,7 +116,7 @@ static void vacate(struct model *model, struct step *step)
     if (!stay)
         return;
     const enum why why = unseen_exit(model, stay);
-    const bool is_free = stay->holds == 0 && stay->why == WHY_NONE;
+    const bool is_free = stay->open_operations == 0 && stay->why == WHY_NONE;
     const bool is_unexplained =
         why == WHY_NONE && !(is_free && unseen_blame_jump(model, step, stay->seen_pos));
 
@@ -253,7 +253,7 @@ void stays_end_operation(struct model *model, const struct operation *operation,
         joins_note_emptied(model, operation->queue, operation->slot);
     if (!stay)
         return;
-    stay->holds--;
+    stay->open_operations--;
     if (operation->is_get && operation->pos != stay->get_pos) { /* a later get has taken over */
         end_if_free(model, stay);
         return;

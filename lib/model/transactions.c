@@ -132,7 +132,7 @@ struct transaction *transactions_restore(struct model *model, struct span xid,
 
 static void give_first_record(struct transaction *txn, const struct row_facts *facts)
 {
-    txn->id = facts->earlier.stands ? facts->earlier.txn : facts->first;
+    txn->id = facts->earlier.is_trusted ? facts->earlier.txn : facts->first;
     txn->first_pos = txn->first_pos && txn->first_pos < txn->id ? txn->first_pos : txn->id;
     txn->has_records = true;
     txn->why = WHY_NONE;

@@ -13,7 +13,7 @@ void unseen_add(struct blind_spots *blind, uint64_t bytes, uint64_t pos, enum wh
 
 static bool has_only_a_qid(const struct queue *queue)
 {
-    return queue->unnamed.len && (!queue->name || queue->name->is_shared);
+    return queue->qid_label.len && (!queue->name || queue->name->is_shared);
 }
 
 /* The unseen log that a queue has because it may be one with another; see struct split_queues. */
@@ -21,7 +21,7 @@ static const struct blind_spots *split_blind(const struct model *model, const st
 {
     static const struct blind_spots none;
 
-    if (queue->unnamed.len == 0)
+    if (queue->qid_label.len == 0)
         return queue == &model->no_queue ? &none : &model->split.for_qidless;
     return has_only_a_qid(queue) ? &model->split.for_unnamed : &none;
 }
@@ -83,12 +83,12 @@ void unseen_look_for_hole(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
     const bool follows_dump = model->spacing.last.is_last;
-    const bool was_unproved = model->spacing.steps.unproved != 0;
+    const bool was_unproved = model->spacing.paging.unproved != 0;
     const struct gap *gap = &step->gap;
 
     step->gap = spacing_add(&model->spacing, facts);
-    if (was_unproved && model->spacing.steps.is_known && gap->missing) {
-        model->hindsight.steps = model->spacing.steps; /* the hole is in an earlier step */
+    if (was_unproved && model->spacing.paging.is_known && gap->missing) {
+        model->hindsight.paging = model->spacing.paging; /* the hole is in an earlier step */
         model->hindsight.matters = true;
     }
     step->follows_gap = gap->why != WHY_NONE && gap->why != WHY_FILTERED;
@@ -200,7 +200,7 @@ static void weigh_split_queue(struct model *model, const struct step *step, uint
         split->unnamed = own;
         if (model->queues.without_qid.first)
             unseen_add(&split->for_qidless, size, facts->pos, WHY_DAMAGE);
-    } else if (own->unnamed.len == 0 && split->unnamed && has_only_a_qid(split->unnamed)) {
+    } else if (own->qid_label.len == 0 && split->unnamed && has_only_a_qid(split->unnamed)) {
         unseen_add(&split->for_unnamed, size, facts->pos, WHY_DAMAGE);
         unseen_add(&own->blind, size, facts->pos, WHY_DAMAGE);
     }

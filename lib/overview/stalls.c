@@ -2,8 +2,8 @@
  */
 #include <inttypes.h>
 
-#include "overview/backlog.h"
 #include "overview/finders.h"
+#include "overview/waits.h"
 
 enum { FEW_MESSAGES = 3, MESSAGES_TO_SHOW_A_PACE = 10, FAR_TOO_LATE = 10 };
 

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-static const char *const verdict_names[] = {"OK",        "RECOVER_NO", "UNKNOWN", "STALE",
-                                            "NO_BACKUP", "MISSING",    "FAILED",  "RECOVERING"};
+static const char *const recovery_status_names[] = {
+    "OK", "RECOVER_NO", "UNKNOWN", "STALE", "NO_BACKUP", "MISSING", "FAILED", "RECOVERING"};
 
 struct finding *finding_add(finding_list *findings, struct span qmgr, const char *kind)
 {
@@ -11,7 +11,7 @@ struct finding *finding_add(finding_list *findings, struct span qmgr, const char
 
     *finding = (struct finding){.qmgr = qmgr,
                                 .kind = kind,
-                                .verdict = VERDICT_UNKNOWN,
+                                .status = RECOVERY_UNKNOWN,
                                 .last_backup = NO_MOMENT,
                                 .age = NO_MOMENT};
     return finding;
@@ -28,11 +28,11 @@ void findings_free(finding_list *findings)
     free(findings->items);
 }
 
-bool finding_deny(struct finding *finding, enum recovery_status verdict, const char *format, ...)
+bool finding_deny(struct finding *finding, enum recovery_status status, const char *format, ...)
 {
     va_list args;
 
-    finding->verdict = verdict > finding->verdict ? verdict : finding->verdict;
+    finding->status = status > finding->status ? status : finding->status;
     buf_separate(&finding->note, "; ");
     va_start(args, format);
     buf_vprintf(&finding->note, format, args);
@@ -44,21 +44,21 @@ bool file_is_recent(struct origin origin, const struct criteria *criteria, struc
 {
     return criteria->now_source == NOW_END || !origin.file || origin.saved == NO_MOMENT ||
            criteria->utc_now - origin.saved <= criteria->max_age ||
-           finding_deny(finding, VERDICT_STALE,
+           finding_deny(finding, RECOVERY_STALE,
                         "%s was saved %" PRId64 " seconds ago: make it again", origin.file,
                         (criteria->utc_now - origin.saved) / SECOND);
 }
 
 void finding_conclude(struct finding *finding, bool is_proven)
 {
-    if (finding->verdict == VERDICT_UNKNOWN && is_proven)
-        finding->verdict = VERDICT_OK;
+    if (finding->status == RECOVERY_UNKNOWN && is_proven)
+        finding->status = RECOVERY_OK;
 }
 
 struct buf *finding_hole(struct finding *finding)
 {
-    if (finding->verdict < VERDICT_MISSING)
-        finding->verdict = VERDICT_MISSING;
+    if (finding->status < RECOVERY_MISSING)
+        finding->status = RECOVERY_MISSING;
     buf_separate(&finding->missing, ",");
     return &finding->missing;
 }
@@ -70,7 +70,7 @@ void finding_put(const struct finding *finding, struct table *table)
     table_cell_bytes(table, finding->qmgr);
     table_cell_bytes(table, span_of(finding->kind));
     table_cell_bytes(table, finding->object);
-    table_cell_bytes(table, span_of(verdict_names[finding->verdict]));
+    table_cell_bytes(table, span_of(recovery_status_names[finding->status]));
     /* Without the Z, since a job log's clock is local. */
     table_cell_bytes(table, span_first(moment_format(&time, finding->last_backup),
                                        strlen("2024-03-01T09:00:00")));

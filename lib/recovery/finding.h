@@ -1,4 +1,4 @@
-/* One row of the report: the verdict on an object, and the reasons for it. */
+/* One row of the report: the status of an object, and the reasons for it. */
 #ifndef MQLOG_RECOVERY_FINDING_H
 #define MQLOG_RECOVERY_FINDING_H
 
@@ -8,14 +8,14 @@
 
 /* From best to worst. A row has the worst that applies. */
 enum recovery_status {
-    VERDICT_OK,
-    VERDICT_RECOVER_NO, /* never meant to be recovered, so no failure */
-    VERDICT_UNKNOWN,
-    VERDICT_STALE,
-    VERDICT_NO_BACKUP,
-    VERDICT_MISSING,
-    VERDICT_FAILED,
-    VERDICT_RECOVERING
+    RECOVERY_OK,
+    RECOVERY_RECOVER_NO, /* never meant to be recovered, so no failure */
+    RECOVERY_UNKNOWN,
+    RECOVERY_STALE,
+    RECOVERY_NO_BACKUP,
+    RECOVERY_MISSING,
+    RECOVERY_FAILED,
+    RECOVERY_RECOVERING
 };
 
 enum now_source {
@@ -51,7 +51,7 @@ static inline void keep_oldest(struct origin *oldest, struct origin origin)
 struct finding {
     struct span qmgr, object;
     const char *kind;
-    enum recovery_status verdict;
+    enum recovery_status status;
     moment last_backup; /* or NO_MOMENT */
     int64_t age;        /* or NO_MOMENT */
     struct buf from, bytes, missing, note;
@@ -63,11 +63,11 @@ typedef ARRAY(struct finding) finding_list;
 struct finding *finding_add(finding_list *findings, struct span qmgr, const char *kind);
 void findings_free(finding_list *findings);
 
-/* Adds why a proof fails to the note, lowers the verdict if `verdict` is worse, and is false. */
-bool finding_deny(struct finding *finding, enum recovery_status verdict, const char *format, ...)
+/* Adds why a proof fails to the note, lowers the status if `status` is worse, and is false. */
+bool finding_deny(struct finding *finding, enum recovery_status status, const char *format, ...)
     PRINTF_LIKE(3, 4);
-#define finding_doubt(finding, ...) finding_deny(finding, VERDICT_UNKNOWN, __VA_ARGS__)
-#define finding_note(finding, ...) ((void)finding_deny(finding, VERDICT_OK, __VA_ARGS__))
+#define finding_doubt(finding, ...) finding_deny(finding, RECOVERY_UNKNOWN, __VA_ARGS__)
+#define finding_note(finding, ...) ((void)finding_deny(finding, RECOVERY_OK, __VA_ARGS__))
 
 /* A display or a listing is as old as its file. False, and STALE, if that is too old. */
 bool file_is_recent(struct origin origin, const struct criteria *criteria, struct finding *finding);
@@ -75,7 +75,7 @@ bool file_is_recent(struct origin origin, const struct criteria *criteria, struc
 /* The only way to OK. `is_proven` says that a check has shown each thing that OK requires. */
 void finding_conclude(struct finding *finding, bool is_proven);
 
-/* Makes the verdict MISSING at best, and returns the buffer to name the hole in. */
+/* Makes the status MISSING at best, and returns the buffer to name the hole in. */
 struct buf *finding_hole(struct finding *finding);
 
 void finding_put(const struct finding *finding, struct table *table);

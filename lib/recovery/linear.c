@@ -150,7 +150,7 @@ static bool is_up_to_date(const struct subject *subject, const struct holdings *
              (later_by >= 0 && ahead > USUAL_LAG + (primaries ? primaries->amount : 0)) ||
              (ahead > 1 && !is_held(held, after(*number, -1)))))
             return finding_deny(
-                finding, VERDICT_STALE,
+                finding, RECOVERY_STALE,
                 "the listing goes well past CURRLOG: add a new DISPLAY QMSTATUS ALL, or qm.ini");
     }
     struct origin oldest = held->oldest_list;
@@ -241,7 +241,7 @@ static void judge_media(const struct subject *subject, struct finding *finding)
     const struct log_fact *queue = NULL;
 
     if (subject->latest[FACT_CIRCULAR]) {
-        finding_deny(finding, VERDICT_NO_BACKUP, "circular logging: no media recovery");
+        finding_deny(finding, RECOVERY_NO_BACKUP, "circular logging: no media recovery");
         return;
     }
     MAP_EACH (other, &subject->queues, const struct log_fact *const)
@@ -256,7 +256,7 @@ static void judge_media(const struct subject *subject, struct finding *finding)
     if (queue)
         name_holder(subject, queue, finding);
     if (subject->latest[FACT_NO_IMAGES])
-        finding_deny(finding, VERDICT_NO_BACKUP,
+        finding_deny(finding, RECOVERY_NO_BACKUP,
                      "IMGRCOVO or IMGRCOVQ is NO: some objects have no media image");
     if (media == NO_EXTENT)
         finding_note(finding, "no MEDIALOG or AMQ7468: add DISPLAY QMSTATUS ALL");

@@ -7,12 +7,12 @@
 #define READING (KIND(READ_STARTED) | KIND(READ_PROGRESS) | KIND(READ_COMPLETED))
 #define RECOVERY_ENDS (KIND(RECOVERED) | KIND(RECOVERY_FAILED))
 
-bool deny_by_event(struct finding *finding, enum recovery_status verdict, const char *what,
+bool deny_by_event(struct finding *finding, enum recovery_status status, const char *what,
                    const struct cf_event *event)
 {
     const char *before_detail = span_starts(span_of(event->id), SPAN("CSQ")) ? ", reason " : " ";
 
-    return finding_deny(finding, verdict, "%s (%s%s%.*s)", what, event->id,
+    return finding_deny(finding, status, "%s (%s%s%.*s)", what, event->id,
                         event->detail.len ? before_detail : "", SPAN_ARG(event->detail));
 }
 
@@ -100,14 +100,14 @@ void outage_judge(const struct trial *trial)
         logged ? logged : claim_unnamed(trial->history, displayed ? displayed : failure);
 
     if (recovery) {
-        finding_deny(finding, VERDICT_RECOVERING, "%s on %.*s",
+        finding_deny(finding, RECOVERY_RECOVERING, "%s on %.*s",
                      logged ? "recovering" : "taken to be the unnamed structure recovering",
                      SPAN_ARG(recovery->member->name));
         note_progress(finding, recovery->member, latest_event(events, RECOVERY_ENDS));
     } else if (displayed) {
-        deny_by_event(finding, VERDICT_RECOVERING, "recovering", displayed);
+        deny_by_event(finding, RECOVERY_RECOVERING, "recovering", displayed);
     } else if (failure) {
-        deny_by_event(finding, VERDICT_FAILED,
+        deny_by_event(finding, RECOVERY_FAILED,
                       failure->kind == EVENT_RECOVERY_FAILED ? "recovery failed" : "needs recovery",
                       failure);
     }
@@ -120,7 +120,7 @@ void outages_finish(const struct history *history, finding_list *findings)
             continue;
         struct finding *finding = finding_add(findings, member->name, "cfstruct");
 
-        finding_deny(finding, VERDICT_RECOVERING, "no message names the structure");
+        finding_deny(finding, RECOVERY_RECOVERING, "no message names the structure");
         note_progress(finding, member, latest_event(&member->events, RECOVERY_ENDS));
     }
 }

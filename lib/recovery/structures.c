@@ -25,7 +25,7 @@ static bool backup_is_recent(const struct trial *trial)
         return finding_doubt(finding, "%s", criteria->doubt);
     finding->age = age;
     if (age > criteria->max_age)
-        finding_deny(finding, VERDICT_STALE, "older than %" PRId64 " seconds",
+        finding_deny(finding, RECOVERY_STALE, "older than %" PRId64 " seconds",
                      criteria->max_age / SECOND);
     if (!time.dated)
         finding_note(finding, "the log has no date, so the age is by its clock alone");
@@ -64,7 +64,7 @@ static void judge_backup(const struct trial *trial)
 
     measure(&trial->backup, finding);
     const bool is_sound = nothing_bad_stands(trial);
-    const bool is_own = is_recent && finding->verdict == VERDICT_UNKNOWN && is_of_one_group(trial);
+    const bool is_own = is_recent && finding->status == RECOVERY_UNKNOWN && is_of_one_group(trial);
     const bool is_there = criteria->has_inventory ? logs_are_listed(trial) : criteria->backups_only;
 
     if (!criteria->has_inventory)
@@ -86,8 +86,8 @@ static void judge(const struct trial *trial)
         finding->qmgr = (end ? end : structure->events.items[0])->member->name;
     outage_judge(trial);
     if (definition) {
-        finding->verdict =
-            finding->verdict == VERDICT_UNKNOWN ? VERDICT_RECOVER_NO : finding->verdict;
+        finding->status =
+            finding->status == RECOVERY_UNKNOWN ? RECOVERY_RECOVER_NO : finding->status;
         finding_note(finding, "defined with RECOVER(NO)%s",
                      end ? ", so its backup is of no use" : "");
         if (!definition->time.dated)
@@ -96,7 +96,7 @@ static void judge(const struct trial *trial)
     } else if (end) {
         judge_backup(trial);
     } else {
-        finding_deny(finding, VERDICT_NO_BACKUP, "no completed backup seen");
+        finding_deny(finding, RECOVERY_NO_BACKUP, "no completed backup seen");
         nothing_bad_stands(trial);
     }
     if (structure->group.len)

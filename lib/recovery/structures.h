@@ -38,7 +38,7 @@ void outage_judge(const struct trial *trial);
 void outages_finish(const struct history *history, finding_list *findings);
 
 /* As finding_deny, with a clause such as "backup failed (CSQE106E, reason 00C50D00)". */
-bool deny_by_event(struct finding *finding, enum recovery_status verdict, const char *what,
+bool deny_by_event(struct finding *finding, enum recovery_status status, const char *what,
                    const struct cf_event *event);
 
 #endif

@@ -4,15 +4,15 @@
 /* Each kind of bad news stands until one of its cures surely follows. Failures are in outage.c. */
 static const struct {
     uint32_t kinds, cures;
-    enum recovery_status verdict;
+    enum recovery_status status;
     const char *what;
 } bad_news[] = {
-    {KIND(BACKUP_OVERDUE), BACKED_UP, VERDICT_STALE, "a backup is due"},
-    {KIND(BACKUP_FAILED), BACKED_UP, VERDICT_UNKNOWN, "the last attempt at a backup failed"},
-    {KIND(DOUBT) | KIND(RECOVERY_REFUSED), WORKING, VERDICT_UNKNOWN, "its state is in doubt"},
-    {KIND(RECOVER_NO) | KIND(RECOVER_NO_ORDERED), KIND(RECOVER_YES) | BACKED_UP, VERDICT_UNKNOWN,
+    {KIND(BACKUP_OVERDUE), BACKED_UP, RECOVERY_STALE, "a backup is due"},
+    {KIND(BACKUP_FAILED), BACKED_UP, RECOVERY_UNKNOWN, "the last attempt at a backup failed"},
+    {KIND(DOUBT) | KIND(RECOVERY_REFUSED), WORKING, RECOVERY_UNKNOWN, "its state is in doubt"},
+    {KIND(RECOVER_NO) | KIND(RECOVER_NO_ORDERED), KIND(RECOVER_YES) | BACKED_UP, RECOVERY_UNKNOWN,
      "it may be RECOVER(NO) now: add DISPLAY CFSTRUCT"},
-    {KIND(ERROR), BACKED_UP | KIND(RECOVERED), VERDICT_UNKNOWN,
+    {KIND(ERROR), BACKED_UP | KIND(RECOVERED), RECOVERY_UNKNOWN,
      "an error stands until the next backup"},
 };
 
@@ -53,8 +53,8 @@ static bool log_is_untroubled(const struct member *member, const struct trial *t
         if ((event->kind == EVENT_LOG_STARTED || event == position) && goes_back(event, backup))
             return finding_deny(
                 finding,
-                event != position && member == backup->end->member ? VERDICT_MISSING
-                                                                   : VERDICT_UNKNOWN,
+                event != position && member == backup->end->member ? RECOVERY_MISSING
+                                                                   : RECOVERY_UNKNOWN,
                 "the log of %.*s went back to RBA %016" PRIX64 " after the backup (%s)",
                 SPAN_ARG(member->name), event->last, event->id);
         if (event->kind == EVENT_LOG_LACKS && event->first != NO_ADDRESS) {
@@ -109,7 +109,7 @@ bool nothing_bad_stands(const struct trial *trial)
         const struct cf_event *event = standing_event(events, bad_news[i].kinds, bad_news[i].cures);
 
         if (event)
-            sound = deny_by_event(trial->finding, bad_news[i].verdict, bad_news[i].what, event);
+            sound = deny_by_event(trial->finding, bad_news[i].status, bad_news[i].what, event);
     }
     if (standing_event(events, KIND(BACKUP_STARTED), BACKED_UP | KIND(BACKUP_FAILED)))
         finding_note(trial->finding, "a backup has started and not completed");

@@ -11,9 +11,9 @@ struct aftermath_search {
     const struct ledger_entry *stay;
     const struct stay_clues *own;
 
-    struct holders namesakes; /* they have its MsgId */
-    struct holders replies;   /* their CorrelId is its MsgId */
-    struct holders echoes;    /* they have its CorrelId; none if another request has that too */
+    struct bearers namesakes; /* they have its MsgId */
+    struct bearers replies;   /* their CorrelId is its MsgId */
+    struct bearers echoes;    /* they have its CorrelId; none if another request has that too */
     bool shares_msgid;        /* with another payload on its queue, so its MsgId proves nothing */
     size_t replies_in_unit;
     struct aftermath found;
@@ -24,7 +24,7 @@ static void hold(struct aftermath_search *search, enum hold reason)
     search->found.holds |= HOLD_BIT(reason);
 }
 
-static struct holders holders_of(const struct aftermath_search *search, uint64_t hash)
+static struct bearers bearers_of(const struct aftermath_search *search, uint64_t hash)
 {
     return stay_index_find(&search->clues->index, hash);
 }
@@ -50,10 +50,10 @@ static void go_on(struct aftermath_search *search, enum onward onward, size_t in
     }
 }
 
-/* Whether one of the holders is a different message on the same queue. */
-static bool has_neighbour(const struct aftermath_search *search, struct holders holders)
+/* Whether one of the bearers is a different message on the same queue. */
+static bool has_neighbour(const struct aftermath_search *search, struct bearers bearers)
 {
-    const struct holders near = holders_near(holders, search->index);
+    const struct bearers near = bearers_near(bearers, search->index);
     const struct stay_clues *own = search->own;
 
     for (size_t i = 0; i < near.count; i++) {
@@ -73,9 +73,9 @@ static bool is_answer(const struct aftermath_search *search, size_t index)
     const struct stay_clues *other = &search->clues->stays[index];
 
     if (other->queue == search->own->queue)
-        return holders_have(search->replies, index) && !holders_have(search->namesakes, index);
-    return holders_have(search->replies, index) ||
-           (other->payload != search->own->payload && holders_have(search->echoes, index));
+        return bearers_have(search->replies, index) && !bearers_have(search->namesakes, index);
+    return bearers_have(search->replies, index) ||
+           (other->payload != search->own->payload && bearers_have(search->echoes, index));
 }
 
 /*
@@ -185,7 +185,7 @@ static bool is_on_the_way(const struct aftermath_search *search, const struct re
     /* With the message's MsgId, it is the message itself as the sender's log has it. */
     if (other->stay.has_xqh && !search->stay->has_xqh &&
         other->clues->destination == search->own->destination &&
-        !holders_have(search->namesakes, other->index))
+        !bearers_have(search->namesakes, other->index))
         return true;
     return !other->stay.is_gone && other->stay.fate != FATE_CONSUMED &&
            other->stay.fate != FATE_EXPIRED &&
@@ -219,12 +219,12 @@ static bool is_early_reply(const struct aftermath_search *search, const struct r
     const struct kin *kin = search->kin;
 
     if (other->kinship != KIN_BEFORE || search->shares_msgid || other->stay.is_from_file ||
-        !holders_have(search->replies, other->index))
+        !bearers_have(search->replies, other->index))
         return false;
     for (size_t i = 1; i < kin->all.count; i++) {
         const struct ledger_entry *stay = &kin->all.items[i].stay;
 
-        if (holders_have(search->namesakes, kin->all.items[i].index) && entry_has_get(stay) &&
+        if (bearers_have(search->namesakes, kin->all.items[i].index) && entry_has_get(stay) &&
             !stay->has_xqh && (stay->log != other->stay.log || left_before(stay, &other->stay)))
             return false;
     }
@@ -235,7 +235,7 @@ static void weigh_answer(struct aftermath_search *search, const struct relative 
 {
     const bool is_in_unit = unit_led_to(search->stay, &other->stay);
     const bool may_answer_another = search->shares_msgid && other->kinship == KIN_AFTER &&
-                                    !holders_have(search->echoes, other->index) &&
+                                    !bearers_have(search->echoes, other->index) &&
                                     !(is_in_unit && search->stay->get.txn_got_one);
     const bool is_early = is_early_reply(search, other);
 
@@ -267,20 +267,20 @@ static void weigh_namesake(struct aftermath_search *search, const struct relativ
 static void weigh_ids(struct aftermath_search *search)
 {
     const uint64_t msgid = hash_of_id(own_msgid(search->stay), AS_MSGID);
-    struct holders namesakes = search->namesakes = holders_of(search, msgid);
+    struct bearers namesakes = search->namesakes = bearers_of(search, msgid);
     struct kin *kin = search->kin;
     char correlid[ID_SIZE];
 
     search->shares_msgid = has_neighbour(search, namesakes);
     if (search->shares_msgid)
-        namesakes = holders_of(search, hash_with_payload(msgid, search->own));
-    search->replies = holders_of(search, hash_of_id(own_msgid(search->stay), AS_CORRELID));
+        namesakes = bearers_of(search, hash_with_payload(msgid, search->own));
+    search->replies = bearers_of(search, hash_of_id(own_msgid(search->stay), AS_CORRELID));
     own_correlid(search->stay, correlid);
-    search->echoes = holders_of(search, hash_of_id(correlid, AS_CORRELID));
+    search->echoes = bearers_of(search, hash_of_id(correlid, AS_CORRELID));
     if (has_neighbour(search, search->echoes))
         search->echoes.count = 0;
 
-    const struct holders sets[] = {namesakes, search->replies, search->echoes};
+    const struct bearers sets[] = {namesakes, search->replies, search->echoes};
 
     kin_start(kin, search->clues, search->index, search->stay);
     for (size_t i = 0; i < COUNT_OF(sets); i++)
@@ -292,10 +292,10 @@ static void weigh_ids(struct aftermath_search *search)
 
         if (is_answer(search, other->index) && !are_twins(kin->all.items, other))
             weigh_answer(search, other);
-        else if (holders_have(namesakes, other->index))
+        else if (bearers_have(namesakes, other->index))
             weigh_namesake(search, other);
         else if (other->clues->payload == search->own->payload &&
-                 holders_have(search->echoes, other->index))
+                 bearers_have(search->echoes, other->index))
             weigh_relative(search, other,
                            is_on_its_queue(kin->all.items, other) ? ONWARD_MSGID : ONWARD_REPLY);
     }
@@ -308,7 +308,7 @@ static size_t weigh_key(struct aftermath_search *search, struct span key)
     size_t carrier = NOT_FOUND;
 
     kin_start(kin, search->clues, search->index, search->stay);
-    if (!kin_add(kin, holders_of(search, hash_of_key(key))))
+    if (!kin_add(kin, bearers_of(search, hash_of_key(key))))
         hold(search, HOLD_NAMESAKE);
     kin_sort(kin);
     for (size_t i = 1; i < kin->all.count; i++) {
@@ -349,12 +349,12 @@ static void weigh_keys(struct aftermath_search *search)
 }
 
 /* A transaction can get a message that it put itself. */
-static struct holders puts_but_own(const struct aftermath_search *search, uint64_t hash)
+static struct bearers puts_but_own(const struct aftermath_search *search, uint64_t hash)
 {
-    const struct holders puts = holders_of(search, hash);
+    const struct bearers puts = bearers_of(search, hash);
 
     return puts.count && puts.items[0].index == search->index
-               ? (struct holders){puts.items + 1, puts.count - 1}
+               ? (struct bearers){puts.items + 1, puts.count - 1}
                : puts;
 }
 
@@ -364,18 +364,18 @@ static void weigh_unit(struct aftermath_search *search, bool has_keys)
     const struct ledger_entry *stay = search->stay;
     const uint64_t putter = hash_of_txn(stay, &stay->get, AS_PUT_TXN),
                    getter = hash_of_txn(stay, &stay->get, AS_GET_TXN);
-    const struct holders puts = puts_but_own(search, putter),
+    const struct bearers puts = puts_but_own(search, putter),
                          same = puts_but_own(search, hash_with_payload(putter, search->own));
     struct ledger_entry other;
 
     if (puts.count == 0 || (search->found.holds & HOLD_BIT(HOLD_FORWARDED)))
         return;
     if (search->replies_in_unit &&
-        (puts.count <= search->replies_in_unit || puts.count <= holders_of(search, getter).count))
+        (puts.count <= search->replies_in_unit || puts.count <= bearers_of(search, getter).count))
         return;
     const bool put_its_payload =
         same.count &&
-        same.count >= holders_of(search, hash_with_payload(getter, search->own)).count;
+        same.count >= bearers_of(search, hash_with_payload(getter, search->own)).count;
     const size_t index = (put_its_payload ? same : puts).items[0].index;
 
     ledger_peek(search->clues->ledger, index, &other);

@@ -24,13 +24,13 @@ void kin_start(struct kin *kin, struct clues *clues, size_t index, const struct 
                                               .kinship = KIN_ORIGIN};
 }
 
-struct holders holders_near(struct holders all, size_t index)
+struct bearers bearers_near(struct bearers all, size_t index)
 {
     if (all.count <= (size_t)2 * KIN_EACH_WAY)
         return all;
-    const size_t at = holders_before(all, index), from = at - smaller(at, KIN_EACH_WAY);
+    const size_t at = bearers_before(all, index), from = at - smaller(at, KIN_EACH_WAY);
 
-    return (struct holders){all.items + from, smaller(all.count, at + KIN_EACH_WAY) - from};
+    return (struct bearers){all.items + from, smaller(all.count, at + KIN_EACH_WAY) - from};
 }
 
 bool are_of_one_group(const struct stay_clues *a, const struct stay_clues *b)
@@ -46,9 +46,9 @@ static bool kin_has(const struct kin *kin, size_t index)
     return false;
 }
 
-bool kin_add(struct kin *kin, struct holders holders)
+bool kin_add(struct kin *kin, struct bearers bearers)
 {
-    const struct holders near = holders_near(holders, kin->all.items[0].index);
+    const struct bearers near = bearers_near(bearers, kin->all.items[0].index);
     size_t in_its_group = 0;
 
     for (size_t i = 0; i < near.count; i++) {
@@ -66,7 +66,7 @@ bool kin_add(struct kin *kin, struct holders holders)
         ledger_peek(kin->clues->ledger, index, &relative->stay);
         relative->first_try = first_try_of(kin->clues, &relative->stay);
     }
-    return near.count == holders.count || in_its_group == near.count;
+    return near.count == bearers.count || in_its_group == near.count;
 }
 
 static bool share_msgid(const struct relative *a, const struct relative *b)

@@ -2,7 +2,7 @@
  * Sorts the stays that share an id or a key with one message by how they stand to it: it came of
  * them, they are copies made along the way, or they were put before or after it was got.
  *
- * Call kin_start, kin_add for each set of holders, and kin_sort. Then read `all`.
+ * Call kin_start, kin_add for each set of bearers, and kin_sort. Then read `all`.
  */
 #ifndef MQLOG_VERDICT_KIN_H
 #define MQLOG_VERDICT_KIN_H
@@ -30,7 +30,7 @@ struct relative {
     bool is_followed; /* while sorting: its own links have been looked for */
 };
 
-/* How many holders are looked at, before and after the message. It keeps the work linear. */
+/* How many bearers are looked at, before and after the message. It keeps the work linear. */
 enum { KIN_EACH_WAY = 32 };
 
 /* All zeros is ready for one message after another. */
@@ -41,14 +41,14 @@ struct kin {
 
 void kin_start(struct kin *kin, struct clues *clues, size_t index, const struct ledger_entry *stay);
 
-/* The holders that arrived nearest to a stay. */
-struct holders holders_near(struct holders all, size_t index);
+/* The bearers that arrived nearest to a stay. */
+struct bearers bearers_near(struct bearers all, size_t index);
 
 /*
  * Adds those nearest to the message, but for the rest of its group. False if more may matter. They
  * do not where the nearest are all of its group: a member at the group's edge will see them.
  */
-bool kin_add(struct kin *kin, struct holders holders);
+bool kin_add(struct kin *kin, struct bearers bearers);
 void kin_sort(struct kin *kin);
 void kin_free(struct kin *kin);
 

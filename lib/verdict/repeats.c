@@ -45,7 +45,7 @@ struct unweighed_puts repeats_find(struct ledger *ledger, bool by_key, repeat_fo
     }
     stay_index_sort(&index);
     for (size_t part = 0; part < INDEX_PARTS; part++) {
-        const struct holder *all = index.parts[part].items;
+        const struct bearer *all = index.parts[part].items;
 
         for (size_t i = 1; i < index.parts[part].count; i++)
             if (all[i].high == all[i - 1].high && all[i].low == all[i - 1].low)

@@ -7,7 +7,7 @@
 
 #include "ledger/ledger.h"
 
-struct holder {
+struct bearer {
     uint32_t high, low; /* the hash */
     uint32_t index;     /* in the ledger */
 };
@@ -16,36 +16,36 @@ struct holder {
 enum { INDEX_PARTS = 256 };
 
 struct stay_index {
-    ARRAY(struct holder) parts[INDEX_PARTS];
+    ARRAY(struct bearer) parts[INDEX_PARTS];
 };
 
 /* The stays under one hash, in order of arrival. */
-struct holders {
-    struct holder *items;
+struct bearers {
+    struct bearer *items;
     size_t count;
 };
 
 /* The field that holds an id, a transaction or a key. */
-enum held_as { AS_MSGID, AS_CORRELID, AS_ORIGINAL, AS_PUT_TXN, AS_GET_TXN, AS_KEY };
+enum id_role { AS_MSGID, AS_CORRELID, AS_ORIGINAL, AS_PUT_TXN, AS_GET_TXN, AS_KEY };
 
 /* NO_HASH, which is never indexed, for an id of zeros. */
 #define NO_HASH 0
-uint64_t hash_of_id(const char id[ID_SIZE], enum held_as role);
+uint64_t hash_of_id(const char id[ID_SIZE], enum id_role role);
 
 /* NO_HASH unless the event's transaction both got and put, and did not roll back. */
 uint64_t hash_of_txn(const struct ledger_entry *stay, const struct stay_event *event,
-                     enum held_as role);
+                     enum id_role role);
 
 /* Makes room in an empty index. Room that is not used costs nothing, but parts that grow leave
  * holes. */
 void stay_index_expect(struct stay_index *index, size_t most);
 void stay_index_add(struct stay_index *index, uint64_t hash, size_t stay);
 void stay_index_sort(struct stay_index *index);
-struct holders stay_index_find(const struct stay_index *index, uint64_t hash);
+struct bearers stay_index_find(const struct stay_index *index, uint64_t hash);
 
-/* How many of the holders arrived before that stay, and whether it is one of them. */
-size_t holders_before(struct holders holders, size_t stay);
-bool holders_have(struct holders holders, size_t stay);
+/* How many of the bearers arrived before that stay, and whether it is one of them. */
+size_t bearers_before(struct bearers bearers, size_t stay);
+bool bearers_have(struct bearers bearers, size_t stay);
 void stay_index_free(struct stay_index *index);
 
 #endif

@@ -82,7 +82,7 @@ static void explain_heading(struct explainer *explainer, const struct ledger_ent
                             enum via via)
 {
     struct buf *text = explainer->text;
-    static const char *const links[VIA_COUNT] = {
+    static const char *const ties[VIA_COUNT] = {
         [VIA_MSGID] = "This is another stay of the same MsgId.",
         [VIA_REPLY] = "This is a reply: its CorrelId is the MsgId of another message here.",
         [VIA_REQUEST] = "This is a request: its MsgId is the CorrelId of another message here.",
@@ -104,8 +104,8 @@ static void explain_heading(struct explainer *explainer, const struct ledger_ent
     say_place(text, stay);
     buf_printf(text, ": %s", fate_names[stay->fate]);
     write_folded(explainer->out, "", explainer->text);
-    if (report || links[via]) {
-        buf_add_string(text, report ? report : links[via]);
+    if (report || ties[via]) {
+        buf_add_string(text, report ? report : ties[via]);
         end_point(explainer);
     }
 }

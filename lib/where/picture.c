@@ -20,10 +20,10 @@ static const struct {
 
 static const struct {
     const char *dashes, *meaning;
-} link_looks[LINK_KINDS] = {[LINK_MOVED] = {"none", "moved"},
-                            [LINK_CAUSED] = {"8 3", "led to"},
-                            [LINK_COPY] = {"1 3", "copy"},
-                            [LINK_UNSEEN] = {"3 3", "leg in no log given"}};
+} arrow_looks[ARROW_KINDS] = {[ARROW_MOVED] = {"none", "moved"},
+                              [ARROW_CAUSED] = {"8 3", "led to"},
+                              [ARROW_COPY] = {"1 3", "copy"},
+                              [ARROW_UNSEEN] = {"3 3", "leg in no log given"}};
 
 struct easel {
     const struct scene *scene;
@@ -137,7 +137,7 @@ static void draw_rollback(struct easel *easel, int x, int y)
         x, y - 7);
 }
 
-static void draw_arrow(struct easel *easel, int x, int y, int to_x, int to_y, enum link_kind kind)
+static void draw_arrow(struct easel *easel, int x, int y, int to_x, int to_y, enum arrow_kind kind)
 {
     const int middle = (y + to_y) / 2;
 
@@ -145,19 +145,19 @@ static void draw_arrow(struct easel *easel, int x, int y, int to_x, int to_y, en
                "<path d=\"M%d %dC%d %d %d %d %d %d\" fill=\"none\" stroke=\"#1f2328\" "
                "stroke-width=\"1.3\" "
                "stroke-dasharray=\"%s\" marker-end=\"url(#head)\"/>\n",
-               x, y, x, middle, y == to_y ? x : to_x, middle, to_x, to_y, link_looks[kind].dashes);
+               x, y, x, middle, y == to_y ? x : to_x, middle, to_x, to_y, arrow_looks[kind].dashes);
 }
 
 /* A copy starts where its source does. All else comes of the source's end. */
-static void draw_link(struct easel *easel, const struct bar *bar)
+static void draw_arrow_to(struct easel *easel, const struct bar *bar)
 {
     const struct bar *source = &easel->scene->bars.items[bar->source];
-    const int x = bar->link == LINK_COPY ? source->left + 2 : source->right;
+    const int x = bar->arrow == ARROW_COPY ? source->left + 2 : source->right;
     const int edge = ORDER_OF(bar->y, source->y) * BAR_HEIGHT / 2;
     const bool is_at_once = edge && abs(x - bar->left) <= 8;
 
     draw_arrow(easel, easel->left + (is_at_once ? bar->left : x), easel->y + source->y + edge,
-               easel->left + bar->left, easel->y + bar->y - edge, bar->link);
+               easel->left + bar->left, easel->y + bar->y - edge, bar->arrow);
 }
 
 static void draw_bars(struct easel *easel)
@@ -165,8 +165,8 @@ static void draw_bars(struct easel *easel)
     const struct scene *scene = easel->scene;
 
     for (size_t i = 0; i < scene->bars.count; i++)
-        if (scene->bars.items[i].link)
-            draw_link(easel, &scene->bars.items[i]);
+        if (scene->bars.items[i].arrow)
+            draw_arrow_to(easel, &scene->bars.items[i]);
     for (size_t i = 0; i < scene->bars.count; i++) {
         const struct bar *bar = &scene->bars.items[i];
         const int y = easel->y + bar->y;
@@ -193,14 +193,14 @@ static int draw_meaning(struct easel *easel, int x, const char *meaning)
 /* Of just what the picture has. */
 static void draw_legend(struct easel *easel)
 {
-    bool has_bar[BAR_KINDS] = {false}, has_link[LINK_KINDS] = {false};
+    bool has_bar[BAR_KINDS] = {false}, has_arrow[ARROW_KINDS] = {false};
     uint64_t rollbacks = 0; /* the most that a bar has */
     int x = EDGE + 8;
 
     for (size_t i = 0; i < easel->scene->bars.count; i++) {
         const struct bar *bar = &easel->scene->bars.items[i];
 
-        has_bar[bar->kind] = has_link[bar->link] = true;
+        has_bar[bar->kind] = has_arrow[bar->arrow] = true;
         if (rollbacks < bar->stay.backouts)
             rollbacks = bar->stay.backouts;
     }
@@ -215,14 +215,14 @@ static void draw_legend(struct easel *easel)
         x = draw_meaning(
             easel, x, rollbacks > BACKOUTS_KEPT + 1 ? "rollback (first three, last)" : "rollback");
     }
-    for (enum link_kind kind = LINK_MOVED; kind < LINK_KINDS; kind++) {
-        if (has_link[kind] && x + 160 > easel->width) {
+    for (enum arrow_kind kind = ARROW_MOVED; kind < ARROW_KINDS; kind++) {
+        if (has_arrow[kind] && x + 160 > easel->width) {
             x = EDGE + 8;
             easel->y += LINE_HEIGHT;
         }
-        if (has_link[kind]) {
+        if (has_arrow[kind]) {
             draw_arrow(easel, x, easel->y, x + 22, easel->y, kind);
-            x = draw_meaning(easel, x, link_looks[kind].meaning);
+            x = draw_meaning(easel, x, arrow_looks[kind].meaning);
         }
     }
     easel->y += 4;

@@ -267,10 +267,10 @@ static bool is_asked_for(const struct query *query, size_t index, struct ledger 
 static void select_and_follow(struct query *query)
 {
     struct ledger *ledger = &query->ledger;
-    struct story_links links = {.ledger = ledger,
-                                .choices = query->choices,
-                                .follows_transactions = query->follows_transactions,
-                                .has_publications = query->has_publications};
+    struct story_ties ties = {.ledger = ledger,
+                              .choices = query->choices,
+                              .follows_transactions = query->follows_transactions,
+                              .has_publications = query->has_publications};
     struct ledger_entry stay;
     bool found_any = false;
 
@@ -290,12 +290,12 @@ static void select_and_follow(struct query *query)
     for (size_t i = 0; i < ledger_count(ledger); i++)
         query->choices[i].is_asked_for = is_asked_for(query, i, ledger);
     if (found_any && !query->follows_nothing)
-        story_index(&links);
+        story_index(&ties);
     for (enum match match = MATCH_OWN_ID; match < MATCH_NONE; match++)
         for (size_t i = 0; i < ledger_count(ledger); i++)
             if (query->choices[i].match == match)
-                story_follow(&links, i);
-    story_free(&links);
+                story_follow(&ties, i);
+    story_free(&ties);
 }
 
 static void mark_pair(void *context, size_t earlier, size_t later)

@@ -10,9 +10,9 @@
 #include "verdict/judge.h"
 #include "where/getters.h"
 #include "where/keys.h"
-#include "where/links.h"
 #include "where/opaque.h"
 #include "where/search.h"
+#include "where/ties.h"
 #include "where/wanted_txns.h"
 
 /* Words in a message's note, besides those that keep the name that they have in `attrs`. */

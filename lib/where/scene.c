@@ -115,7 +115,7 @@ static void add_missing_leg(struct scene *scene, const struct sent_arrival *arri
                       .from = sent->to,
                       .to = sent->to,
                       .source = scene->bars.count - 1,
-                      .link = LINK_UNSEEN};
+                      .arrow = ARROW_UNSEEN};
     const struct channel_name channel = stay_channel(&sent->stay);
     struct buf qmgr = {0}, queue = {0};
 
@@ -157,41 +157,41 @@ static void add_stay(struct scene *scene, const struct stories *stories, size_t 
     }
 }
 
-/* The link that a stay's aftermath shows. A queue manager may lie between two logs, unseen. */
-static enum link_kind link_by_aftermath(const struct bar *from, const struct bar *to)
+/* The arrow that a stay's aftermath shows. A queue manager may lie between two logs, unseen. */
+static enum arrow_kind arrow_by_aftermath(const struct bar *from, const struct bar *to)
 {
     if (from->aftermath.onward == ONWARD_NONE || from->aftermath.onward_index != to->index)
-        return LINK_NONE;
+        return ARROW_NONE;
     if (from->aftermath.onward == ONWARD_XQH)
-        return from->next_log == to->stay.log ? LINK_MOVED : LINK_UNSEEN;
-    return from->aftermath.onward == ONWARD_MSGID ? LINK_MOVED : LINK_CAUSED;
+        return from->next_log == to->stay.log ? ARROW_MOVED : ARROW_UNSEEN;
+    return from->aftermath.onward == ONWARD_MSGID ? ARROW_MOVED : ARROW_CAUSED;
 }
 
-static enum link_kind link_by_ids(const struct bar *from, const struct bar *to)
+static enum arrow_kind arrow_by_ids(const struct bar *from, const struct bar *to)
 {
     const char *msgid = own_msgid(&from->stay);
 
     if (from->story != to->story)
-        return LINK_NONE;
+        return ARROW_NONE;
     if (!id_is_zero(msgid) && memcmp(msgid, own_msgid(&to->stay), ID_SIZE) == 0)
-        return left_before(&from->stay, &to->stay) ? LINK_CAUSED : LINK_COPY;
+        return left_before(&from->stay, &to->stay) ? ARROW_CAUSED : ARROW_COPY;
     if (unit_led_to(&from->stay, &to->stay) ||
         (!id_is_zero(msgid) && memcmp(msgid, to->stay.ids.correlid, ID_SIZE) == 0))
-        return LINK_CAUSED;
-    return from->publication != NO_HASH && from->publication == to->publication ? LINK_COPY
-                                                                                : LINK_NONE;
+        return ARROW_CAUSED;
+    return from->publication != NO_HASH && from->publication == to->publication ? ARROW_COPY
+                                                                                : ARROW_NONE;
 }
 
 /* Gives each bar the latest other bar that leads to it. */
-static void link_bars(struct scene *scene)
+static void add_arrows(struct scene *scene)
 {
     struct bar *bars = scene->bars.items;
 
     for (size_t to = 0; to < scene->bars.count; to++) {
-        for (size_t from = scene->bars.count; !bars[to].link && from-- > 0;)
-            bars[to].link = link_by_aftermath(&bars[bars[to].source = from], &bars[to]);
-        for (size_t from = to; !bars[to].link && from-- > 0;)
-            bars[to].link = link_by_ids(&bars[bars[to].source = from], &bars[to]);
+        for (size_t from = scene->bars.count; !bars[to].arrow && from-- > 0;)
+            bars[to].arrow = arrow_by_aftermath(&bars[bars[to].source = from], &bars[to]);
+        for (size_t from = to; !bars[to].arrow && from-- > 0;)
+            bars[to].arrow = arrow_by_ids(&bars[bars[to].source = from], &bars[to]);
     }
 }
 
@@ -217,7 +217,7 @@ void scene_gather(struct scene *scene, struct query *query)
         }
     }
     stories_close(&stories);
-    link_bars(scene);
+    add_arrows(scene);
 }
 
 void scene_free(struct scene *scene)

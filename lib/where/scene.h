@@ -1,6 +1,6 @@
 /*
  * What a picture of stories holds, and where: a bar for each stay, in a lane for each queue, and
- * the links between the bars. where/picture.h draws it.
+ * the arrows between the bars. where/picture.h draws it.
  */
 #ifndef MQLOG_WHERE_SCENE_H
 #define MQLOG_WHERE_SCENE_H
@@ -19,7 +19,7 @@ enum {
 };
 
 enum bar_kind { BAR_PASSED, BAR_WAITING, BAR_FAILED, BAR_IN_DOUBT, BAR_KINDS };
-enum link_kind { LINK_NONE, LINK_MOVED, LINK_CAUSED, LINK_COPY, LINK_UNSEEN, LINK_KINDS };
+enum arrow_kind { ARROW_NONE, ARROW_MOVED, ARROW_CAUSED, ARROW_COPY, ARROW_UNSEEN, ARROW_KINDS };
 
 struct bar {
     size_t index;             /* in the ledger; NOT_FOUND for a leg after a stay that was sent */
@@ -33,7 +33,7 @@ struct bar {
     struct buf label;
     moment from, to, rollbacks[BACKOUTS_KEPT + 1]; /* any may be NO_MOMENT */
     size_t lane, source;                           /* `source` is the bar that leads to this one */
-    enum link_kind link;
+    enum arrow_kind arrow;
     int left, right, label_left, y; /* from the plot's top left corner */
 };
 

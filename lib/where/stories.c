@@ -4,10 +4,10 @@ struct stories stories_open(struct query *query)
 {
     struct stories stories = {
         .query = query,
-        .links = {.ledger = &query->ledger,
-                  .choices = memory_zeroed(ledger_count(&query->ledger), sizeof(struct choice)),
-                  .follows_transactions = query->follows_transactions,
-                  .has_publications = query->has_publications}};
+        .ties = {.ledger = &query->ledger,
+                 .choices = memory_zeroed(ledger_count(&query->ledger), sizeof(struct choice)),
+                 .follows_transactions = query->follows_transactions,
+                 .has_publications = query->has_publications}};
 
     return stories;
 }
@@ -21,19 +21,19 @@ bool stories_next(struct stories *stories)
 {
     const struct choice *choices = stories->query->choices;
     const size_t count = ledger_count(&stories->query->ledger);
-    struct story_links *links = &stories->links;
+    struct story_ties *ties = &stories->ties;
 
     while (stories->next < count &&
-           (!choices[stories->next].is_chosen || links->choices[stories->next].is_chosen))
+           (!choices[stories->next].is_chosen || ties->choices[stories->next].is_chosen))
         stories->next++;
     if (stories->next == count)
         return false;
-    if (!links->is_indexed)
-        story_index(links);
-    story_follow(links, stories->next);
+    if (!ties->is_indexed)
+        story_index(ties);
+    story_follow(ties, stories->next);
     stories->stays.count = 0;
-    for (size_t i = 0; i < links->frontier.count; i++)
-        *ARRAY_PUSH(stories->stays) = links->frontier.items[i];
+    for (size_t i = 0; i < ties->frontier.count; i++)
+        *ARRAY_PUSH(stories->stays) = ties->frontier.items[i];
     ARRAY_SORT(stories->stays, rising);
 
     stories->subject = stories->next;
@@ -46,7 +46,7 @@ bool stories_next(struct stories *stories)
 
 void stories_close(struct stories *stories)
 {
-    free(stories->links.choices);
-    story_free(&stories->links);
+    free(stories->ties.choices);
+    story_free(&stories->ties);
     free(stories->stays.items);
 }

@@ -1,4 +1,4 @@
-/* Sorts the chosen stays into stories. The stays of a story are linked as where/links.h says. */
+/* Sorts the chosen stays into stories. The stays of a story are tied as where/ties.h says. */
 #ifndef MQLOG_WHERE_STORIES_H
 #define MQLOG_WHERE_STORIES_H
 
@@ -6,7 +6,7 @@
 
 struct stories {
     struct query *query;
-    struct story_links links;
+    struct story_ties ties;
     size_t next;
 
     /* The story at hand. */

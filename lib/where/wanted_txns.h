@@ -2,7 +2,7 @@
 #ifndef MQLOG_WHERE_WANTED_TXNS_H
 #define MQLOG_WHERE_WANTED_TXNS_H
 
-#include "where/links.h"
+#include "where/ties.h"
 
 /* All zeros wants none. */
 struct wanted_txns {

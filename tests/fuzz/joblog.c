@@ -9,8 +9,8 @@ static void require_consistent(const struct finding *finding, const struct crite
 {
     REQUIRE(finding->note.len > 0);
     REQUIRE(finding->age == NO_MOMENT || finding->age >= 0);
-    REQUIRE(finding->missing.len == 0 || finding->verdict >= VERDICT_MISSING);
-    if (finding->verdict != VERDICT_OK)
+    REQUIRE(finding->missing.len == 0 || finding->status >= RECOVERY_MISSING);
+    if (finding->status != RECOVERY_OK)
         return;
     REQUIRE(!span_has(buf_span(&finding->note), "error=damaged "));
     REQUIRE(!span_has(buf_span(&finding->note), ": give -"));

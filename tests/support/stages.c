@@ -164,7 +164,7 @@ static struct row_consumer open_all(bool checks_text)
     p = (struct pipeline){
         .checks_text = checks_text,
         .out.fd = nowhere(),
-        .query = {.keeps_details = true, .keeps_trails = true, .keeps_rows = true}};
+        .query = {.keeps_details = true, .needs_judge = true, .keeps_rows = true}};
     require(table_open(&p.units_table, &p.out, UNITS_COLUMNS, plain) &&
             table_open(&p.stays_table, &p.out, stays_columns(&p.query), plain) &&
             table_open(&p.rows_table, &p.out, COLUMN_NAMES, plain) &&

@@ -394,7 +394,7 @@ static struct row_facts random_record(uint64_t *seed, uint64_t pos)
     facts.slot = random_below(seed, 100);
     facts.ids.msgid[0] = (char)random_below(seed, 100);
     facts.digest = random_below(seed, 3);
-    facts.earlier.stands = random_below(seed, 4) == 0;
+    facts.earlier.is_trusted = random_below(seed, 4) == 0;
     facts.earlier.put_pos = facts.op == OP_GET ? pos - UINT64_C(1000) * random_below(seed, 9) : 0;
     return facts;
 }

@@ -1,4 +1,4 @@
-#include "decode/evidence.h"
+#include "decode/header_checks.h"
 
 static size_t rounded_up(size_t size, size_t unit)
 {

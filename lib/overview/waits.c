@@ -1,4 +1,4 @@
-#include "overview/backlog.h"
+#include "overview/waits.h"
 
 #define LEAST_LATE (30 * SECOND)
 #define RATE_PERIOD (5 * MINUTE)

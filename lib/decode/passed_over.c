@@ -1,4 +1,4 @@
-#include "decode/steps.h"
+#include "decode/passed_over.h"
 
 static struct extents extents_of(const struct row *header)
 {
@@ -27,64 +27,65 @@ static struct record_place place_of(const struct row *row)
                                  row_number(row, ATTR_SLACK)};
 }
 
-void steps_read(struct steps *steps, struct row *row)
+void passed_over_read(struct passed_over *passed, struct row *row)
 {
-    const struct record_place last = steps->last;
+    const struct record_place last = passed->last;
 
     if (row->op == OP_HEADER) {
-        steps->extents = extents_of(row);
-        steps->last.pos = 0;
+        passed->extents = extents_of(row);
+        passed->last.pos = 0;
     }
     if (!row_has(row, ATTR_RAW) || !row_has(row, ATTR_LRECSIZE))
         return;
-    steps->last = row_has(row, ATTR_LAST) ? (struct record_place){0} : place_of(row);
+    passed->last = row_has(row, ATTR_LAST) ? (struct record_place){0} : place_of(row);
     if (last.pos == 0 || last.size == 0 || row->pos <= last.pos + last.size)
         return;
     const uint64_t end = last.pos + last.size;
 
-    if (row->pos - end >= LSN_SMALLEST_RECORD && is_jump(&steps->extents, end, row->pos)) {
-        struct lsn_steps trial = steps->learnt;
+    if (row->pos - end >= LSN_SMALLEST_RECORD && is_jump(&passed->extents, end, row->pos)) {
+        struct page_overhead trial = passed->learnt;
 
         if (lsn_missing(&trial, last.pos, last.size, last.slack, row->pos) || trial.unproved) {
             row_set_number(row, ATTR_SKIPPED, row->pos - end);
             return;
         }
     }
-    lsn_missing(&steps->learnt, last.pos, last.size, last.slack, row->pos);
+    lsn_missing(&passed->learnt, last.pos, last.size, last.slack, row->pos);
 }
 
 /* Counts the last piece that was dropped, now that the record after it is known. */
-static void count_dropped(struct steps *steps, const struct row *next)
+static void count_dropped(struct passed_over *passed, const struct row *next)
 {
-    const struct record_place piece = steps->dropped;
-    struct lsn_steps learnt = steps->learnt; /* steps_read has learnt from this step already */
+    const struct record_place piece = passed->dropped;
+    struct page_overhead learnt =
+        passed->learnt; /* passed_over_read has learnt from this step already */
 
-    steps->dropped.pos = 0;
+    passed->dropped.pos = 0;
     if (piece.pos == 0)
-        steps->skipped = row_number(next, ATTR_SKIPPED);
+        passed->skipped = row_number(next, ATTR_SKIPPED);
     else if (row_has(next, ATTR_SKIPPED) ||
              !lsn_missing(&learnt, piece.pos, piece.size, piece.slack, next->pos))
-        steps->joined += next->pos - piece.pos;
+        passed->joined += next->pos - piece.pos;
     else
-        steps->joined += piece.size;
+        passed->joined += piece.size;
 }
 
-void steps_drop(struct steps *steps, const struct row *piece, uint64_t len)
+void passed_over_drop(struct passed_over *passed, const struct row *piece, uint64_t len)
 {
-    count_dropped(steps, piece);
-    steps->dropped = row_has(piece, ATTR_LRECSIZE)
-                         ? place_of(piece)
-                         : (struct record_place){piece->pos, len, LSN_GAP};
+    count_dropped(passed, piece);
+    passed->dropped = row_has(piece, ATTR_LRECSIZE)
+                          ? place_of(piece)
+                          : (struct record_place){piece->pos, len, LSN_GAP};
 }
 
-void steps_send(struct steps *steps, struct row *row)
+void passed_over_send(struct passed_over *passed, struct row *row)
 {
-    if (steps->dropped.pos == 0 || !row_is_log_record(row))
+    if (passed->dropped.pos == 0 || !row_is_log_record(row))
         return;
-    count_dropped(steps, row);
+    count_dropped(passed, row);
     row_drop(row, ATTR_SKIPPED);
-    if (steps->skipped)
-        row_set_number(row, ATTR_SKIPPED, steps->skipped);
-    row_set_number(row, ATTR_JOINED, steps->joined);
-    steps->joined = 0;
+    if (passed->skipped)
+        row_set_number(row, ATTR_SKIPPED, passed->skipped);
+    row_set_number(row, ATTR_JOINED, passed->joined);
+    passed->joined = 0;
 }

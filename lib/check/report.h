@@ -1,9 +1,9 @@
 /* The report of mqlog-check: the checks, the types and labels, what mends them, and a verdict. */
-#ifndef MQLOG_CHECK_VERDICT_H
-#define MQLOG_CHECK_VERDICT_H
+#ifndef MQLOG_CHECK_REPORT_H
+#define MQLOG_CHECK_REPORT_H
 
 #include "check/checker.h"
 
-void verdict_write(const struct checker *checker, struct buf *out);
+void check_report_write(const struct checker *checker, struct buf *out);
 
 #endif

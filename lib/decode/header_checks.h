@@ -2,8 +2,8 @@
  * What a stored message shows about whether its header's fields are where the layout has them. A
  * header has no checksum, so this goes by lengths that must agree and by values that MQ refuses.
  */
-#ifndef MQLOG_DECODE_EVIDENCE_H
-#define MQLOG_DECODE_EVIDENCE_H
+#ifndef MQLOG_DECODE_HEADER_CHECKS_H
+#define MQLOG_DECODE_HEADER_CHECKS_H
 
 #include "mq/stored.h"
 

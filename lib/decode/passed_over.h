@@ -2,8 +2,8 @@
  * Accounts for the log between one row and the next, so that it does not look like a hole: pieces
  * that were joined into another row, and the unused end of an extent.
  */
-#ifndef MQLOG_DECODE_STEPS_H
-#define MQLOG_DECODE_STEPS_H
+#ifndef MQLOG_DECODE_PASSED_OVER_H
+#define MQLOG_DECODE_PASSED_OVER_H
 
 #include "base/lsn.h"
 #include "stream/row.h"
@@ -18,10 +18,10 @@ struct extents {
 };
 
 /* All zeros is the start. */
-struct steps {
+struct passed_over {
     struct extents extents;
     struct record_place last; /* the last record read, if the dump went on after it */
-    struct lsn_steps learnt;
+    struct page_overhead learnt;
 
     /* Since the last row sent. */
     uint64_t joined, skipped;
@@ -29,10 +29,10 @@ struct steps {
 };
 
 /* For each row as it is read. A record that the log jumped to gets `skipped`. */
-void steps_read(struct steps *steps, struct row *row);
+void passed_over_read(struct passed_over *passed, struct row *row);
 
 /* For each record as it leaves: a piece with `len` bytes of data, or a row, which gets `joined`. */
-void steps_drop(struct steps *steps, const struct row *piece, uint64_t len);
-void steps_send(struct steps *steps, struct row *row);
+void passed_over_drop(struct passed_over *passed, const struct row *piece, uint64_t len);
+void passed_over_send(struct passed_over *passed, struct row *row);
 
 #endif

@@ -5,8 +5,8 @@
  * Zero it. Give it the queue's messages in order of arrival twice: to waits_learn and then, after
  * waits_settle, to waits_add. Then call waits_finish.
  */
-#ifndef MQLOG_OVERVIEW_BACKLOG_H
-#define MQLOG_OVERVIEW_BACKLOG_H
+#ifndef MQLOG_OVERVIEW_WAITS_H
+#define MQLOG_OVERVIEW_WAITS_H
 
 #include "overview/gauge.h"
 #include "overview/sample.h"

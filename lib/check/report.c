@@ -1,4 +1,4 @@
-#include "check/verdict.h"
+#include "check/report.h"
 
 #include <inttypes.h>
 
@@ -148,7 +148,7 @@ static void write_mends(const struct checker *checker, struct buf *out)
     buf_free(&lines);
 }
 
-void verdict_write(const struct checker *checker, struct buf *out)
+void check_report_write(const struct checker *checker, struct buf *out)
 {
     write_checks(checker, out);
     write_words(&checker->words, out);
