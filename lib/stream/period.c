@@ -69,14 +69,63 @@ static bool settle_end(const struct period_end *end, moment local, moment *when)
     return times == 1;
 }
 
+/* An end without a date, on the day that starts at `midnight`. */
+static moment time_on_day(const struct period_end *end, moment midnight)
+{
+    const moment local = midnight + end->local;
+
+    return local - (end->has_zone ? end->ahead : zone_ahead_of_local(local));
+}
+
+/*
+ * For times of day and an input that crosses midnight, as a night's log does. Gives them dates if
+ * the window meets the input on just one day. A TO that is before FROM is on the next day.
+ */
+static void find_only_day(struct period_end typed[2], moment first, moment last)
+{
+    const struct period_end *from = &typed[typed[0].local == NO_MOMENT],
+                            *to = &typed[typed[1].local != NO_MOMENT];
+    const int64_t days_later = time_on_day(to, local_midnight(from, first)) <
+                                       time_on_day(from, local_midnight(from, first))
+                                   ? DAY
+                                   : 0;
+    moment found = NO_MOMENT;
+
+    for (moment day = local_midnight(from, first) - DAY; time_on_day(from, day) <= last;
+         day += DAY) {
+        if (time_on_day(to, day + days_later) < first)
+            continue;
+        if (found != NO_MOMENT)
+            return;
+        found = day;
+    }
+    for (size_t i = 0; i < 2 && found != NO_MOMENT; i++) {
+        if (typed[i].local != NO_MOMENT) {
+            typed[i].local += found + (i ? days_later : 0);
+            typed[i].has_date = true;
+        }
+    }
+}
+
+static bool needs_a_day(const struct period_end typed[2], moment first, moment last)
+{
+    const struct period_end *end = &typed[typed[0].local == NO_MOMENT];
+
+    return end->local != NO_MOMENT && !typed[0].has_date && !typed[1].has_date &&
+           first != NO_MOMENT && local_midnight(end, first) != local_midnight(end, last);
+}
+
 bool period_settle(struct period *period, moment first, moment last)
 {
     struct period_end *typed = period->typed;
 
     if (!period->is_given)
         return true;
+    settle_lone_zone(&typed[0], &typed[1]);
+    settle_lone_zone(&typed[1], &typed[0]);
+    if (needs_a_day(typed, first, last))
+        find_only_day(typed, first, last);
     for (size_t i = 0; i < 2; i++) {
-        settle_lone_zone(&typed[i], &typed[1 - i]);
         period->ends[i] = NO_MOMENT;
         const bool is_whole_day = i == 1 && typed[i].is_date_alone;
 
@@ -93,8 +142,8 @@ bool period_settle(struct period *period, moment first, moment last)
         if (typed[1 - i].has_date)
             first = last = period->ends[1 - i];
         if (first == NO_MOMENT || local_midnight(end, first) != local_midnight(end, last)) {
-            failure(NULL, "the input does not lie within one day: give the date too, as in "
-                          "2024-03-01T09:00,09:40");
+            failure(NULL, "the input has that time of day more than once, or not at all: give the "
+                          "date too, as in 2024-03-01T09:00,09:40");
             return false;
         }
         if (!settle_end(end, local_midnight(end, first) + end->local, &period->ends[i]))

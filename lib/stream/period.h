@@ -30,8 +30,8 @@ struct period {
 MUST_CHECK bool period_parse(struct period *period, struct span text);
 
 /*
- * Gives times of day the date of the input, which runs from `first` to `last`. Reports a failure
- * if it has no one date, or if the zone's clocks skip or repeat an end.
+ * Gives times of day their date in the input, which runs from `first` to `last`. Reports a failure
+ * if no one date fits, or if the zone's clocks skip or repeat an end.
  */
 MUST_CHECK bool period_settle(struct period *period, moment first, moment last);
 

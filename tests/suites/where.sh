@@ -104,6 +104,18 @@ check 'estimates that straddle a window, and gets without a put, are counted apa
 EOT
 check 'a time of day is refused for a dump of two days' -s 2 -e 'give the date' \
     'stream_of "put - Q 1 1; wait 1d; put - Q 2 2" | where -P 09:00,10:00'
+check 'but not for a night that has it once' -e 'reaches beyond the log' '
+    stream_of "at 22:00; put - Q 1 1; wait 90m; put - Q 2 2; wait 1h; put - Q 3 3; wait 2h; put - Q 4 4" >night.tsv
+    for window in 02:00,03:00 21:00,23:00 23:00,01:00 00:15, ,23:00 "04:00,05:00 -z +02:00"; do
+        where -P $window -f msgid night.tsv | paste -s -d , -
+    done' <<'EOT'
+04
+01
+02,03
+03,04
+01
+04
+EOT
 check 'an unknown fate is refused' -s 2 -e 'not a fate' 'where -F LOST ops.tsv'
 
 check '-r prints the rows of the story, with its commits and rollbacks' 'where -r -g CUST-2002 -f op ops.tsv | sort | uniq -c | tr -s " " | sed "s/^ //"' <<'EOT'
