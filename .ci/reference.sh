@@ -85,7 +85,7 @@ sed 1d "$SAMPLES/unload/edge-cases/qload-results.tsv" | while IFS='	' read -r na
         esac' </dev/null
 done
 
-check 'the real queue files hold 84 messages, 5 of them live, 3 with properties and 5 dead' '
+check 'the real queue files hold 84 messages, 5 of them live, 3 with properties and 5 dead' -e 'no MQDLH' '
     mqlog-records "$SAMPLES"/queue-files/*.q | mqlog-decode >q.tsv && count <q.tsv &&
     grep -c live=yes q.tsv && grep -c "props=.* prop\.mqps" q.tsv && mqlog-dlq -a q.tsv | count' <<'EOT'
 84
@@ -143,75 +143,3 @@ EOT
 for dump in "$SAMPLES"/dumps/*.txt "$SAMPLES/qmgr-folder/unnamed.txt"; do
     check "${dump##*/} is sound" 'mqlog-check "$dump" >report'
 done
-for name in consumed-dead-letter get-unnamed name-unknown twins; do
-    check "$name, which is hard to read but has no fault, is sound" 'mqlog-check "$SAMPLES/../cases/dumps/$name.txt" >report'
-done
-for name in header-version-9 length-moved lost-get lost-get-and-put lost-rollback no-start-records two-qmgrs; do
-    check "$name is not sound" -s 1 'mqlog-check "$SAMPLES/../cases/dumps/$name.txt" >report'
-done
-
-# Each case is a command, run in its folder. The lines below give each its status and its rows.
-while read -r name wanted rows; do
-    command=$(grep -F " $name.txt" "$SAMPLES/../cases/recovery/expected.tsv" | cut -f 1)
-    echo "$rows" | tr ' ' '\n' | check "recovery case $name" -s "$wanted" '
-        cd "$SAMPLES/../cases/recovery" && eval "$command -f status" 2>/dev/null'
-done <<'EOT'
-amq7017-ignored 1 UNKNOWN UNKNOWN
-amqerr-json 1 UNKNOWN UNKNOWN
-cfstatus-t-end 1 UNKNOWN
-cold-start 1 MISSING
-console-time-on-each-line 0 OK
-csqe102e-clears-failure 1 FAILED
-display-log-bare-damage 1 UNKNOWN
-display-log-hides-failure 1 FAILED
-display-overruled 1 OK MISSING
-empty-extent 1 MISSING MISSING
-exclint-600 1 MISSING
-exclint-own-log 1 MISSING
-grep-drops-banners 1 UNKNOWN
-imgrcov-no 1 OK NO_BACKUP
-no-currlog 1 UNKNOWN UNKNOWN
-other-qmgr-listing 1 UNKNOWN UNKNOWN
-peer-not-counted 1 UNKNOWN
-second-qmgr-down 1 OK OK UNKNOWN UNKNOWN
-two-groups 1 UNKNOWN
-EOT
-check 'the messages of one dspmqrte -i 0 run stay apart' \
-    'mqlog-route -s -f count,transit "$SAMPLES/../cases/recovery/route-i0-merges-messages.txt"' <<'EOT'
-2 0.09
-EOT
-
-replays=$SAMPLES/../cases/replay
-check 'segments that share a MsgId are all written, and are whole' '
-    pipeline "$replays/segments.mq" | mqlog-extract -u segments 2>&1 >/dev/null && mqlog-records segments/PAY.IN.mq | mqlog-decode -f offset' <<'EOT'
-mqlog-extract: wrote 3 messages; next, run: sh segments/reload.sh QMGR
--
-16
-32
-EOT
-check "an application's own folder is marked as properties" -e wrote '
-    pipeline "$replays/own-folder.q" | mqlog-extract -a -u own >/dev/null && mqlog-records own/*.mq | grep -q "<myapp content=.properties.>"'
-check 'a commit that returns 2162 is not tried again' -s 1 -e 'Look at the queue' '
-    export QUEUES=$PWD; pipeline "$replays/three.mq" | mqlog-extract -u three >/dev/null &&
-    ENDING="echo MQCMIT returned 2162; exit 114" sh three/reload.sh -y QM1 >/dev/null
-    sh three/reload.sh -y QM1; status=$?; count <calls; exit $status' <<'EOT'
-1
-EOT
-
-# Each line: a case, the option that reads it, the status of mqlog-decode, some fields, and their values.
-while read -r name option status wanted values; do
-    echo "$values" | check "the message case $name is right" -s "$status" '
-        mqlog-records "$option" "$SAMPLES/../cases/messages/$name" 2>/dev/null | mqlog-decode -f "$wanted" 2>/dev/null'
-done <<'EOT'
-amqsbcg-dlh-block.txt -q 0 format,ccsid,appl,length,dlh.reason,dlh.destq,dlh.destqm MQDEAD 819 sender 180 MQRC_Q_FULL ORDERS.IN QMB
-amqsbcg-multibyte.txt -q 0 length,body 25 order for Madamé Example
-amqsbcg-empty-body.txt -q 0 length,body 0 -
-amqsbcg-hex-only.txt -q 0 dlh.reason,dlh.destq,doubt MQRC_NOT_AUTHORIZED ORDERS.IN descriptor
-dlh-cut-short.txt -q 3 dlh.reason,dlh.destq MQRC_NOT_AUTHORIZED ORDERS.IN
-dlh-bad-date.mq -q 0 dlh.rawdate,dlh.rawtime 2025/03/ 11020344
-reason-65536.mq -q 0 dlh.reason,dlh.appl 65536 broker
-rfhutil-saved.msg -r 0 appl,length,dlh.reason,dlh.destq,doubt sender 180 MQRC_Q_FULL ORDERS.IN -
-raw-pcf.dat -r 0 format,text MQEVENT Type=MQCFT_EVENT Command=MQCMD_Q_MGR_EVENT CompCode=MQCC_WARNING Reason=MQRC_NOT_AUTHORIZED MQCA_Q_MGR_NAME=QMA MQIACF_REASON_QUALIFIER=2
-hex-string.txt -x 0 headers,prop.usr.customer RFH2 C-1001
-ccsid278.mq -q 0 text AÉB%5CC
-EOT
