@@ -1,3 +1,12 @@
+/*
+ * The clock has two halves; log/clock.h explains readings and anchors.
+ *
+ * clock_add judges each reading against the latest anchor. A reading a little ahead is accepted. A
+ * reading that leaps ahead waits for the next few readings, its witnesses, to vote on it. A reading
+ * that is behind is rejected, unless so many are behind that the anchor must be wrong.
+ *
+ * clock_next then takes each record that asked for a time, and finds the anchors on either side.
+ */
 #include "log/clock.h"
 
 #include "base/map.h"
@@ -8,42 +17,55 @@
 /* A put that arrived this long before it was logged may be a compaction copy. */
 #define COMPACTION_AGE MINUTE
 
-/* After this many lagging readings, it is the clock that was wrong, or has been set back. */
-enum { LAG_LIMIT = 8, RECENT_PUTS = 1 << 16 };
+/*
+ * After this many readings behind it, the latest anchor was wrong, or the machine's clock was set
+ * back.
+ */
+enum { LAG_LIMIT = 8 };
+
+enum { RECENT_PUTS = 1 << 16 };
 
 /* A record that waits for its time. */
 struct request {
-    struct clock_reading own;
-    struct window written; /* the window that mqlog-txn gave it, if any */
+    struct clock_reading own; /* its serial, and its reading if it has one */
+    struct window written;    /* the window that mqlog-txn gave it, if any */
     unsigned assumed;
     bool is_trusted; /* that window is better than any that this clock can find */
 };
 
 enum ruling { RULING_WAIT, RULING_ACCEPT, RULING_REJECT };
 
-static void queue_now(struct clock *clock)
+static void spool_latest(struct clock *clock)
 {
     clock->anchors.memory_limit = clock->requests.memory_limit = 2 * MIB;
-    if (clock->now.trust != TRUST_NONE && !clock->now_is_queued)
-        spool_add(&clock->anchors, span_at(&clock->now, sizeof clock->now));
-    clock->now_is_queued = true;
+    if (clock->latest.trust != TRUST_NONE && !clock->latest_is_spooled)
+        spool_add(&clock->anchors, span_at(&clock->latest, sizeof clock->latest));
+    clock->latest_is_spooled = true;
 }
 
-/* Where every record has its time no anchor is ever needed, and none is queued. */
+/*
+ * Makes the reading an anchor. It is spooled only if a record needs it, which in many logs none
+ * does.
+ */
 static void accept(struct clock *clock, const struct clock_reading *reading)
 {
-    clock->now = *reading;
-    clock->now_is_queued = false;
+    clock->latest = *reading;
+    clock->latest_is_spooled = false;
     clock->lagging = 0;
-    if (clock->is_wanted)
-        queue_now(clock);
+    if (clock->is_anchor_wanted)
+        spool_latest(clock);
 }
 
 static bool lags(const struct clock *clock, const struct clock_reading *reading)
 {
-    return clock->now.trust != TRUST_NONE && reading->time < clock->now.time;
+    return clock->latest.trust != TRUST_NONE && reading->time < clock->latest.time;
 }
 
+/*
+ * Rules on the first undecided reading by its witnesses. A witness agrees unless it is earlier than
+ * the reading. A witness that is more trusted than the reading decides alone. A witness that is
+ * itself behind the latest anchor has no vote, unless it is certain.
+ */
 static enum ruling vote(const struct clock *clock)
 {
     const struct clock_reading *reading = &clock->undecided[0];
@@ -66,26 +88,36 @@ static enum ruling vote(const struct clock *clock)
     return agree >= disagree ? RULING_ACCEPT : RULING_REJECT;
 }
 
+/*
+ * A reading behind the latest anchor is a sign that the anchor is wrong only if it is well behind,
+ * is as trusted as the anchor, and cannot be the old time of a compaction copy.
+ */
+static enum ruling judge_lagging(struct clock *clock, const struct clock_reading *reading)
+{
+    const bool is_sign = !reading->may_be_copy && reading->trust >= clock->latest.trust &&
+                         clock->latest.time - reading->time > CLOCK_JITTER;
+
+    return is_sign && ++clock->lagging >= LAG_LIMIT ? RULING_ACCEPT : RULING_REJECT;
+}
+
+/* Rules on the first undecided reading. */
 static enum ruling judge(struct clock *clock)
 {
     const struct clock_reading *reading = &clock->undecided[0];
 
     if (reading->trust == TRUST_CERTAIN)
         return RULING_ACCEPT;
-    if (lags(clock, reading)) {
-        const bool counts = !reading->may_be_copy && reading->trust >= clock->now.trust &&
-                            clock->now.time - reading->time > CLOCK_JITTER;
-
-        return counts && ++clock->lagging >= LAG_LIMIT ? RULING_ACCEPT : RULING_REJECT;
-    }
-    if (clock->now.trust == TRUST_NONE)
+    if (lags(clock, reading))
+        return judge_lagging(clock, reading);
+    if (clock->latest.trust == TRUST_NONE)
         return reading->trust == TRUST_ARRIVAL ? RULING_ACCEPT : vote(clock);
-    const int64_t usual_step = reading->trust == TRUST_ARRIVAL ? HOUR : CLOCK_JITTER;
+    /* An arrival time is from this queue manager's own clock, so it may lead by more. */
+    const int64_t unquestioned_lead = reading->trust == TRUST_ARRIVAL ? HOUR : CLOCK_JITTER;
 
-    return reading->time - clock->now.time <= usual_step ? RULING_ACCEPT : vote(clock);
+    return reading->time - clock->latest.time <= unquestioned_lead ? RULING_ACCEPT : vote(clock);
 }
 
-static void decide(struct clock *clock)
+static void rule_on_undecided(struct clock *clock)
 {
     for (enum ruling ruling; clock->undecided_count && (ruling = judge(clock)) != RULING_WAIT;) {
         if (ruling == RULING_ACCEPT)
@@ -117,9 +149,13 @@ static bool is_repeated(struct clock *clock, const struct row_facts *facts, mome
     return is_repeat && is_outside_syncpoint_put(facts);
 }
 
-/* The time that a put's message offers: when it arrived, or else its PutTime. */
-static void take_offer(struct clock *clock, struct clock_reading *own,
-                       const struct row_facts *facts)
+/*
+ * Fills `own` with the time that a put's message offers: when it arrived, or else its PutTime.
+ * `own` keeps TRUST_NONE for any other record, for a put that is evidently a compaction copy, and
+ * for a row whose window from mqlog-txn is trusted.
+ */
+static void take_reading(struct clock *clock, struct clock_reading *own,
+                         const struct row_facts *facts)
 {
     if (facts->op != OP_PUT || facts->earlier.is_trusted)
         return;
@@ -128,7 +164,10 @@ static void take_offer(struct clock *clock, struct clock_reading *own,
     if (own->time == NO_MOMENT)
         return;
     if (is_repeated(clock, facts, own->time) || facts->earlier.outcome == OUTCOME_COMPACTION) {
-        /* PutTimes that lag around a copy may be of copies too. Such arrivals are never counted. */
+        /*
+         * The lagging PutTimes just before this copy may be of copies too, so they are no sign of
+         * a wrong anchor. Arrival times need no such care, since `may_be_copy` covers them.
+         */
         if (own->is_puttime)
             clock->lagging = 0;
         return;
@@ -140,7 +179,7 @@ static void take_offer(struct clock *clock, struct clock_reading *own,
 static void offer(struct clock *clock, const struct clock_reading *reading)
 {
     clock->undecided[clock->undecided_count++] = *reading;
-    decide(clock);
+    rule_on_undecided(clock);
 }
 
 void clock_resume(struct clock *clock, moment time)
@@ -162,12 +201,12 @@ void clock_add(struct clock *clock, const struct row_facts *facts)
         request.own.trust = TRUST_CERTAIN;
         request.own.is_puttime = (facts->assumed & ASSUMED_PUTTIME) != 0;
         offer(clock, &request.own);
-        clock->is_wanted = false;
+        clock->is_anchor_wanted = false;
         return;
     }
-    queue_now(clock);
-    clock->is_wanted = true;
-    take_offer(clock, &request.own, facts);
+    spool_latest(clock);
+    clock->is_anchor_wanted = true;
+    take_reading(clock, &request.own, facts);
     if (request.own.trust != TRUST_NONE)
         offer(clock, &request.own);
     request.written = facts->is_estimated ? facts->time : NO_WINDOW;
@@ -179,7 +218,7 @@ void clock_add(struct clock *clock, const struct row_facts *facts)
 void clock_finish(struct clock *clock)
 {
     clock->is_finished = true;
-    decide(clock);
+    rule_on_undecided(clock);
 }
 
 struct timing timing_of(const struct row_facts *facts)
@@ -192,7 +231,11 @@ struct timing timing_of(const struct row_facts *facts)
     return timing;
 }
 
-/* Finds the record's own anchor, or else the next. The one before is left in `passed`. */
+/*
+ * Sets `*after` to the first anchor at or after the record, and leaves the anchor before it in
+ * `passed`. False if that is not known yet. Past the last anchor of the log, `*after` is no
+ * reading.
+ */
 static bool find_anchor(struct clock *clock, uint64_t serial, struct clock_reading *after)
 {
     for (; clock->next_anchor < clock->anchors.end; clock->next_anchor += sizeof *after) {
@@ -206,6 +249,7 @@ static bool find_anchor(struct clock *clock, uint64_t serial, struct clock_readi
     return clock->is_finished;
 }
 
+/* Whether the record's own reading is an anchor, or is behind the anchor before only by jitter. */
 static bool keeps_own_time(const struct clock_reading *own, const struct clock_reading *before,
                            const struct clock_reading *after)
 {
@@ -214,7 +258,10 @@ static bool keeps_own_time(const struct clock_reading *own, const struct clock_r
                                          before->time - own->time <= CLOCK_JITTER));
 }
 
-/* One end of a window: the anchor's time, or the `written` one where that is all or is better. */
+/*
+ * One end of a window. It is the anchor's time, unless mqlog-txn had `written` a time for that end
+ * and either that is trusted or there is no anchor.
+ */
 static moment window_end(const struct request *request, moment written,
                          const struct clock_reading *anchor, unsigned *assumed)
 {
@@ -226,6 +273,21 @@ static moment window_end(const struct request *request, moment written,
         return NO_MOMENT;
     *assumed |= anchor->is_puttime ? ASSUMED_PUTTIME : 0;
     return anchor->time;
+}
+
+/* Gives the record the window between two anchors. */
+static void estimate(struct timing *timing, const struct request *request,
+                     const struct clock_reading *before, const struct clock_reading *after)
+{
+    const moment from = window_end(request, request->written.from, before, &timing->assumed);
+    const moment until = window_end(request, request->written.until, after, &timing->assumed);
+    const bool was_set_back = until != NO_MOMENT && until < from;
+
+    timing->window = was_set_back ? (struct window){until, from} : (struct window){from, until};
+    timing->is_estimated = true;
+    if (request->own.may_be_copy && before->trust != TRUST_NONE && !before->is_puttime &&
+        before->time - request->own.time > COMPACTION_AGE)
+        timing->assumed |= ASSUMED_COMPACTION;
 }
 
 bool clock_next(struct clock *clock, struct timing *timing)
@@ -249,15 +311,7 @@ bool clock_next(struct clock *clock, struct timing *timing)
         timing->assumed |= own->is_puttime ? ASSUMED_PUTTIME : 0;
         return true;
     }
-    const moment from = window_end(&request, request.written.from, before, &timing->assumed);
-    const moment until = window_end(&request, request.written.until, &after, &timing->assumed);
-    const bool was_set_back = until != NO_MOMENT && until < from;
-
-    timing->window = was_set_back ? (struct window){until, from} : (struct window){from, until};
-    timing->is_estimated = true;
-    if (own->may_be_copy && before->trust != TRUST_NONE && !before->is_puttime &&
-        before->time - own->time > COMPACTION_AGE)
-        timing->assumed |= ASSUMED_COMPACTION;
+    estimate(timing, &request, before, &after);
     return true;
 }
 

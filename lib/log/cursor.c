@@ -1,3 +1,4 @@
+/* Facts are packed because a report spools those of every row, and most of their bytes repeat. */
 #include "log/cursor.h"
 
 /*
@@ -55,7 +56,10 @@ static uint64_t word_at(const struct row_facts *facts, size_t index)
     return word;
 }
 
-/* Makes zero the members that only repeat another, as they mostly do. A second call undoes it. */
+/*
+ * Some members usually equal another member. XOR with that member makes them zero, so that they
+ * pack into nothing. A second call undoes the first.
+ */
 static void fold_repeats(struct row_facts *facts)
 {
     facts->first ^= facts->pos;

@@ -1,3 +1,4 @@
+/* Parses a row's columns and keys into its facts. */
 #include "log/facts.h"
 
 #include "base/memory.h"

@@ -1,6 +1,9 @@
 #include "log/holes.h"
 
-/* Only a long step shows a hole then. In a selection, rows may have been removed anywhere. */
+/*
+ * Without sizes, only a very long step shows a hole. A hole of LSN_GAP bytes is also assumed where
+ * mqlog-txn noted a gap, after an unreadable record, and beside any row of a filtered stream.
+ */
 static uint64_t missing_without_sizes(const struct spacing *spacing, const struct row_facts *facts)
 {
     const uint64_t distance = facts->pos - spacing->last.pos,
@@ -19,7 +22,7 @@ static uint64_t missing_with_sizes(struct spacing *spacing, const struct row_fac
     const uint64_t start = facts->pos - facts->joined, end = spacing->last.pos + spacing->last.size;
 
     if (facts->joined && start <= spacing->last.pos)
-        return 0; /* that record is from another stream, and is one of this row's pieces */
+        return 0; /* the record before is one of this row's pieces, from another stream */
     if (facts->skipped && end + facts->skipped == start) {
         memmove(spacing->jumps + 1, spacing->jumps, (JUMPS_KEPT - 1) * sizeof(struct jump));
         spacing->jumps[0] = (struct jump){end, start};
@@ -28,7 +31,10 @@ static uint64_t missing_with_sizes(struct spacing *spacing, const struct row_fac
     const uint64_t missing = lsn_missing(&spacing->paging, spacing->last.pos, spacing->last.size,
                                          spacing->last.slack, start);
 
-    /* Gets and commits are the smallest records that matter, so less than those holds none. */
+    /*
+     * Gets and commits are the smallest records that matter. Once both have been seen, a gap that
+     * is smaller than every record so far cannot have held one.
+     */
     return spacing->has_gets && spacing->has_commits && missing < spacing->smallest_record
                ? 0
                : missing;
@@ -84,7 +90,8 @@ static uint64_t take_jump(struct spacing *spacing, size_t at)
     return size;
 }
 
-uint64_t spacing_take_jump_over(struct spacing *spacing, uint64_t pos)
+/* Takes the jump in which a record at `pos` would lie. Returns 0 if there is none. */
+static uint64_t take_jump_over(struct spacing *spacing, uint64_t pos)
 {
     for (size_t i = 0; i < JUMPS_KEPT && spacing->jumps[i].to > pos; i++)
         if (pos >= spacing->jumps[i].from && spacing->jumps[i].to - pos >= LSN_SMALLEST_RECORD)
@@ -104,21 +111,23 @@ uint64_t spacing_take_jumps_named(struct spacing *spacing, const struct row_fact
 
     if (spacing->jumps[0].to == 0)
         return 0;
-    uint64_t missing = spacing_take_jump_over(spacing, facts->prev);
+    uint64_t missing = take_jump_over(spacing, facts->prev);
 
     while (attrs_next(&words, &key, &value))
         if (span_starts(key, SPAN("log.")) && lsn_take(&value, &pos))
-            missing += spacing_take_jump_over(spacing, pos);
+            missing += take_jump_over(spacing, pos);
     while (table.len) {
         value = span_take_until(&table, ',');
         for (span_take_until(&value, '/'); value.len;) /* the xid, and then its LSNs */
-            missing +=
-                spacing_take_jump_over(spacing, span_u64_or(span_take_until(&value, '/'), 0));
+            missing += take_jump_over(spacing, span_u64_or(span_take_until(&value, '/'), 0));
     }
     return missing;
 }
 
-/* Holes this close together are the work of a filter, which has taken the last records too. */
+/*
+ * Bytes that were taken for page overhead, and never proved to be, may have been a record. And
+ * holes this close together are the work of a filter, which may have taken the last records too.
+ */
 bool spacing_doubts_the_end(const struct spacing *spacing)
 {
     enum { FEWEST_HOLES = 3, RECORDS_PER_HOLE = 10 };

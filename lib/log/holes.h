@@ -1,6 +1,12 @@
 /*
- * Finds where log is missing, by whether each record starts where the one before ends. Rows that
- * release 1.0.0 wrote have no sizes, and are judged here by what they do have.
+ * Finds holes, which are stretches of log that the input lacks. A record's pos and size say where
+ * the next record should start, so room for a record between the two is a hole.
+ *
+ * There is one exception. The log is kept in files called extents, and MQ may leave the end of one
+ * unused and go on in the next. That is a jump, and is no hole unless a later record shows that
+ * something was written there.
+ *
+ * Rows that release 1.0.0 wrote have no sizes, so among them only a very long step shows a hole.
  */
 #ifndef MQLOG_LOG_HOLES_H
 #define MQLOG_LOG_HOLES_H
@@ -15,13 +21,16 @@ struct jump {
 
 enum { JUMPS_KEPT = 16 };
 
-/* All zeros is the start of a log. */
+/* What is known so far of how a log's records are spaced. All zeros is the start of a log. */
 struct spacing {
     /* The record before. */
     struct {
         uint64_t pos, size, slack;
         uint32_t stream;
-        bool is_there, is_measured, is_last, is_unreadable, is_selected;
+        bool is_there;             /* false before the first record */
+        bool is_measured, is_last; /* as in its facts */
+        bool is_unreadable;        /* damage has taken its slot, or more */
+        bool is_selected;          /* its stream has lost rows since mqlog-txn wrote it */
     } last;
     struct page_overhead paging;
     uint64_t records, holes, smallest_record;
@@ -37,19 +46,20 @@ struct gap {
     bool is_unsure;    /* the sizes are not exact enough to show a small hole */
 };
 
+/* Takes the next record, and returns what lies before it. */
 struct gap spacing_add(struct spacing *spacing, const struct row_facts *facts);
 
 /*
- * A jump is a hole after all if a record is shown to have been in it. These two forget the jump
- * and return its size, or return 0: for one that holds `pos`, and for the newest, if it is later.
+ * A jump is a hole after all if a record is shown to have been in it. To take a jump is to count it
+ * as a hole, forget it and return its size. This takes the newest jump if that ends after `pos`,
+ * and otherwise returns 0.
  */
-uint64_t spacing_take_jump_over(struct spacing *spacing, uint64_t pos);
 uint64_t spacing_take_jump_after(struct spacing *spacing, uint64_t pos);
 
-/* The same for every LSN that a record names: its PrevLSN, and those of a checkpoint. */
+/* Takes the jump over each LSN that the record names: its PrevLSN, and those of a checkpoint. */
 uint64_t spacing_take_jumps_named(struct spacing *spacing, const struct row_facts *facts);
 
-/* Whether what the log has shown as a whole says that records are missing at or before its end. */
+/* Whether records may be missing though no gap shows where, so that the log's end is in doubt. */
 bool spacing_doubts_the_end(const struct spacing *spacing);
 
 /* Whether the last record shows that the dump ended with it. Rows without sizes cannot say. */

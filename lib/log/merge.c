@@ -1,4 +1,11 @@
-/* Reads the streams of a log as one: the best copy of each record, in order and with its time. */
+/*
+ * Reads the streams of a log as one: each record once, in order and with its time. Where dumps
+ * overlap, several streams have a copy of the same record, and the copy that tells most is given.
+ * ("Copy" in this file never means a compaction copy.)
+ *
+ * If any record lacks a time, the log is first merged for the clock alone, whose answers are
+ * spooled for log_read.
+ */
 #include "log/clock.h"
 #include "log/parts.h"
 
@@ -7,11 +14,12 @@ struct merger {
     struct log *log;
     struct facts_consumer out;
     size_t opened;                /* how many of the log's streams have been begun */
-    ARRAY(struct cursor) cursors; /* of those that reach the record at hand */
+    ARRAY(struct cursor) cursors; /* of the streams that have begun and not ended */
     bool has_begun;               /* a record has been given */
     uint64_t jump_to, skipped;    /* the latest jump to a new extent that any stream has shown */
 };
 
+/* Passes a row on. What mqlog-txn wrote on it is trusted only if its stream has lost rows since. */
 static void give(const struct merger *merger, struct cursor *cursor)
 {
     struct row_facts *facts = &cursor->facts;
@@ -47,7 +55,7 @@ static bool move_past(const struct merger *merger, struct cursor *cursor, uint64
     return false;
 }
 
-/* How much a copy of a record tells. Each line outweighs all that follow. */
+/* How much a copy of a record tells. Each merit outweighs all that follow it together. */
 static unsigned worth(const struct cursor *cursor)
 {
     const struct row_facts *facts = &cursor->facts;
@@ -97,7 +105,10 @@ static struct cursor *best_cursor(struct merger *merger)
     }
 }
 
-/* What is left of a record where one stream was cut, though another runs through all of it. */
+/*
+ * Whether the record is only a damaged scrap, left where its stream was cut: another stream runs
+ * through the same stretch of log, has lost no rows, and has no record there.
+ */
 static bool is_remnant(const struct merger *merger, const struct cursor *cursor)
 {
     for (size_t i = 0; cursor->facts.is_damaged && i < merger->cursors.count; i++) {
@@ -110,7 +121,10 @@ static bool is_remnant(const struct merger *merger, const struct cursor *cursor)
     return false;
 }
 
-/* A dump that starts at an extent cannot show the jump to it, though its copy may be the best. */
+/*
+ * A dump that starts at the top of an extent cannot show the jump that led there (see log/holes.h).
+ * If its copy of that record is the best, the jump is taken from a stream that does show it.
+ */
 static void share_jump(struct merger *merger, struct row_facts *best)
 {
     for (size_t i = 0; i < merger->cursors.count; i++) {

@@ -4,7 +4,9 @@
 
 #include "log/cursor.h"
 
-/* Does what could not be known before the input ended. */
+/*
+ * Once the input has ended: finds which streams were cut short, and orders those that were sorted.
+ */
 void streams_settle(struct streams *streams);
 
 /* Whether two names are both known, and are not the same. */

@@ -1,8 +1,16 @@
-/* Splits the rows of the input into streams. log/logs.c sorts those into logs. */
+/*
+ * Splits the rows of the input into streams, which log/logs.c then sorts into logs. A new stream
+ * begins at a HEADER, after the end of a dump or a TOTAL row, where the queue manager changes,
+ * where rows begin or cease to have outcomes, and at a step back: a record whose pos is not past
+ * the one before.
+ */
 #include "log/clock.h"
 #include "log/parts.h"
 
-/* So many steps back in a row are no files joined by cat, but rows sorted by another column. */
+/*
+ * A step back usually means that files were joined by cat. After this many, with no other sign of a
+ * new stream between, the rows are taken to be one stream that was sorted by another column.
+ */
 enum { MOST_STEPS_BACK = 32 };
 
 static struct stream empty_stream(uint32_t number, struct span qmgr, uint64_t from)
@@ -81,7 +89,7 @@ static void set_rows(struct streams *streams, struct stream *stream, uint64_t fr
     cursor_close(&cursor);
 }
 
-/* Makes one stream of the last ones, from the one at `first` on. */
+/* Joins into one all the streams from index `first` on. */
 static struct stream *join_last(struct streams *streams, size_t first)
 {
     struct stream *joined = streams->all.items[first];
@@ -131,9 +139,10 @@ static bool may_lead_to(const struct stream *first, const struct stream *second)
 }
 
 /*
- * A TOTAL row counts the rows that mqlog-txn wrote before it, and its `pos` follows theirs. Those
- * rows may look like several streams, or may come straight after rows that were selected from
- * another stream. Makes one stream of just them, or returns NULL if they are not all there.
+ * A TOTAL row says how many rows mqlog-txn wrote before it, and its `pos` is one more than their
+ * highest. Those rows may have been split into several streams here, or may be the tail of a stream
+ * that began with other rows. Makes one stream of just those rows, or returns NULL if they are not
+ * all there.
  */
 static struct stream *claim_rows(struct streams *streams, uint64_t count, uint64_t total_pos)
 {
@@ -186,6 +195,7 @@ static bool starts_another(const struct stream *stream, const struct row *row)
            stream->has_outcomes != (row->outcome != OUTCOME_NONE);
 }
 
+/* The stream that the row belongs to, which may be a new one. */
 static struct stream *stream_for(struct streams *streams, const struct row *row)
 {
     struct stream *stream = current_stream(streams);

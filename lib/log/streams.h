@@ -3,8 +3,12 @@
  * name from its first record on, it is known whether rows are missing, and the parts of one log can
  * be put together in any order. The facts of the rows wait in TMPDIR.
  *
- * The rows are decoded, and may have been through mqlog-txn. Only they are looked at, never the
- * files that they came in, so files in any order and cat give the same logs.
+ * - A stream is a run of rows with one source: one dump, or one run of mqlog-txn.
+ * - A selection is a stream from mqlog-txn that has since lost rows, as to grep.
+ * - A log is all the streams that are parts of one queue manager's log. They may overlap.
+ *
+ * The rows are decoded, and may have been through mqlog-txn. Only the rows are looked at, never the
+ * files that they came in, so files in any order, or joined by cat, give the same logs.
  *
  * Call streams_add for each row, streams_finish, and then log_read for each of `logs`.
  */
@@ -31,17 +35,20 @@ struct spooled_row {
 struct stream {
     uint32_t number;
     struct span qmgr;
-    uint64_t from, to; /* where its facts lie */
+    uint64_t from, to; /* where its facts lie in the store's spool */
     uint64_t rows, records, highest_pos;
-    uint64_t start;   /* of its first record, or of the pieces before that */
+    uint64_t start;   /* the pos of its first record, or of the pieces before that */
     uint64_t skipped; /* the unused end of an extent, just before `start` */
     uint64_t first_pos, last_pos, last_size, last_slack;
-    struct window times; /* the first and the last of those that need no clock */
-    bool has_outcomes, has_total, has_messages, has_unnamed_queue, has_broken_joins;
+    struct window times; /* the earliest and the latest of its records' own times */
+    bool has_outcomes;   /* it has been through mqlog-txn */
+    bool has_total;      /* it ends with a TOTAL row */
+    bool has_messages;   /* it has MSG rows, which are from a file of messages */
+    bool has_unnamed_queue, has_broken_joins;
     bool lacks_data, needs_clock, is_measured, is_disordered;
     bool is_ended;    /* by the last record of a dump, or by a row that only follows the records */
     enum why why;     /* why it may not reach the end of the dump */
-    struct map names; /* each "QID NAME" that it holds, with a tab between for a purge */
+    struct map names; /* each "QID NAME" in its records; a purge has a tab for the blank */
     ARRAY(struct spooled_row) order; /* of its rows, only if they came out of order */
 };
 
@@ -59,13 +66,13 @@ struct log {
     ARRAY(struct stream *) streams; /* by their first record */
     uint64_t first_pos, last_pos;   /* 0 if it has only messages from files */
     moment first_time, last_time;
-    const struct stream *ends_with;
-    enum why why;          /* why it may not reach the end of the dump */
-    bool has_broken_joins; /* the TOTAL of a selection says so */
+    const struct stream *ends_with; /* the stream that reaches furthest */
+    enum why why;                   /* why it may not reach the end of the dump */
+    bool has_broken_joins;          /* the TOTAL of a selection says so */
 
     uint64_t after, up_to; /* see log_limit */
     struct spool timings;  /* of the records that need the clock */
-    uint64_t mended;
+    uint64_t mended;       /* this log's share of `mended` in struct streams */
 };
 
 /* Set the first member, and zero the rest. */
@@ -75,7 +82,7 @@ struct streams {
     ARRAY(struct stream *) all;
     ARRAY(struct log *) logs; /* in the order of the input */
     uint64_t mended;          /* damaged rows that log_read has passed over for a whole copy */
-    struct backlog kept;
+    struct backlog kept;      /* the rows that streams_row can give again */
 
     size_t first_unclaimed; /* in `all`: the first stream since the last TOTAL row */
     size_t steps_back;      /* how many of the last streams began only because `pos` fell */

@@ -1,7 +1,11 @@
 /*
  * To compact a queue, MQ moves messages to other slots and logs them again, as puts outside
- * syncpoint. Such a put looks like a message that is still on the queue. Where it cannot be proved
- * to be that message or another, the message is in doubt until the log shows its slot again.
+ * syncpoint. These are compaction copies, and only their likeness to a waiting message tells them
+ * from new puts.
+ *
+ * A put that is provably the same message moves that message's stay. A put that is only alike, a
+ * look-alike, begins a stay of its own, and the waiting message is in doubt until a record shows it
+ * in its slot again.
  */
 #include "model/parts.h"
 
@@ -12,7 +16,10 @@ struct look_alikes {
 
 enum likeness { UNLIKE, ALIKE, SAME };
 
-/* Without a MsgId or an arrival time, an application could have put the same bytes twice. */
+/*
+ * SAME needs an equal arrival time, or failing that a MsgId. Without either, an application could
+ * have put the same bytes twice, so the two are only ALIKE.
+ */
 static enum likeness likeness_of(const struct stay *put, const struct stay *stay)
 {
     if (put->queue != stay->queue || !span_equal(KEY_OF(put->ids), KEY_OF(stay->ids)) ||
@@ -25,7 +32,7 @@ static enum likeness likeness_of(const struct stay *put, const struct stay *stay
     return id_is_zero(stay->ids.msgid) ? ALIKE : SAME;
 }
 
-/* The waiting message most like the put. Of several, one that has not yet moved comes first. */
+/* The waiting message most like the put. Among equals, one that has not yet moved is preferred. */
 static struct stay *find_likest(struct model *model, const struct stay *put, enum likeness *best)
 {
     enum { TWINS_LOOKED_AT = 64 };
@@ -61,7 +68,10 @@ static void note_look_alike(struct model *model, struct step *step, const struct
     step->slot_doubt = WHY_COPY;
 }
 
-/* A put can be compared with a message only if the headers of both were read, or of neither. */
+/*
+ * A put can be compared with a message only if the headers of both were read, or of neither and the
+ * put is undamaged. Otherwise the put could be a copy of that message, which is then in doubt.
+ */
 static void doubt_the_incomparable(struct step *step)
 {
     const struct row_facts *facts = step->facts;
@@ -96,6 +106,7 @@ struct stay *copies_find_original(struct model *model, struct step *step)
     return original;
 }
 
+/* The puts that look like the stay's message, if any has come since the message was last seen. */
 static const struct look_alikes *look_alikes_of(const struct model *model, const struct stay *stay)
 {
     if (map_count(&model->look_alikes) == 0)
@@ -113,7 +124,10 @@ enum why copies_doubt(const struct model *model, const struct stay *stay)
     return stay->may_be_copied || look_alikes_of(model, stay) ? WHY_COPY : WHY_NONE;
 }
 
-/* If just one put looks like the message, that is its copy. */
+/*
+ * The message has left its slot with no get, so MQ moved it. If just one put looks like it, that
+ * put is the copy, and a second run will treat it so.
+ */
 bool copies_note_slot_reused(struct model *model, const struct stay *stay)
 {
     const struct look_alikes *puts = look_alikes_of(model, stay);

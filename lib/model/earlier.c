@@ -1,10 +1,14 @@
 /*
- * Rows that have been through mqlog-txn. If all that it wrote is here, the model works everything
- * out again. If rows have been removed since, mqlog-txn saw more than the model can, so what it
- * found stands. What it did not find proves nothing: the input may hold rows that it never saw.
+ * What to do with rows that have already been through mqlog-txn, and so carry its findings.
+ *
+ * If all the rows that it wrote are here, the model works everything out again. If rows have been
+ * removed since, as by grep, mqlog-txn saw more than the model can, so its findings are trusted
+ * over the model's. A transaction that it left open may still end here, because the input may also
+ * hold rows that it never saw.
  */
 #include "model/parts.h"
 
+/* Sets `*continues` to whether mqlog-txn put the record in `txn`. True if that can be trusted. */
 bool earlier_tells_transaction(const struct transaction *txn, const struct row_facts *facts,
                                bool *continues)
 {
@@ -13,7 +17,10 @@ bool earlier_tells_transaction(const struct transaction *txn, const struct row_f
            (*continues || outcome_is_final(txn->earlier.outcome));
 }
 
-/* A transaction that mqlog-txn left open is still open only if no later row could have ended it. */
+/*
+ * Gives the transaction the outcome that mqlog-txn found. An outcome that is not final is taken
+ * only at the end of the log, and only if the log ends with the transaction's own stream.
+ */
 void earlier_corrects_outcome(const struct model *model, struct transaction *txn)
 {
     const struct earlier_run *earlier = &txn->earlier;
@@ -21,11 +28,15 @@ void earlier_corrects_outcome(const struct model *model, struct transaction *txn
 
     if (!earlier->is_trusted || !(outcome_is_final(earlier->outcome) || is_latest_word))
         return;
-    txn->has_unseen_record |= txn->outcome != earlier->outcome; /* the one that ended it */
+    /* If the outcomes differ, the record that ended the transaction is among those removed. */
+    txn->has_unseen_record |= txn->outcome != earlier->outcome;
     txn->outcome = earlier->outcome;
     txn->why = earlier->why ? earlier->why : txn->why;
 }
 
+/*
+ * mqlog-txn names a message by the pos of its put, so stays from trusted rows are indexed by that.
+ */
 void earlier_note_stay(struct model *model, struct stay *stay, const struct row_facts *facts)
 {
     if (!facts->earlier.is_trusted || map_find(&model->by_put, KEY_OF(stay->put_pos)))
@@ -52,7 +63,9 @@ static bool is_of_message(const struct row_facts *facts, const struct stay *stay
     return memcmp(facts->ids.msgid, stay->ids.msgid, ID_SIZE) == 0;
 }
 
-/* The stay that the row's `put` names. One is begun if its put has been filtered out. */
+/*
+ * The stay that the row's `put` key names. A new stay is begun if that put has been filtered out.
+ */
 static struct stay *stay_named(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
@@ -83,11 +96,14 @@ void earlier_corrects_original(struct model *model, struct step *step, struct st
         *original = stay_named(model, step);
 }
 
-/* `*stay` is the message in the get's slot. If it came from another stream, the model decides. */
+/*
+ * `*stay` is the message in the get's slot, and becomes the message that mqlog-txn matched with the
+ * get. If the message in the slot came from another stream, which that run did not see, the model
+ * decides, unless the get's MsgId shows that it took a different message.
+ */
 bool earlier_corrects_message(struct model *model, struct step *step, struct stay **stay)
 {
     const struct row_facts *facts = step->facts;
-
     const bool has_put = facts->earlier.put_pos != 0;
 
     if (!facts->earlier.is_trusted ||

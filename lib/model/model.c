@@ -1,6 +1,7 @@
+/* The model's entry points. Each row is handed to the parts in model/parts.h, in a fixed order. */
 #include "model/parts.h"
 
-/* Fills the step's outcome for a record that is a transaction of its own. */
+/* A record outside syncpoint is a transaction of its own, so its outcome is known at once. */
 static void settle_at_once(struct step *step)
 {
     const struct row_facts *facts = step->facts;
@@ -9,22 +10,10 @@ static void settle_at_once(struct step *step)
     step->outcome = step->why ? OUTCOME_UNKNOWN : OUTCOME_COMMITTED;
 }
 
-static void add_record(struct model *model, struct step *step)
+/* Tells the parts what the record does to stays and to the list of open transactions. */
+static void apply_record(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
-    struct operation operation = {.queue = step->queue,
-                                  .pos = facts->pos,
-                                  .slot = facts->slot,
-                                  .is_get = facts->op == OP_GET};
-
-    unseen_look_for_hole(model, step);
-    if (facts->op == OP_CHECKPOINT)
-        model->checkpoint_pos = facts->pos;
-    if (facts->xid.len)
-        transactions_enter(model, step);
-    else
-        settle_at_once(step);
-    unseen_weigh_record(model, step);
 
     if (facts->op == OP_PUT)
         stays_put(model, step);
@@ -34,15 +23,40 @@ static void add_record(struct model *model, struct step *step)
         stays_undo(model, step);
     else if (facts->op == OP_TXNTABLE)
         transactions_read_table(model, facts);
-    if ((facts->op == OP_PUT || facts->op == OP_GET) && step->outcome != OUTCOME_COMPACTION) {
-        step->operation = step->txn ? ARRAY_PUSH(step->txn->operations) : &operation;
-        operation.stay = step->stay;
-        *step->operation = operation;
-        if (step->stay)
-            step->stay->open_operations++;
-    }
+}
+
+/* A put or get is kept with its transaction. Outside syncpoint it is kept in `own_room`. */
+static void begin_operation(struct step *step, struct operation *own_room)
+{
+    step->operation = step->txn ? ARRAY_PUSH(step->txn->operations) : own_room;
+    *step->operation = (struct operation){.stay = step->stay,
+                                          .queue = step->queue,
+                                          .pos = step->facts->pos,
+                                          .slot = step->facts->slot,
+                                          .is_get = step->facts->op == OP_GET};
+    if (step->stay)
+        step->stay->open_operations++;
+}
+
+static void add_record(struct model *model, struct step *step)
+{
+    const struct row_facts *facts = step->facts;
+    struct operation outside_syncpoint;
+
+    unseen_look_for_hole(model, step);
+    if (facts->op == OP_CHECKPOINT)
+        model->checkpoint_pos = facts->pos;
+    if (facts->xid.len)
+        transactions_enter(model, step);
+    else
+        settle_at_once(step);
+    unseen_weigh_record(model, step);
+    apply_record(model, step);
+    if ((facts->op == OP_PUT || facts->op == OP_GET) && step->outcome != OUTCOME_COMPACTION)
+        begin_operation(step, &outside_syncpoint);
     TELL(model, step, step);
 
+    /* Only now may the record end anything, since that frees stays which the step points at. */
     if (facts->op == OP_PURGE && step->queue)
         stays_purge(model, step->queue);
     if (step->txn)

@@ -1,9 +1,25 @@
 /*
- * The one model of a queue manager: its queues, the stays of messages in their slots, and its
- * transactions. It is given the records of one log in order, and tells a watcher what each means.
- * mqlog-txn, -where, -depth and -dlq are such watchers.
+ * The one model of a queue manager: its queues, the messages on them, and its transactions. It is
+ * given the records of one log in order, and tells a watcher, which is a set of callbacks, what
+ * each record means. mqlog-txn and the reports are such watchers.
  *
- * Zero it and set `watcher`. Call model_add for each record, then model_finish and model_free.
+ * These words are used throughout the model. For facts, pos and xid, see log/facts.h.
+ *
+ * - A slot is a message's place in its queue, which the log calls MapIndex. A get record names only
+ *   a queue and a slot, so the slot is what matches a get with its put. MQ uses slots again.
+ * - A stay is the time that one message spends on one queue. Its fate is how the stay ended, or how
+ *   it stood at the end of the log.
+ * - A compaction copy is a put by which MQ moves a waiting message to another slot. It begins no
+ *   new stay. See model/copies.c.
+ * - Unseen log is log that is missing, damaged or not understood. A fate or an outcome that unseen
+ *   log could have changed is UNKNOWN. See model/unseen.c.
+ * - A run is one pass of the model over the log. Hindsight is what a run learns too late for some
+ *   of its answers, and is the reason for a second run.
+ * - A view is a pointer that the watcher may hang on a queue, a stay or a transaction, to find its
+ *   own data again.
+ *
+ * Zero the model and set `watcher`. Call model_add for each record, then model_finish and
+ * model_free.
  */
 #ifndef MQLOG_MODEL_MODEL_H
 #define MQLOG_MODEL_MODEL_H
@@ -28,24 +44,28 @@ enum fate {
 
 extern const char *const fate_names[FATE_COUNT];
 
-/* What leads to a stay. It is all that is in memory of one that model/parking.c has put away. */
+/*
+ * The links by which a queue's list and the indexes lead to a stay. When model/parking.c moves a
+ * stay out to TMPDIR, a ticket is all that is left of it in memory.
+ */
 struct ticket {
     struct hash_node by_slot, by_identity;
     struct link in_queue;
-    size_t place; /* where the stay is parked, counting from 1; 0 if this is part of it */
+    size_t place; /* where the stay is parked, counting from 1; 0 while the stay is in memory */
 };
 
 /*
- * A message on a queue. It lives until it has left its slot and no transaction holds it. Unless
- * one does, its address may change between rows.
+ * A message on a queue. The struct lives until the message has left its slot and no open
+ * transaction has put or got it. A stay that no transaction holds may be parked after any row, and
+ * then comes back at another address.
  */
 struct stay {
-    struct ticket ticket; /* must come first */
-    struct link in_memory;
+    struct ticket ticket;  /* must come first */
+    struct link in_memory; /* in the parking's `present` */
     struct queue *queue;
-    void *view; /* for the model's user */
+    void *view;
 
-    /* What a compaction copy has in common with it. */
+    /* What tells the message from others. A compaction copy has the same values. */
     struct message_ids ids;
     moment put_time, arrival;
     uint64_t digest;
@@ -53,20 +73,26 @@ struct stay {
     uint32_t record_size; /* only where `length` is not known */
 
     uint32_t slot, stream;
-    uint32_t open_operations;   /* how many puts and gets of it wait for their transactions */
-    uint64_t put_pos, get_pos;  /* of the latest get, unless that rolled back */
-    uint64_t seen_pos;          /* of the last record that showed it in its slot */
-    struct unseen last_seen;    /* the totals when it was last known to be there */
-    enum outcome put, get;      /* OUTCOME_NONE while the transaction is open, or there is no get */
-    enum fate fate;             /* set as it ends */
-    enum why why;               /* set with FATE_UNKNOWN, and perhaps before */
-    bool is_queued, is_indexed; /* it is in its queue's list, and in the index of slots */
-    bool is_from_file, has_xqh, has_moved, is_purged, is_displaced;
-    bool is_gone;        /* it surely left its queue, even if not in a known way */
+    uint32_t open_operations; /* how many puts and gets of it wait for their transactions */
+    uint64_t put_pos;
+    uint64_t get_pos;        /* of the latest get; 0 if there is none, or it rolled back */
+    uint64_t seen_pos;       /* of the last record that showed the message in its slot */
+    struct unseen last_seen; /* model_unseen when the message was last known to be there */
+    enum outcome put, get;   /* OUTCOME_NONE while the transaction is open, or there is no get */
+    enum fate fate;          /* set as the stay ends */
+    enum why why;            /* the cause of FATE_UNKNOWN; before the end, of any doubt so far */
+    bool is_queued;          /* it is in its queue's list */
+    bool is_indexed;         /* model/slots.c can find it */
+    bool is_from_file;       /* it is from a file of messages, and not from a log */
+    bool has_xqh;            /* it has a transmission header, so a get means that it was sent */
+    bool has_moved;          /* a compaction copy has given it another slot */
+    bool is_purged;          /* its queue was cleared or deleted */
+    bool is_displaced;       /* another message was put in its slot */
+    bool is_gone;            /* it surely left its queue, even if not in a known way */
     bool is_unsure;      /* it may have left unseen, so later records may be of another message */
-    bool was_gotten;     /* which shows that its put committed */
-    bool may_be_copied;  /* a put of an earlier night may be its compaction copy */
-    bool has_known_copy; /* a later put is shown to be its copy; see struct hindsight */
+    bool was_gotten;     /* a get has found it, which shows that its put committed */
+    bool may_be_copied;  /* a put that an earlier run of mqlog-audit saw may be its copy */
+    bool has_known_copy; /* a later put has proved to be its copy; see struct hindsight */
     bool is_recalled;    /* model/earlier.c can find it by `put_pos` */
 };
 
@@ -77,7 +103,7 @@ struct operation {
     uint64_t pos;
     uint32_t slot;
     bool is_get;
-    bool is_marked; /* for the model's user */
+    bool is_marked; /* for the watcher's own use */
 };
 
 struct transaction {
@@ -86,19 +112,20 @@ struct transaction {
     uint64_t first_pos, last_pos; /* a checkpoint can show that it began before `id` */
     uint64_t puts, gets;
     enum outcome outcome; /* OUTCOME_NONE while it is open */
-    enum why why;         /* with OUTCOME_UNKNOWN; before that, why it may have ended unseen */
+    enum why why;         /* the cause of OUTCOME_UNKNOWN; while open, why it may have ended */
     bool has_records;     /* otherwise it is known only from a checkpoint */
-    bool has_start, has_work, is_prepared, has_undone;
-    bool has_loose_link;    /* a record was taken to be its own, though PrevLSN did not say so */
-    bool has_unseen_record; /* one of its own is missing or not understood */
-    bool has_damage;        /* the record that is not understood is a damaged one */
+    bool has_start, is_prepared, has_undone; /* it has a START, a PREPARE, an UNDO record */
+    bool has_work;                           /* it has a record that is not OP_OTHER */
+    bool has_loose_link;    /* after a put or get, a record with no PrevLSN was taken as its own */
+    bool has_unseen_record; /* one of its records is missing or not understood */
+    bool has_damage;        /* one of its records is too damaged to read */
     uint64_t last_seen;     /* the log's unseen bytes when it was last known to be open */
-    uint64_t listed_at;     /* the last checkpoint table that had it */
-    uint32_t stream;
-    struct earlier_run earlier; /* of its last row */
+    uint64_t listed_at;     /* the pos of the last checkpoint table that listed it */
+    uint32_t stream;        /* of its last row */
+    struct earlier_run earlier; /* what mqlog-txn wrote on its last row */
     ARRAY(struct operation) operations;
-    void *view; /* for the model's user */
-    struct link link;
+    void *view;
+    struct link link; /* in the model's `open` or `ended` */
 };
 
 /* What one row means. Any pointer but `facts` may be NULL. */
@@ -108,21 +135,21 @@ struct step {
     struct transaction *txn;
     struct stay *stay;
     struct operation *operation; /* NULL for a compaction copy */
-    enum outcome outcome;        /* where there is no `txn` to wait for */
+    enum outcome outcome;        /* with `why`, only for a record outside syncpoint */
     enum why why;
     enum why slot_doubt; /* why it is not known what the record did to `queue` */
-    struct gap gap;      /* between it and the record before */
-    bool follows_gap;    /* it shows that log is missing or unreadable before it */
+    struct gap gap;      /* between this record and the one before */
+    bool follows_gap;    /* the record shows that earlier log is missing or unreadable */
     bool was_unlisted;   /* its transaction goes on, though a checkpoint did not list that */
-    uint64_t displaced;  /* the put whose message had the slot, and was not seen to leave */
+    uint64_t displaced;  /* the put_pos of a message that had the slot, and was not seen to go */
 };
 
-/* Any member may be NULL. */
+/* What the model calls as it goes. Any member may be NULL. */
 struct model_watcher {
     void (*before_row)(void *context, const struct row_facts *facts);
     void (*after_row)(void *context, const struct row_facts *facts);
 
-    /* Once for each row, before the ending of its own transaction or queue. */
+    /* Once for each row. If the row ends a transaction or purges a queue, this call comes first. */
     void (*step)(void *context, const struct step *step);
 
     /* `txn` is NULL outside syncpoint. */
@@ -130,20 +157,21 @@ struct model_watcher {
                            const struct transaction *txn);
     void (*transaction_listed)(void *context, struct transaction *txn); /* by a checkpoint */
     void (*transaction_ends)(void *context, struct transaction *txn);
-    void (*stay_leaves)(void *context, struct stay *stay);
-    void (*stay_ends)(void *context, struct stay *stay);
+    void (*stay_leaves)(void *context, struct stay *stay); /* it is off its queue */
+    void (*stay_ends)(void *context, struct stay *stay);   /* it has its fate, and will be freed */
     void *context;
 
     /* If not 0, each stay's `view` is an allocation of this size, and is parked with the stay. */
     size_t view_size;
 };
 
+/* Where the stays are kept; see model/parking.c. */
 struct parking {
     bool is_eager;       /* for tests: parks stays however few there are */
     struct list present; /* the stays in memory, the oldest first */
     size_t present_count, parked_count;
     struct spool spool;
-    ARRAY(size_t) vacant; /* places in it */
+    ARRAY(size_t) vacant; /* places in the spool that can be used again */
     struct buf record;
 };
 
@@ -152,49 +180,50 @@ struct hindsight {
     struct map types;  /* a struct unknown_type for each name */
     struct map copies; /* the pos of each put that has been shown to be a compaction copy */
     struct map broken; /* the queue_key of each queue whose gets cannot be matched with puts */
-    struct page_overhead paging; /* the overhead of a page, if a hole was taken for that at first */
-    struct spool outcomes;       /* as the first run left them */
+    struct page_overhead paging; /* the true overhead of a page, if a hole was mistaken for it */
+    struct spool outcomes;       /* the model's `outcomes`, as the first run left them */
     bool matters;                /* a second run would give better answers */
 };
 
 struct model {
     struct model_watcher watcher;
     bool is_quiet;               /* does not warn of holes and the like */
-    bool has_broken_joins;       /* mqlog-txn found that, in rows that are gone now */
-    const struct row_facts *now; /* the row at hand; NULL once the log has ended */
+    bool has_broken_joins;       /* mqlog-txn said so, from rows that have been removed since */
+    const struct row_facts *now; /* the row at hand; NULL between rows and after the last */
 
     struct spacing spacing;
-    uint64_t pieces_from, pieces_to; /* the latest stretch of pieces that are part of another row */
-    struct blind_spots blind;
+    uint64_t pieces_from, pieces_to; /* where the earlier pieces of the latest long message lay */
+    struct blind_spots blind;        /* the unseen log that could have touched anything */
     struct split_queues split;
     struct hindsight hindsight;
 
     struct queues queues;
-    struct queue no_queue; /* for messages whose row names none */
-    struct hash_index by_slot, by_identity;
+    struct queue no_queue;                  /* for messages whose row names none */
+    struct hash_index by_slot, by_identity; /* see model/slots.c */
     struct parking parking;
     struct map by_put;      /* see model/earlier.c */
     struct map look_alikes; /* see model/copies.c */
-    uint64_t gets;
-    uint64_t contradicted; /* how many queues show that MapIndex is read wrongly */
+    uint64_t gets;          /* how many have named a queue and a slot */
+    uint64_t contradicted;  /* how many queues show that MapIndex is read wrongly */
 
-    struct map by_xid;
+    struct map by_xid; /* the latest transaction to have had each xid */
     struct list open;  /* transactions, the oldest first */
     struct list ended; /* kept for a while, for their Undo and End records */
     size_t ended_count;
     struct spool outcomes;   /* a byte for each transaction, by serial */
-    bool has_own_records;    /* there has been a record that only a transaction writes */
+    bool has_own_records;    /* there has been a START, PREPARE, COMMIT, ROLLBACK or END */
     bool is_chained;         /* PrevLSN has been seen to link the records of a transaction */
     uint64_t checkpoint_pos; /* of the latest CHECKPOINT record */
-    uint64_t listed_since;   /* the latest table has all that were open at this pos and still are */
+    uint64_t listed_since;   /* where the latest checkpoint with an undamaged table began */
 };
 
 /* Takes log records, in rising order of `pos`, and any other rows but TOTAL between them. */
 void model_add(struct model *model, const struct row_facts *facts);
 
 /*
- * Ends every stay and transaction; those that were open stay in `open`. `why` is WHY_NONE only if
- * the input is known to have ended where the dump did.
+ * Ends every stay and transaction. Transactions that were still open get their outcomes, but remain
+ * in `open`. `why` says why the input may have ended before the dump did, and is WHY_NONE only if
+ * it is known not to have.
  */
 void model_finish(struct model *model, enum why why);
 void model_free(struct model *model);
@@ -202,26 +231,29 @@ void model_free(struct model *model);
 /* Makes the model as new, but for its watcher and its hindsight, to run the same log again. */
 void model_start_again(struct model *model);
 
-/* In place of model_add: takes all of a log that has been gathered. model_replay also finishes. */
+/*
+ * In place of model_add, these take all of a log that log/streams.h has gathered. model_replay also
+ * calls model_finish.
+ */
 void model_add_log(struct model *model, struct streams *streams, struct log *log);
 void model_replay(struct model *model, struct streams *streams, struct log *log);
 
-/* The unseen log that could have touched a queue, and the cause of the latest stretch. */
+/* The total of unseen log that could have touched a queue, and the latest stretch's cause. */
 struct unseen model_unseen(const struct model *model, const struct queue *queue);
 enum why model_blind_cause(const struct model *model, const struct queue *queue);
 
 /*
- * Whether gets on the queue, or with NULL on any queue, cannot be matched with their puts. This
- * can come to light after a stay has ended, and takes back any fate that rests on a slot.
+ * Whether gets on the queue, or with NULL on every queue, cannot be matched with their puts; see
+ * model/joins.c. This can come to light after a stay has ended, so ask before trusting a fate.
  */
 bool model_joins_fail(const struct model *model, const struct queue *queue);
 
-/* Whether each unknown type that left an ended stay in doubt has proved to clear no queue. */
+/* Whether every unknown record type that made a fate UNKNOWN has since proved to clear no queue. */
 bool model_types_are_harmless(const struct model *model);
 
 void model_warn_of_joins(const struct model *model);
 
-/* OUTCOME_NONE while the transaction is open. */
+/* The outcome of the transaction with this serial. OUTCOME_NONE while it is open. */
 enum outcome model_outcome(struct model *model, uint64_t serial, enum why *why);
 
 /* The outcome that an open transaction will have. OUTCOME_NONE except on a second run. */

@@ -1,10 +1,14 @@
 /*
- * The stays of a deep queue wait in TMPDIR. All that a parked stay leaves in memory is its ticket,
- * which takes its place in the queue and in the indexes, and brings it back when it is wanted.
+ * Keeps memory small when queues are deep, by parking the oldest stays: writing them to a spool in
+ * TMPDIR. A parked stay leaves only a ticket in memory. The ticket stands in for the stay in its
+ * queue's list and in the indexes, and stay_of fetches the stay back when it is wanted.
  */
 #include "model/parts.h"
 
-/* Beyond the limit, this many stay in memory, so that traffic on shallow queues is not slowed. */
+/*
+ * Stays are parked once they and the tickets take more than USUAL_LIMIT bytes. NEVER_PARKED of them
+ * remain in memory even then, so that traffic on shallow queues is not slowed.
+ */
 enum { USUAL_LIMIT = 32 * MIB, NEVER_PARKED = 4096 };
 
 /* What is written of a stay: all that follows its ticket, and then its view. */
@@ -32,7 +36,7 @@ void parking_free_stay(struct model *model, struct stay *stay)
     free(stay);
 }
 
-/* Makes all that led to one ticket of the stay lead to another. */
+/* Makes the queue's list and the indexes point at ticket `to` in place of `from`. */
 static void hand_over(struct model *model, const struct stay *stay, struct ticket *from,
                       struct ticket *to)
 {
@@ -104,8 +108,8 @@ void parking_make_room(struct model *model)
     while (parking->is_eager ? parking->present_count > 0 : is_crowded(model)) {
         struct stay *oldest = OWNER(parking->present.first, struct stay, in_memory);
 
-        if (oldest
-                ->open_operations) { /* a transaction points at it, so it waits for another turn */
+        /* A transaction points at this stay, so it cannot move. It goes to the back of the line. */
+        if (oldest->open_operations) {
             list_remove(&parking->present, &oldest->in_memory);
             list_append(&parking->present, &oldest->in_memory);
             return;

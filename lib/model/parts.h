@@ -17,7 +17,10 @@ void unseen_add(struct blind_spots *blind, uint64_t bytes, uint64_t pos, enum wh
 void unseen_look_for_hole(struct model *model, struct step *step);
 void unseen_weigh_record(struct model *model, struct step *step);
 
-/* For a record that shows another to be missing since `pos`. False if no jump explains that. */
+/*
+ * For a record which shows that another is missing since `pos`. If the log has jumped to a new
+ * extent since then, takes the latest jump for a hole and returns true. See log/holes.h for jumps.
+ */
 bool unseen_blame_jump(struct model *model, struct step *step, uint64_t pos);
 
 /* Whether a record of an unknown type may have cleared the stay's queue since it was last seen. */
@@ -31,8 +34,14 @@ void joins_note_displaced(struct model *model, struct queue *queue);
 void joins_note_emptied(const struct model *model, struct queue *queue, uint32_t slot);
 void joins_note_stray(struct model *model, struct step *step);
 
-/* copies.c: puts that are, or may be, compaction copies. NULL unless the put is surely one. */
+/*
+ * copies.c: puts that are, or may be, compaction copies.
+ *
+ * The stay that the put in `step` is surely a copy of, or else NULL.
+ */
 struct stay *copies_find_original(struct model *model, struct step *step);
+
+/* Why a put since the stay was last seen may have been its copy. WHY_NONE if none can have been. */
 enum why copies_doubt(const struct model *model, const struct stay *stay);
 
 /* For a stay that has left its slot with no get. True if that shows which put was its copy. */
@@ -45,7 +54,7 @@ struct stay *parking_fetch(struct model *model, struct ticket *ticket);
 void parking_make_room(struct model *model);
 void parking_free(struct parking *parking);
 
-/* Afterwards only the stay's own ticket is good. */
+/* The ticket's stay. If that was parked, it is fetched and `ticket` is freed. */
 static inline struct stay *stay_of(struct model *model, struct ticket *ticket)
 {
     return ticket->place ? parking_fetch(model, ticket) : OWNER(ticket, struct stay, ticket);
@@ -86,7 +95,10 @@ void transactions_finish(struct model *model, enum why why);
 struct transaction *transactions_restore(struct model *model, struct span xid,
                                          struct transaction saved);
 
-/* earlier.c: what mqlog-txn found. Those that return a bool are false if it says nothing. */
+/*
+ * earlier.c: what an earlier run of mqlog-txn found. The functions that return a bool return false
+ * where that run does not settle the matter, and the model must decide.
+ */
 bool earlier_tells_transaction(const struct transaction *txn, const struct row_facts *facts,
                                bool *continues);
 void earlier_corrects_outcome(const struct model *model, struct transaction *txn);

@@ -1,3 +1,4 @@
+/* Decides which queue a record is about, from the name and the Qid that it gives. */
 #include "model/queues.h"
 
 #include "base/memory.h"
@@ -22,7 +23,10 @@ struct queue *queues_add(struct queues *queues, struct span qid_label)
     return queue;
 }
 
-/* A queue that is deleted and defined again keeps the hash, which is made from its name. */
+/*
+ * Whether `newer` may be `older` deleted and defined again. Such a queue keeps the hash in its Qid,
+ * which is made from the name.
+ */
 static bool may_share_a_name(const struct queue *older, const struct queue *newer)
 {
     const size_t hash_len = span_index(older->qid_label, '.') + 1;
@@ -31,7 +35,10 @@ static bool may_share_a_name(const struct queue *older, const struct queue *newe
            span_starts(newer->qid_label, span_first(older->qid_label, hash_len));
 }
 
-/* Some languages say "not known" in one word, which looks like a name until two queues have it. */
+/*
+ * Notes that a record has called the queue by this name. Some translations of dmpmqlog say "not
+ * known" in one word, which looks like a name until two queues have it.
+ */
 static void give_name(struct queue *queue, struct queue_name *name, enum op op)
 {
     if (name->queue && op == OP_PURGE) {
@@ -45,7 +52,7 @@ static void give_name(struct queue *queue, struct queue_name *name, enum op op)
         queue->name = name;
 }
 
-/* Whether a queue with another name has been given the Qid of one that was deleted. */
+/* Whether `queue` was deleted, and its Qid now comes with a new name and so is another queue's. */
 static bool is_reused(const struct queue *queue, const struct queue_name *name)
 {
     return queue->is_deleted && name && !name->queue && queue->name && !queue->name->is_shared;

@@ -1,4 +1,8 @@
-/* The queues of one log. A queue is its Qid where the dump gives one, and its name is a label. */
+/*
+ * The queues of one log. A record can give a queue's name, its Qid (MQ's own id for it, a hash and
+ * a counter), or both. The Qid tells queues apart wherever the dump gives one, since a name can be
+ * missing, or can pass to a new queue.
+ */
 #ifndef MQLOG_MODEL_QUEUES_H
 #define MQLOG_MODEL_QUEUES_H
 
@@ -6,15 +10,17 @@
 #include "log/streams.h"
 
 /*
- * A running total of the log that was missing or not understood. The difference between two
- * readings is what could have happened between them without being seen.
+ * A running total of unseen log, which is log that was missing or not understood. Compare the
+ * totals at two moments to learn how much could have happened between them without being seen.
  */
 struct unseen {
     uint64_t bytes;
     uint64_t puts; /* how many of the stretches had room for a put */
 };
 
-/* The same, with the latest stretch's place and cause. */
+/*
+ * A blind spot is one stretch of unseen log. This has their total, and the latest's pos and cause.
+ */
 struct blind_spots {
     struct unseen total;
     uint64_t last_pos;
@@ -22,21 +28,22 @@ struct blind_spots {
 };
 
 /*
- * A record that has lost its Qid can leave a queue known only by its name, beside others known only
- * by their Qids. Two of those may be one queue, so a record of either kind is unseen log for all
- * queues of the other.
+ * A record that has lost its Qid can leave one queue known only by its name (qidless), beside
+ * others known only by their Qids (unnamed). Two of those may really be one queue, split in two. So
+ * a record on a queue of either kind counts as unseen log for all queues of the other kind.
  */
 struct split_queues {
     struct blind_spots for_unnamed, for_qidless;
     const struct queue *unnamed; /* the latest to have had a record while it had only a Qid */
 };
 
-/* An unknown type whose records name a queue but no slot, and so may clear the queue. */
+/* A record type that we do not know. Its records name a queue but no slot, so they may clear it. */
 struct unknown_type {
     bool clears_nothing;   /* a message has been seen to outlive such a record */
-    bool has_ended_a_stay; /* and before that, a stay ended in doubt because of one */
+    bool has_ended_a_stay; /* such a record put a stay in doubt before the log's end */
 };
 
+/* A record of such a type. */
 struct suspect_record {
     struct unknown_type *type;
     uint64_t pos;
@@ -44,27 +51,28 @@ struct suspect_record {
 
 struct queue_name {
     struct queue *queue; /* the latest to bear it */
-    bool is_shared;      /* two queues bear it at once, so it is no real name */
+    bool is_shared;      /* two queues bear it at once, so it may only mean "not known" */
 };
 
 struct queue {
     struct queue_name *name; /* NULL if it has none */
     struct span qid_label;   /* "qid:HASH.COUNTER"; empty if it has no Qid */
     struct list stays;
-    struct blind_spots blind;
-    ARRAY(struct suspect_record) suspects; /* the latest of each unknown type that named it */
+    struct blind_spots blind; /* the unseen log that could have touched only this queue */
+    ARRAY(struct suspect_record) suspects; /* the latest record of each unknown type */
 
     /* Signs that gets cannot be matched with puts; see model/joins.c. */
-    uint64_t displaced, stray_gets; /* puts that found their slot taken, and gets an empty one */
-    bool has_impossible_get;        /* one of those gets was of a slot that a get had emptied */
-    bool has_broken_joins;          /* that was found earlier, in rows that are gone now */
-    struct buf emptied;             /* a bit for each such slot */
-    uint64_t emptied_since;         /* the unseen puts when those bits began */
+    uint64_t displaced;      /* how many puts found their slot taken */
+    uint64_t stray_gets;     /* how many gets found their slot empty */
+    bool has_impossible_get; /* a stray get was of a slot that an earlier get had emptied */
+    bool has_broken_joins;   /* an earlier run found that its gets cannot be matched */
+    struct buf emptied;      /* a bit for each slot that a committed get has emptied */
+    uint64_t emptied_since;  /* the total of unseen puts when `emptied` was last cleared */
 
     uint64_t readable, unreadable; /* messages in its slots, by whether their headers were read */
-    uint64_t possible_copy;        /* the latest put that may be a compaction copy of such a one */
+    uint64_t possible_copy;        /* the pos of the latest put that may copy an unreadable one */
     bool is_deleted;               /* or only cleared: both are a PURGE row */
-    void *view;                    /* for the model's user */
+    void *view;                    /* for the watcher's own use */
     struct link link, in_without_qid;
 };
 
@@ -84,9 +92,11 @@ struct queue *queues_find(struct queues *queues, const struct row_facts *facts);
 /* Makes the names in a log known before the records that give them. */
 void queues_learn_names(struct queues *queues, const struct log *log);
 
-/* Whether one of them has the Qid of a queue of another log or, if that has none, its name. */
+/*
+ * Whether `queues` has the Qid of `queue`, which is of another log, or its name if it has no Qid.
+ */
 bool queues_have_one_like(const struct queues *queues, const struct queue *queue);
-void queue_free(struct queue *queue); /* what it holds */
+void queue_free(struct queue *queue); /* frees what the queue holds, but not the queue */
 void queues_free(struct queues *queues);
 
 /* What a queue is known by in another model: its Qid, or failing that its name. */

@@ -1,4 +1,8 @@
-/* The two indexes of stays: by slot (MapIndex) for a get, and by identity for a compaction copy. */
+/*
+ * The two indexes of the stays that are in slots. `by_slot` finds the message that a get takes.
+ * `by_identity` finds the messages that a put could be a compaction copy of: an identity is a hash
+ * of the queue, the ids, the PutTime and the length.
+ */
 #include "model/parts.h"
 
 static uint64_t slot_hash(const struct queue *queue, uint32_t slot)
@@ -28,6 +32,7 @@ struct stay *slots_find(struct model *model, const struct queue *queue, uint32_t
     return NULL;
 }
 
+/* The queue's count of readable messages or of unreadable ones, whichever this stay is among. */
 static uint64_t *count_of_kind(const struct stay *stay)
 {
     return stay->length == NO_BODY_LENGTH ? &stay->queue->unreadable : &stay->queue->readable;
@@ -52,6 +57,7 @@ void slots_remove(struct model *model, struct stay *stay)
     hash_remove(&model->by_identity, &stay->ticket.by_identity);
 }
 
+/* Makes the indexes lead to another ticket of the same stay; see model/parking.c. */
 void slots_hand_over(const struct stay *stay, const struct ticket *from, struct ticket *to)
 {
     if (!stay->is_indexed)

@@ -1,4 +1,9 @@
-/* The life of a stay, from its put to its fate. */
+/*
+ * The life of a stay, from its put to its fate. A put begins a stay in a slot. The stay leaves its
+ * queue when a get of it commits, its put rolls back, the queue is purged, or another put takes the
+ * slot. It ends, and is given its fate, once it has left and no open transaction holds it, or else
+ * when the log ends.
+ */
 #include "model/parts.h"
 
 const char *const fate_names[FATE_COUNT] = {
@@ -6,6 +11,7 @@ const char *const fate_names[FATE_COUNT] = {
     "PUT_ROLLEDBACK", "PURGED", "EXPIRED",  "UNKNOWN",
 };
 
+/* How much unseen log could have touched the message since it was last known to be on its queue. */
 static struct unseen unseen_since(const struct model *model, const struct stay *stay)
 {
     const struct unseen now = model_unseen(model, stay->queue);
@@ -14,7 +20,7 @@ static struct unseen unseen_since(const struct model *model, const struct stay *
 }
 
 /* The message is shown to be there, so log that was unseen until now cannot have taken it. */
-static void see(const struct model *model, struct stay *stay)
+static void note_present(const struct model *model, struct stay *stay)
 {
     stay->last_seen = model_unseen(model, stay->queue);
     if (!stay->is_unsure)
@@ -29,36 +35,36 @@ void stay_doubt(struct stay *stay, enum why why)
 }
 
 /* A record shows that the message is in its slot now. */
-static void see_in_slot(struct model *model, struct stay *stay)
+static void note_in_slot(struct model *model, struct stay *stay)
 {
     if (!stay->is_unsure)
         unseen_note_survivor(model, stay->queue, stay->seen_pos);
     stay->seen_pos = model->now->pos;
     stay->may_be_copied = false;
-    see(model, stay);
+    note_present(model, stay);
 }
 
 /*
- * Why a record that was seen may have taken the message from its slot: one of an unknown type, or a
- * compaction copy that was not recognised. WHY_NONE if none can have.
+ * Why a record in the dump may have taken the message from its slot: it is of an unknown type, or
+ * is a compaction copy that was not recognised. WHY_NONE if no such record can have.
  */
-static enum why unclear_exit(const struct model *model, const struct stay *stay)
+static enum why exit_by_seen_record(const struct model *model, const struct stay *stay)
 {
     return unseen_may_have_cleared(model, stay) ? WHY_TYPE : copies_doubt(model, stay);
 }
 
-/* The same for any record, seen or not. */
-static enum why unseen_exit(const struct model *model, const struct stay *stay)
+/* The same, but unseen log counts too. */
+static enum why exit_by_any_record(const struct model *model, const struct stay *stay)
 {
     if (unseen_since(model, stay).bytes)
         return model_blind_cause(model, stay->queue);
-    return unclear_exit(model, stay);
+    return exit_by_seen_record(model, stay);
 }
 
 /* For a stay whose fate rests on there having been no get. */
 static void doubt_if_unseen(const struct model *model, struct stay *stay)
 {
-    const enum why why = unseen_exit(model, stay);
+    const enum why why = exit_by_any_record(model, stay);
 
     if (why != WHY_NONE)
         stay_doubt(stay, why);
@@ -83,7 +89,8 @@ static enum fate fate_of(const struct stay *stay)
     return stay->is_purged ? FATE_PURGED : FATE_ON_QUEUE;
 }
 
-static void end_if_free(struct model *model, struct stay *stay)
+/* Gives the stay its fate and frees it, unless it is still queued or a transaction holds it. */
+static void end_if_done(struct model *model, struct stay *stay)
 {
     if (stay->is_queued || stay->open_operations)
         return;
@@ -105,26 +112,31 @@ static void leave(struct model *model, struct stay *stay)
         stay->is_queued = false;
         TELL(model, stay_leaves, stay);
     }
-    end_if_free(model, stay);
+    end_if_done(model, stay);
 }
 
-/* A put into a slot that is taken shows that the message there left unseen. */
+/*
+ * Empties the slot that the record in `step` is about to fill. A message that is still there must
+ * have left without our seeing how. If nothing in the log can explain that, either the latest jump
+ * to a new extent hid the get, or MapIndex is being read wrongly, which model/joins.c judges.
+ */
 static void vacate(struct model *model, struct step *step)
 {
     struct stay *stay = slots_find(model, step->queue, step->facts->slot);
 
     if (!stay)
         return;
-    const enum why why = unseen_exit(model, stay);
-    const bool is_free = stay->open_operations == 0 && stay->why == WHY_NONE;
+    const enum why why = exit_by_any_record(model, stay);
+    const bool is_undisturbed = stay->open_operations == 0 && stay->why == WHY_NONE;
     const bool is_unexplained =
-        why == WHY_NONE && !(is_free && unseen_blame_jump(model, step, stay->seen_pos));
+        why == WHY_NONE && !(is_undisturbed && unseen_blame_jump(model, step, stay->seen_pos));
 
     stay->is_gone =
         is_unexplained && stay->length != NO_BODY_LENGTH && step->facts->length != NO_BODY_LENGTH;
-    if (why == WHY_NONE && is_free) /* also if a jump took the blame, which is only a guess */
+    /* The sign counts even if a jump took the blame, since that is only a guess. */
+    if (why == WHY_NONE && is_undisturbed)
         joins_note_displaced(model, step->queue);
-    if (why == WHY_COPY && is_free)
+    if (why == WHY_COPY && is_undisturbed)
         stay->has_known_copy = copies_note_slot_reused(model, stay);
     if (stay->get_pos == 0) {
         step->displaced = stay->has_known_copy ? 0 : stay->put_pos;
@@ -134,6 +146,7 @@ static void vacate(struct model *model, struct step *step)
     leave(model, stay);
 }
 
+/* Puts the stay in the slot that the record in `step` names. */
 void stay_move(struct model *model, struct step *step, struct stay *stay)
 {
     slots_remove(model, stay);
@@ -143,7 +156,7 @@ void stay_move(struct model *model, struct step *step, struct stay *stay)
     slots_insert(model, stay, step->facts->slot);
 }
 
-/* Gives the stay all by which its message is told from others. */
+/* Copies from the record the members that tell one message from another. */
 void stay_describe(struct stay *stay, const struct step *step)
 {
     const struct row_facts *facts = step->facts;
@@ -184,8 +197,9 @@ void stays_put(struct model *model, struct step *step)
     if (stay) {
         step->outcome = OUTCOME_COMPACTION;
         stay->has_moved = true;
-        stay->is_unsure = stay->is_unsure && stay->get_pos; /* the copy shows which message it is */
-        see_in_slot(model, stay);
+        /* The copy shows that the message is still here, but cannot settle an open get. */
+        stay->is_unsure = stay->is_unsure && stay->get_pos;
+        note_in_slot(model, stay);
     } else {
         stay = stay_begin(model, step, facts->pos);
     }
@@ -203,11 +217,11 @@ void stays_get(struct model *model, struct step *step)
     struct stay *stay = slots_find(model, step->queue, step->facts->slot);
 
     if (!earlier_corrects_message(model, step, &stay) && stay) {
-        /* This get is of another message only if this one's exit and a put were both missed. */
+        /* The get is of another message only if we missed both this stay's exit and a new put. */
         const struct unseen unseen = unseen_since(model, stay);
 
         if (unseen.puts && (unseen.bytes >= LSN_SMALLEST_RECORD + SMALLEST_PUT ||
-                            unclear_exit(model, stay) != WHY_NONE))
+                            exit_by_seen_record(model, stay) != WHY_NONE))
             stay_doubt(stay, model_blind_cause(model, stay->queue));
     }
     model->gets++;
@@ -215,7 +229,7 @@ void stays_get(struct model *model, struct step *step)
         joins_note_stray(model, step);
         return;
     }
-    see_in_slot(model, stay);
+    note_in_slot(model, stay);
     stay->was_gotten = true;
     stay->get_pos = step->facts->pos;
     stay->get = OUTCOME_NONE;
@@ -255,7 +269,7 @@ void stays_end_operation(struct model *model, const struct operation *operation,
         return;
     stay->open_operations--;
     if (operation->is_get && operation->pos != stay->get_pos) { /* a later get has taken over */
-        end_if_free(model, stay);
+        end_if_done(model, stay);
         return;
     }
     *(operation->is_get ? &stay->get : &stay->put) = outcome;
@@ -267,11 +281,14 @@ void stays_end_operation(struct model *model, const struct operation *operation,
     }
     if (operation->is_get && outcome == OUTCOME_ROLLEDBACK)
         stay->get_pos = 0;
-    /* No one else could take the message while it was held, which an undo record ends early. */
+    /*
+     * No one else could take the message while the transaction held it, so it is still there. That
+     * does not follow after an undo record, which lets go of the message early.
+     */
     if (txn && outcome != OUTCOME_UNKNOWN && !txn->has_unseen_record && !txn->has_undone &&
         stay->get_pos == 0)
-        see(model, stay);
-    end_if_free(model, stay);
+        note_present(model, stay);
+    end_if_done(model, stay);
 }
 
 void stays_purge(struct model *model, struct queue *queue)
@@ -289,6 +306,7 @@ void stays_purge(struct model *model, struct queue *queue)
     }
 }
 
+/* A message from a file has no records. Its fate rests on whether the file says that it is live. */
 void stays_add_from_file(struct model *model, struct step *step)
 {
     const enum liveness live = step->facts->live;
@@ -306,6 +324,7 @@ void stays_add_from_file(struct model *model, struct step *step)
     }
 }
 
+/* Ends the stays that are on the queue when the log ends. `why` is as for model_finish. */
 static void finish_queue(struct model *model, struct queue *queue, enum why why)
 {
     while (queue->stays.first) {
@@ -325,7 +344,7 @@ static void finish_queue(struct model *model, struct queue *queue, enum why why)
             doubt_if_unseen(model, stay);
         }
         stay->is_queued = false;
-        end_if_free(model, stay);
+        end_if_done(model, stay);
     }
 }
 
