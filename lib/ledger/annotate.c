@@ -47,7 +47,7 @@ static void set_or_drop(struct row *row, enum attr attr, uint64_t value)
         row_drop(row, attr);
 }
 
-/* The row may have been counted in a stream that had more of its transaction. */
+/* Keeps a higher count from an earlier run, which may have seen more of the transaction. */
 static void set_count(struct row *row, enum attr attr, uint64_t count)
 {
     const uint64_t before = row_number(row, attr);
@@ -55,6 +55,7 @@ static void set_count(struct row *row, enum attr attr, uint64_t count)
     row_set_number(row, attr, count > before ? count : before);
 }
 
+/* Ties a get, or a compaction copy, to the put of its message. */
 static void annotate_message(struct row *row, struct row_texts *texts,
                              const struct annotation *found)
 {

@@ -24,7 +24,9 @@ struct annotation {
     uint64_t put_pos; /* of the message that a get took or a copy moved; 0 if there is none */
     struct message_ids ids;
     uint32_t length;
-    bool is_first, has_counts, is_unsure;
+    bool is_first;   /* the log's first record, before which the model cannot see a gap */
+    bool has_counts; /* the row gets `puts` and `gets` */
+    bool is_unsure;  /* the get may have taken some other message */
     bool is_trusted; /* the row is from a selection, and keeps what mqlog-txn wrote on it */
 };
 

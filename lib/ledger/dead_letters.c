@@ -1,3 +1,9 @@
+/*
+ * Makes three passes over the ledger's messages. The first finds the dead-letter queues. The second
+ * completes the set of the letters' MsgIds, and counts the letters that files hold. The third, in
+ * dead_letters_next, keeps a history of the stays of each message with such a MsgId. A letter that
+ * does not say where it was going is routed back to the queue that its history shows it came from.
+ */
 #include "ledger/dead_letters.h"
 
 #include "mq/chain.h"
@@ -69,7 +75,10 @@ static bool load_message(struct dead_letters *letters, const struct ledger_row *
     return row_is_message(&letters->row) && letters->row.outcome != OUTCOME_COMPACTION;
 }
 
-/* The two keys show a letter in rows that were picked out before, and have lost their context. */
+/*
+ * Whether the row alone shows a dead letter: by an MQDLH, or by a key from an earlier run of this
+ * code, whose other rows may be gone now.
+ */
 static bool shows_itself_dead(const struct row *row)
 {
     return row_claims_dlh(row) || row_has(row, ATTR_FORQ) || row_has(row, ATTR_NOROUTE);
@@ -95,7 +104,7 @@ bool dead_letters_note(struct buf *note, const struct row *row)
     return true;
 }
 
-/* Of what follows the headers. It is the same for all rows whose bodies were left out. */
+/* A hash of what follows the headers. It is the same for all rows whose bodies were left out. */
 static uint64_t payload_hash(struct dead_letters *letters)
 {
     const struct row *row = &letters->row;
@@ -134,7 +143,10 @@ static bool is_dead_letter(struct dead_letters *letters)
     return shows_itself_dead(&letters->row) || dead_queues_have(&letters->queues, &letters->entry);
 }
 
-/* A letter that does not say where it was going is left out, since only the log can route it. */
+/*
+ * Counts a letter from a file, so that the same letter in the log is not given too. A letter that
+ * does not say where it was going is not counted, since only the log can route it.
+ */
 static void note_if_saved(struct dead_letters *letters)
 {
     const struct row *row = &letters->row;
@@ -143,7 +155,9 @@ static void note_if_saved(struct dead_letters *letters)
         ++*(uint64_t *)map_obtain(&letters->saved, stay_key(letters), sizeof(uint64_t));
 }
 
-/* Whether this is a log's waiting letter for which a message from a file stands. */
+/*
+ * Whether this letter, waiting in a log, is also in a file. Each letter in a file covers only one.
+ */
 static bool take_saved(struct dead_letters *letters)
 {
     if (letters->entry.is_from_file || letters->entry.fate != FATE_ON_QUEUE ||
@@ -201,9 +215,9 @@ static bool left_before(const struct past_stay *stay, const struct ledger_entry 
 }
 
 /*
- * The stay from which the letter was moved: the one that its own unit of work got, or else the
- * latest. Where two copies waited side by side, as with a streaming queue, it is the one that was
- * rolled back. If nothing tells them apart, `*has_several` is set.
+ * The stay from which the letter was moved: the stay that the letter's own unit of work got, or
+ * else the latest. Where two copies waited side by side, as with a streaming queue, it is the copy
+ * that had a get rolled back. If nothing tells them apart, sets `*has_several` and returns NULL.
  */
 static const struct past_stay *earlier_stay(const struct history *history,
                                             const struct ledger_entry *letter, bool *has_several)
@@ -243,12 +257,15 @@ static enum no_route cause_of_no_route(const struct row *row, bool has_several, 
     return jms_destination(row).queue.len ? NO_ROUTE_ITSELF : NO_ROUTE_UNSAID;
 }
 
-static struct destination kept(struct dead_letters *letters, struct destination destination)
+static struct destination interned(struct dead_letters *letters, struct destination destination)
 {
     return (struct destination){map_intern(&letters->names, destination.queue),
                                 map_intern(&letters->names, destination.qmgr)};
 }
 
+/*
+ * Sets `forq` and `forqm`, or else `noroute`, on a letter that does not name its destination yet.
+ */
 static void find_route(struct dead_letters *letters, const struct history *history)
 {
     struct row *row = &letters->row;
@@ -271,7 +288,7 @@ static void find_route(struct dead_letters *letters, const struct history *histo
         destination.queue.len && span_equal(destination.queue, row->col[COL_QUEUE]);
 
     if (destination.queue.len && !is_home) {
-        destination = kept(letters, destination);
+        destination = interned(letters, destination);
         row_drop(row, ATTR_NOROUTE);
         row_set_attr(row, ATTR_FORQ, destination.queue);
         row_set_attr(row, ATTR_FORQM, destination.qmgr);
@@ -282,7 +299,7 @@ static void find_route(struct dead_letters *letters, const struct history *histo
     }
 }
 
-/* A letter that only went on from one such queue to another has not died again. */
+/* A letter that only went on from one dead-letter queue to another has not died again. */
 static void count_death(struct dead_letters *letters, struct history *history)
 {
     const struct row *row = &letters->row;
@@ -308,7 +325,7 @@ static void remember_stay(struct dead_letters *letters, struct history *history,
         .before = history->latest,
         .log = entry->log,
         .queue = queue,
-        .home = is_letter ? kept(letters, letter_destination(&letters->row))
+        .home = is_letter ? interned(letters, letter_destination(&letters->row))
                           : (struct destination){queue, NO_SPAN},
         .put_pos = entry->put.pos,
         .get_pos = entry_has_get(entry) ? entry->get.pos : 0,

@@ -32,7 +32,7 @@ struct dead_letters {
     size_t next_index;
     char msgid[2 * ID_SIZE];
     struct map msgids;    /* of the letters */
-    struct map histories; /* of the messages that have those */
+    struct map histories; /* of the messages that have those MsgIds */
     struct map saved;     /* how often files hold each letter, by MsgId, payload and queue */
     struct map names;
     struct buf body, scratch;
@@ -53,7 +53,7 @@ void dead_letters_open(struct dead_letters *letters, struct ledger *ledger);
  */
 bool dead_letters_next(struct dead_letters *letters);
 
-/* Takes those keys off again. */
+/* Takes `forq`, `forqm` and `noroute` off the row again. */
 void letter_forget_route(struct row *row);
 void dead_letters_free(struct dead_letters *letters);
 

@@ -1,6 +1,11 @@
 /*
- * Every stay in the input with its put, its get and its fate, in order of arrival. The entries
- * wait in TMPDIR, and are known by their index.
+ * The results of the model, kept for a report to read. The ledger has an entry for each stay in the
+ * input, with its put, its get and its fate, in order of arrival. The entries wait in TMPDIR, and
+ * are known by their index. model/model.h explains stays and fates.
+ *
+ * A report can attach two things to a row as it gives the row to `streams`. A note is a few bytes
+ * of its own, which come back with the entry that the row begins. A kept row is stored whole, and
+ * comes back from ledger_next_row with what the model made of it.
  *
  * Give the rows to `streams`. Then call ledger_build, and read.
  */
@@ -11,17 +16,21 @@
 
 /* A put, a get or a purge, and the end of its transaction. */
 struct stay_event {
-    uint64_t pos, txn; /* `pos` is 0 if there was none */
+    uint64_t pos; /* 0 if there was no such event */
+    uint64_t txn; /* the transaction's id */
     struct window time;
     uint64_t end_pos; /* 0 if no record ended the transaction */
     struct window end_time;
     enum outcome outcome;
     uint8_t assumed;
-    bool in_syncpoint, txn_gets_and_puts, txn_got_one;
+    bool in_syncpoint;
+    bool txn_gets_and_puts; /* the transaction has both */
+    bool txn_got_one;       /* the transaction has exactly one get */
 };
 
 enum { BACKOUTS_KEPT = 3 };
 
+/* A backout is a get that rolled back. Only the first few of a stay, and the last, are kept. */
 struct backouts {
     struct stay_event first[BACKOUTS_KEPT], last;
 };
@@ -42,15 +51,17 @@ struct ledger_entry {
     enum why why;
     uint32_t expiry; /* in tenths of a second; 0 unless ledger/expiry.h can count it from the put */
     bool is_from_file, has_xqh;
-    bool has_put_row : 1, is_damaged : 1, was_compacted : 1, was_purged : 1;
-    bool may_be_reported : 1, is_reported_by_correlid : 1; /* if it expires */
+    bool has_put_row : 1; /* false if the put was filtered out, and a later row began the stay */
+    bool is_damaged : 1, was_compacted : 1, was_purged : 1;
+    bool may_be_reported : 1;         /* an expiry report could name it */
+    bool is_reported_by_correlid : 1; /* and would name it by its CorrelId, not its MsgId */
     bool is_expiry_report : 1;
     bool was_reported : 1; /* an expiry report shows that it is EXPIRED */
     bool is_gone : 1;      /* it surely left its queue, even where the fate is UNKNOWN */
     struct span note;      /* of its put row, and good until the next entry is read */
 };
 
-/* The entry of a stay that has not ended. Its place in the spool is taken, and is filled then. */
+/* The entry of a stay that has not ended. It is written to its place in the spool at the end. */
 struct open_entry {
     struct ledger_entry entry;
     size_t number;
@@ -73,8 +84,9 @@ struct ledger {
     bool keeps_backouts;
 
     /*
-     * A second watcher, which is told of rows and transactions but not of stays. It must have
-     * `log_starts`, and start afresh when that gives the first log again, for a second run.
+     * The guest is a second watcher of the same run. It is told of rows and transactions, but not
+     * of stays. With a guest, `log_starts` must be set. If that is given the first log again, a
+     * second run has begun, and the guest must start afresh.
      */
     struct model_watcher guest;
     void (*log_starts)(void *context, const struct log *log);
@@ -88,7 +100,7 @@ struct ledger {
     struct spool entries, backouts, rows, strays;
     ARRAY(struct expiry_report) reports;
     uint64_t next_row, next_stray;
-    uint32_t *index_of; /* by order of making, if that is not the order of arrival */
+    uint32_t *index_of; /* each entry's index by its `number`; NULL if the two are the same */
     uint64_t last_put_pos;
     struct stay_event purge; /* the latest */
     bool needs_sorting;
@@ -99,7 +111,7 @@ struct ledger {
 void ledger_build(struct ledger *ledger);
 void ledger_run(struct ledger *ledger);
 
-/* In place of that, for a program that runs one log through its model by itself. */
+/* In place of ledger_run, for a program that runs one log through its model by itself. */
 void ledger_watch(struct ledger *ledger, struct log *log, struct model *model);
 void ledger_forget_results(struct ledger *ledger); /* before it runs the log again */
 
@@ -159,8 +171,7 @@ void ledger_load_row(struct ledger *ledger, const struct ledger_row *found, stru
 /* Sends the next rows, those of one log or with NULL all, and ends them with a TOTAL row. */
 void ledger_send_stream(struct ledger *ledger, const struct log *log, struct row_consumer out);
 
-/* Steps through the gets whose put is not in the input, but for those rolled back. False after the
- * last. */
+/* Steps through the stray gets that did not roll back. False after the last. */
 bool ledger_next_stray(struct ledger *ledger, struct stray_get *get);
 
 bool ledger_has_unnamed_queue(const struct ledger *ledger);
@@ -177,6 +188,7 @@ static inline bool entry_was_taken(const struct ledger_entry *entry)
     return entry->fate == FATE_CONSUMED || entry->fate == FATE_SENT || entry->fate == FATE_EXPIRED;
 }
 
+/* Any fate but these three shows that the put committed, even where no record does. */
 static inline bool entry_put_committed(const struct ledger_entry *entry)
 {
     return entry->is_from_file || entry->put.outcome == OUTCOME_COMMITTED ||

@@ -1,7 +1,11 @@
 /*
- * The txn stage, for a program that passes rows on. Decoded rows go through the tracker as they
- * come. Rows that may be parts of one log in any order wait in TMPDIR until the input has ended,
- * and then come out as if the log had been read in one pass.
+ * The third stage, for a program that passes rows on. A row takes one of two ways:
+ *
+ * - Tracked. Records that have no outcome yet go through txn/tracker.h as they come.
+ * - Gathered. Rows that may be parts of one log in any order wait in the ledger, in TMPDIR, until
+ *   the input has ended. They then come out as if the log had been read in one pass.
+ *
+ * With TXN_JOIN, what the tracker sends is gathered too.
  *
  * Set the first two members, and zero the rest. Call txn_stage_add for each row, and then finish.
  */
@@ -23,7 +27,7 @@ struct txn_stage {
 
     struct tracker tracker;
     bool is_tracking, has_gathered_records;
-    struct backlog header; /* waits until the next row shows where it belongs */
+    struct backlog header; /* a HEADER row, until the next row shows which way it goes */
     struct ledger ledger;
 };
 

@@ -22,11 +22,13 @@ struct tracker {
 
 void tracker_open(struct tracker *tracker, struct row_consumer out);
 
-/* Whether a record is of another queue manager, and whether it is not past the last record. */
+/* Whether the record is of another queue manager than those before it. */
 bool tracker_has_other_qmgr(const struct tracker *tracker, const struct row *row);
+
+/* Whether the record's pos is at or before that of the last record. */
 bool tracker_has_passed(const struct tracker *tracker, const struct row *row);
 
-/* Takes a HEADER, a MSG, or a record that has no outcome yet and fails both those tests. */
+/* Takes a HEADER, a MSG, or a record with no outcome yet for which both of those are false. */
 void tracker_add(struct tracker *tracker, struct row *row);
 
 /*

@@ -33,8 +33,8 @@ static void add_record(const struct unit_watch *watch, const struct step *step,
     unit->written += facts->logged;
     if (unit->began.from == NO_MOMENT)
         unit->began = watch->now;
-    if (facts->op == OP_PUT && txn->puts == 1 &&
-        step->operation) /* not the sender of a compacted one */
+    /* A compaction copy has no operation. It is MQ's own work, whoever sent the message. */
+    if (facts->op == OP_PUT && txn->puts == 1 && step->operation)
         buf_set(&unit->putter, facts->note);
     if (facts->op == OP_PUT || facts->op == OP_GET) {
         const uint32_t length = step->stay ? step->stay->length : NO_BODY_LENGTH;
@@ -46,6 +46,7 @@ static void add_record(const struct unit_watch *watch, const struct step *step,
     }
 }
 
+/* Makes up a transaction for a put or get outside syncpoint, and ends it at once. */
 static void add_lone_operation(struct unit_watch *watch, const struct step *step)
 {
     const struct row_facts *facts = step->facts;

@@ -1,4 +1,6 @@
-/* Watches a model, and gathers what it does not keep of each unit of work: times, queues and bytes.
+/*
+ * Watches a model, and gathers what the model does not keep of each unit of work: its times, queues
+ * and bytes. A unit of work is MQ's name for what the model calls a transaction.
  */
 #ifndef MQLOG_TXN_UNIT_WATCH_H
 #define MQLOG_TXN_UNIT_WATCH_H
@@ -6,8 +8,9 @@
 #include "model/model.h"
 
 struct unit {
-    struct span xid; /* empty for a put or get outside syncpoint */
-    uint64_t bytes, written;
+    struct span xid;  /* empty for a put or get outside syncpoint */
+    uint64_t bytes;   /* of the messages that it put and got */
+    uint64_t written; /* bytes of log in its own records */
     struct window began, last_time;
     bool is_estimated;
     struct buf putter; /* the note of its first put, made by stay_note_sender */

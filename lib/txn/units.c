@@ -30,7 +30,7 @@ static const char *note_of(const struct transaction *txn, const struct unit *uni
     return unit->is_estimated ? "seconds is an estimate" : "";
 }
 
-/* One that has not ended has been open, and has held the log, until the end of the dump. */
+/* A unit that has not ended counts its seconds and its log bytes up to the end of the dump. */
 static void print_unit(const struct units *units, const struct transaction *txn,
                        const struct unit *unit)
 {

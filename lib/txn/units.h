@@ -28,7 +28,7 @@ struct units {
 
 struct row_consumer units_consumer(struct units *units);
 
-/* Prints a row for each, in the order in which they end, and frees them. */
+/* Prints a row for each unit, in the order in which they end, and frees what `units` holds. */
 void units_finish(struct units *units);
 
 #endif

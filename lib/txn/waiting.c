@@ -4,9 +4,9 @@
 
 /* What a waiting row needs. */
 struct row_needs {
-    uint64_t transaction; /* the serial of the one whose outcome it needs */
-    uint64_t oldest_open; /* no later row needs an outcome before this */
-    enum outcome outcome; /* until that is known, a guess that is written on the row */
+    uint64_t transaction; /* the serial of its open transaction, or NO_TRANSACTION */
+    uint64_t oldest_open; /* from this row on, none needs the outcome of a lower serial */
+    enum outcome outcome; /* while the transaction is open, a guess of COMMITTED */
     enum why why;
     bool needs_clock;
 };
@@ -17,7 +17,10 @@ void waiting_open(struct waiting_rows *waiting, struct row_consumer out, struct 
     backlog_open(&waiting->rows, sizeof(struct row_needs), 16 * MIB);
 }
 
-/* Once this is true the row must be sent, since it has taken its time from the clock. */
+/*
+ * Whether the row's outcome and time are both known. If so the row must be sent now, because this
+ * call has taken its time out of the clock.
+ */
 static bool is_final(struct waiting_rows *waiting, struct row_needs *needs, struct timing *timing)
 {
     if (needs->transaction != NO_TRANSACTION) {
@@ -40,6 +43,7 @@ static void send(struct waiting_rows *waiting, struct row *row, const struct row
     row_emit(&waiting->out, row);
 }
 
+/* Sends the waiting rows, up to the first that is not final. */
 static void drain(struct waiting_rows *waiting)
 {
     struct row_needs needs;
@@ -58,7 +62,7 @@ static void drain(struct waiting_rows *waiting)
             spool_release(&waiting->model->outcomes, needs.oldest_open);
             break;
         }
-        /* Most rows have their time and do commit, so their lines need not be read again. */
+        /* Usually the guess was right, and the stored line can go out without being parsed. */
         if (waiting->out.lines && !needs.needs_clock && needs.outcome == guess && !needs.why) {
             sink_write(waiting->out.lines, backlog_pop_line(&waiting->rows));
         } else {

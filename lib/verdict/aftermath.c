@@ -1,3 +1,9 @@
+/*
+ * The search has three parts, each of which adds holds to the result. weigh_ids looks at the stays
+ * that share the message's MsgId or CorrelId, weigh_keys at those that share a business key, and
+ * weigh_unit at what else was put by the unit of work that got it. verdict/kin.h explains origins,
+ * copies and twins. "The message" is always the one being judged.
+ */
 #include "verdict/aftermath.h"
 
 #include "ledger/stay_table.h"
@@ -15,7 +21,7 @@ struct aftermath_search {
     struct bearers replies;   /* their CorrelId is its MsgId */
     struct bearers echoes;    /* they have its CorrelId; none if another request has that too */
     bool shares_msgid;        /* with another payload on its queue, so its MsgId proves nothing */
-    size_t replies_in_unit;
+    size_t replies_in_unit;   /* how many answers were put by the unit of work that got it */
     struct aftermath found;
 };
 
@@ -29,7 +35,7 @@ static struct bearers bearers_of(const struct aftermath_search *search, uint64_t
     return stay_index_find(&search->clues->index, hash);
 }
 
-/* False if the put may come to nothing, or be no new put at all. */
+/* False, with a hold added, if the put may not have committed or may be a compaction copy. */
 static bool is_new_put(struct aftermath_search *search, const struct ledger_entry *other)
 {
     if (!entry_put_committed(other))
@@ -41,7 +47,7 @@ static bool is_new_put(struct aftermath_search *search, const struct ledger_entr
     return false;
 }
 
-static void go_on(struct aftermath_search *search, enum onward onward, size_t index)
+static void note_moved_on(struct aftermath_search *search, enum onward onward, size_t index)
 {
     hold(search, onward == ONWARD_REPLY ? HOLD_ANSWERED : HOLD_FORWARDED);
     if (search->found.onward == ONWARD_NONE || onward < search->found.onward) {
@@ -50,8 +56,10 @@ static void go_on(struct aftermath_search *search, enum onward onward, size_t in
     }
 }
 
-/* Whether one of the bearers is a different message on the same queue. */
-static bool has_neighbour(const struct aftermath_search *search, struct bearers bearers)
+/*
+ * Whether a different message on the same queue is among the bearers, so that the id is not unique.
+ */
+static bool is_shared_on_its_queue(const struct aftermath_search *search, struct bearers bearers)
 {
     const struct bearers near = bearers_near(bearers, search->index);
     const struct stay_clues *own = search->own;
@@ -68,6 +76,10 @@ static bool has_neighbour(const struct aftermath_search *search, struct bearers 
     return false;
 }
 
+/*
+ * Whether the stay looks like an answer: its CorrelId is the message's MsgId or, on another queue
+ * and with another payload, the message's own CorrelId.
+ */
 static bool is_answer(const struct aftermath_search *search, size_t index)
 {
     const struct stay_clues *other = &search->clues->stays[index];
@@ -79,8 +91,8 @@ static bool is_answer(const struct aftermath_search *search, size_t index)
 }
 
 /*
- * Whether a later put may have come of some other stay of the kin: its unit of work got one, or a
- * copy had been got, and no unit of work shows where the put came from.
+ * Whether a later put may have come of a relative, and not of the message. Unless the message's own
+ * unit of work made the put, it may if that of a relative did, or if a copy had been got before it.
  */
 static bool may_have_another_source(const struct kin *kin, const struct relative *later)
 {
@@ -114,7 +126,7 @@ static bool follow(struct aftermath_search *search, const struct relative *later
     if (onward == ONWARD_REPLY && !(search->found.holds & HOLD_BIT(HOLD_ANSWERED)))
         search->found.reply = later->stay.put.time;
     if (onward != ONWARD_KEY)
-        go_on(search, onward, later->index);
+        note_moved_on(search, onward, later->index);
     return true;
 }
 
@@ -128,7 +140,11 @@ static bool was_worked_on(const struct kin *kin, const struct relative *earlier)
     return earlier->stay.get.txn_gets_and_puts && !earlier->stay.has_xqh;
 }
 
-/* For a stay with the message's key, or its MsgId and payload, on the message's own queue. */
+/*
+ * For a stay with the message's key, or its MsgId and payload, on the message's own queue. Such a
+ * stay is a duplicate unless it led to the message, or carries the message on. True in the last
+ * case.
+ */
 static bool weigh_on_its_queue(struct aftermath_search *search, const struct relative *other)
 {
     const struct relative *message = search->kin->all.items;
@@ -155,14 +171,14 @@ static bool weigh_on_its_queue(struct aftermath_search *search, const struct rel
         (!is_waiting || other->clues->queue != search->own->queue)) {
         if (!is_new_put(search, &other->stay))
             return false;
-        go_on(search, is_twin ? ONWARD_MSGID : ONWARD_TXN, other->index);
+        note_moved_on(search, is_twin ? ONWARD_MSGID : ONWARD_TXN, other->index);
         return true;
     }
     hold(search, entry_put_committed(&other->stay) ? HOLD_DUPLICATE : HOLD_PENDING);
     return false;
 }
 
-/* Whether the stay was put after a get of the message, or of an earlier stay, that rolled back. */
+/* Whether `other` was put after a rolled-back get of the message, or of an earlier stay of it. */
 static bool follows_failed_try(const struct kin *kin, const struct relative *other)
 {
     const struct relative *all = kin->all.items;
@@ -192,7 +208,10 @@ static bool is_on_the_way(const struct aftermath_search *search, const struct re
            (other->clues->is_dead_letter || is_on_its_route(search->kin, other));
 }
 
-/* Weighs a stay that has the message's key, or is the message again. True if it carried that on. */
+/*
+ * Weighs a stay that has the message's key, is the message again, or answers it; `onward` says
+ * which. True if that stay is the message's next step.
+ */
 static bool weigh_relative(struct aftermath_search *search, const struct relative *other,
                            enum onward onward)
 {
@@ -271,13 +290,13 @@ static void weigh_ids(struct aftermath_search *search)
     struct kin *kin = search->kin;
     char correlid[ID_SIZE];
 
-    search->shares_msgid = has_neighbour(search, namesakes);
+    search->shares_msgid = is_shared_on_its_queue(search, namesakes);
     if (search->shares_msgid)
         namesakes = bearers_of(search, hash_with_payload(msgid, search->own));
     search->replies = bearers_of(search, hash_of_id(own_msgid(search->stay), AS_CORRELID));
     own_correlid(search->stay, correlid);
     search->echoes = bearers_of(search, hash_of_id(correlid, AS_CORRELID));
-    if (has_neighbour(search, search->echoes))
+    if (is_shared_on_its_queue(search, search->echoes))
         search->echoes.count = 0;
 
     const struct bearers sets[] = {namesakes, search->replies, search->echoes};
@@ -301,7 +320,10 @@ static void weigh_ids(struct aftermath_search *search)
     }
 }
 
-/* The stay that carried the key on, or NOT_FOUND. */
+/*
+ * Weighs the stays that have one of the message's keys. Returns the first that carried the key on,
+ * or NOT_FOUND.
+ */
 static size_t weigh_key(struct aftermath_search *search, struct span key)
 {
     struct kin *kin = search->kin;
@@ -326,7 +348,7 @@ static size_t weigh_key(struct aftermath_search *search, struct span key)
     return carrier;
 }
 
-/* A batch has moved on only if every one of its keys has. */
+/* A message with several keys is a batch, and has moved on only if every one of its keys has. */
 static void weigh_keys(struct aftermath_search *search)
 {
     size_t carrier = NOT_FOUND;
@@ -345,10 +367,10 @@ static void weigh_keys(struct aftermath_search *search)
     if (is_any_left)
         hold(search, HOLD_SPLIT);
     else
-        go_on(search, unit_led_to(search->stay, &other) ? ONWARD_TXN : ONWARD_KEY, carrier);
+        note_moved_on(search, unit_led_to(search->stay, &other) ? ONWARD_TXN : ONWARD_KEY, carrier);
 }
 
-/* A transaction can get a message that it put itself. */
+/* The puts of a transaction, less the message's own: a transaction can get what it put itself. */
 static struct bearers puts_but_own(const struct aftermath_search *search, uint64_t hash)
 {
     const struct bearers puts = bearers_of(search, hash);
@@ -358,7 +380,11 @@ static struct bearers puts_but_own(const struct aftermath_search *search, uint64
                : puts;
 }
 
-/* What the unit of work that got the message put, where no id or key has tied that to it. */
+/*
+ * Weighs the puts of the unit of work that got the message, where no id or key has tied them to it.
+ * They carry the message on if they include its payload, or if the unit got nothing else and the
+ * user has given no keys to check by.
+ */
 static void weigh_unit(struct aftermath_search *search, bool has_keys)
 {
     const struct ledger_entry *stay = search->stay;
@@ -382,12 +408,14 @@ static void weigh_unit(struct aftermath_search *search, bool has_keys)
     if (!is_new_put(search, &other))
         return;
     if (put_its_payload || (stay->get.txn_got_one && !has_keys))
-        go_on(search, ONWARD_TXN, index);
+        note_moved_on(search, ONWARD_TXN, index);
     else
         hold(search, HOLD_UNIT);
 }
 
-/* Whether the input could hide a put that came of the message. */
+/*
+ * For a message of which nothing seems to have come: the hold, if the input could hide such a put.
+ */
 static hold_set doubt_of_end(const struct clues *clues, const struct ledger_entry *stay)
 {
     const struct blind_places *blind = &clues->blind[stay->log->number];

@@ -1,7 +1,8 @@
 /*
- * What came of a message, and whether it is the only one of its kind. It has moved on only where
- * a put that committed shows that, and ends only where the input could hide no such put. Anything
- * between is in doubt.
+ * The aftermath of a message is what came of it: whether it was answered or passed on, and whether
+ * it was sent more than once. A message has moved on only where a committed put shows that. It has
+ * come to nothing only where the input could not hide such a put. Anything between is in doubt, and
+ * each doubt is a hold; see verdict/holds.h.
  */
 #ifndef MQLOG_VERDICT_AFTERMATH_H
 #define MQLOG_VERDICT_AFTERMATH_H
@@ -9,14 +10,14 @@
 #include "verdict/arrival.h"
 #include "verdict/kin.h"
 
-/* The first that applies counts. */
+/* What shows that a message moved on. Where several do, the first here is reported. */
 enum onward {
     ONWARD_NONE,
-    ONWARD_MSGID,
-    ONWARD_XQH,
-    ONWARD_REPLY,
-    ONWARD_TXN,
-    ONWARD_KEY,
+    ONWARD_MSGID, /* the same message was put again */
+    ONWARD_XQH,   /* it was sent down a channel, and another log has its arrival */
+    ONWARD_REPLY, /* it was answered */
+    ONWARD_TXN,   /* the unit of work that got it made the put */
+    ONWARD_KEY,   /* later puts have all its business keys */
     ONWARD_COUNT
 };
 

@@ -5,6 +5,7 @@
 #include "mq/business_key.h"
 #include "stream/digest.h"
 
+/* Keys in a stay's note. `boundfor` is D for a dead letter or X for transmission, then a queue. */
 #define XQH_CORRELID_KEY SPAN("xqh.correlid")
 #define BOUND_FOR_KEY SPAN("boundfor")
 #define POSITION_KEY SPAN("position")
@@ -179,6 +180,7 @@ static void index_stay(struct clues *clues, size_t index, const struct ledger_en
         stay_index_add(&clues->index, hash_of_key(key), index);
 }
 
+/* UINT64_MAX if the log may be cut short or has no message data, so that any put may be missing. */
 static uint64_t last_missing_put(const struct log *log, const struct model *model)
 {
     uint64_t pos = model->blind.total.puts ? model->blind.last_pos : 0;

@@ -1,7 +1,7 @@
 /*
- * What ties one message to another: ids, payloads, keys and units of work. They are noted as each
- * row is read, and indexed once the ledger is built. Puts that rolled back are left out, and so are
- * the reports that a queue manager makes by itself.
+ * Clues are what can tie one message to another: ids, payloads, business keys and units of work.
+ * They are noted as each row is read, and indexed once the ledger is built. Puts that rolled back
+ * are left out of the index, and so are the reports that a queue manager makes by itself.
  */
 #ifndef MQLOG_VERDICT_CLUES_H
 #define MQLOG_VERDICT_CLUES_H
@@ -9,7 +9,7 @@
 #include "mq/groups.h"
 #include "verdict/stay_index.h"
 
-/* What must be known of a stay without its note. The names and the group are hashes. */
+/* What is kept in memory of every stay. The queue, the destination and the group are hashes. */
 struct stay_clues {
     uint64_t payload; /* a digest of what lies behind the MQ headers; 0 if that is not known */
     uint32_t queue;
@@ -18,9 +18,10 @@ struct stay_clues {
     bool is_dead_letter;
 };
 
-/* For each log, the last place where a put could be missing, and where one could not be read. */
+/* How late in one log a put could have escaped the index. 0 if none could. */
 struct blind_places {
-    uint64_t missing, unreadable;
+    uint64_t missing;    /* the last pos at which a put, or its MsgId, could be missing */
+    uint64_t unreadable; /* that of the last damaged put, whose keys may not have been found */
 };
 
 /* All zeros is ready for clues_note. */
@@ -31,14 +32,14 @@ struct clues {
     struct ledger *ledger;
     struct stay_clues *stays; /* one for each entry of the ledger */
     struct stay_index index;
-    struct blind_places *blind;
+    struct blind_places *blind; /* one for each log */
 };
 
 void clues_note(struct clues *clues, struct buf *note, const struct row *row);
 void clues_index(struct clues *clues, struct ledger *ledger);
 void clues_free(struct clues *clues);
 
-/* The digests of bytes are all odd. */
+/* Stands for the digest of an empty payload. Real digests are odd, and 0 means "not known". */
 enum { EMPTY_PAYLOAD = 2 };
 
 /* Adds the digest of a message's payload to its note, if the ledger will not have it anyway. */
@@ -50,7 +51,10 @@ uint64_t stay_payload(const struct ledger_entry *stay);
 /* False if the stay is no segment, and in no group. It must have its note. */
 bool stay_position(const struct ledger_entry *stay, struct group_position *position);
 
-/* A transmission message stands for the original inside it. The second needs the stay's note. */
+/*
+ * The ids that the sender gave the message. For a transmission message, these are the ids of the
+ * original inside it. own_correlid needs the stay's note.
+ */
 const char *own_msgid(const struct ledger_entry *stay);
 void own_correlid(const struct ledger_entry *stay, char correlid[ID_SIZE]);
 

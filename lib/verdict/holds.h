@@ -1,7 +1,8 @@
 /*
- * The reasons for which a message is held back from a replay: one list of words for the key
- * `verdict`, the account of mqlog-where, the manifest, and -A. To add a reason, give it a place in
- * the enum, its words in holds.c, and an item under REASONS in mqlog-extract(1).
+ * A hold is a reason for which a message is held back from a replay, and a verdict is the set of
+ * holds on one message. The same words serve the key `verdict`, the account of mqlog-where, the
+ * manifest, and -A, by which the user accepts a reason. To add a reason, give it a place in the
+ * enum, its words in holds.c, and an item under REASONS in mqlog-extract(1).
  */
 #ifndef MQLOG_VERDICT_HOLDS_H
 #define MQLOG_VERDICT_HOLDS_H
@@ -93,11 +94,10 @@ enum hold holds_first(hold_set holds);
 /* Adds the words of a value of -A to the set. Reports a failure for any other word. */
 MUST_CHECK bool holds_accept(hold_set *accepted, struct span words);
 
-/* The reasons in a row's `verdict`. HOLD_UNJUDGED stands for no verdict, and for an unknown word.
- */
+/* The reasons in a row's `verdict`. No verdict, or an unknown word, gives HOLD_UNJUDGED. */
 hold_set row_verdict(const struct row *row);
 
-/* Those of them that the user has accepted with -A of an earlier program. */
+/* The reasons that the user accepted for the row with -A of an earlier program. */
 hold_set row_accepted(const struct row *row);
 
 /* Sets `verdict`, and `accepted` if the user's -A bears on this message. */

@@ -2,7 +2,10 @@
 
 #include "ledger/stay_table.h"
 
-/* The judge of a filtered stream would find these in nearly every stay. */
+/*
+ * Rows that were all judged before are a selection, in which nearly every stay would get these
+ * holds. The earlier judge saw the whole input, so only its word on them counts.
+ */
 #define HOLDS_OF_FILTERING                                                                         \
     (HOLD_BIT(HOLD_FATE) | HOLD_BIT(HOLD_UNSEEN) | HOLD_BIT(HOLD_NEXT_LOG) |                       \
      HOLD_BIT(HOLD_INCOMPLETE))
@@ -46,7 +49,9 @@ hold_set stay_flaws(const struct ledger_entry *stay)
            hold_if(stay->fate == FATE_UNKNOWN || (stay->get.assumed & ASSUMED_GAP), HOLD_FATE);
 }
 
-/* The fates that permit a replay are listed, so that a new one does not. */
+/*
+ * Only the fates that are listed here can permit a replay, so a fate that is added later does not.
+ */
 static hold_set holds_of_fate(const struct ledger_entry *stay)
 {
     switch (stay->fate) {

@@ -14,7 +14,7 @@
  *      where `accepted` is from -A, or 0. Messages from files need no verdict.
  *   4. Call judge_free.
  *
- * Rows that were judged before have been filtered, so they cannot show much. Their verdicts stand.
+ * A row that already has a verdict keeps its holds, since the rows that showed them may be gone.
  */
 #ifndef MQLOG_VERDICT_JUDGE_H
 #define MQLOG_VERDICT_JUDGE_H
@@ -49,7 +49,7 @@ struct aftermath judge_stay(struct judge *judge, size_t index, const struct ledg
 struct sent_arrival judge_arrival(struct judge *judge, size_t index,
                                   const struct ledger_entry *stay);
 
-/* The part of that verdict that doubts the stay's own record. It needs no open judge. */
+/* The holds that doubt the stay's own records. This needs no open judge. */
 hold_set stay_flaws(const struct ledger_entry *stay);
 void judge_free(struct judge *judge);
 

@@ -1,3 +1,8 @@
+/*
+ * Sorting goes in three rounds. Origins are traced back from the message, link by link. Copies are
+ * then traced from the origins. Whatever is left is placed before or after the message, by pos
+ * within one log and by time between logs. Throughout, `all[0]` is the message itself.
+ */
 #include "verdict/kin.h"
 
 /* How soon a copy follows its original. */
@@ -156,7 +161,11 @@ static bool is_later_by(struct window later, struct window earlier, moment margi
            later.from - earlier.until > margin;
 }
 
-/* A channel may convert the payload, and its two ends' clocks may put the arrival first. */
+/*
+ * Whether `sent` went down a channel and became `arrived` in another log. Payloads are not
+ * compared, since a channel may convert them. The two machines' clocks may differ enough to put the
+ * arrival first.
+ */
 static bool was_sent_as(const struct relative *sent, const struct relative *arrived)
 {
     if (sent->stay.fate != FATE_SENT || sent->stay.log == arrived->stay.log ||
@@ -167,6 +176,9 @@ static bool was_sent_as(const struct relative *sent, const struct relative *arri
             !is_later_by(sent->stay.put.time, arrived->stay.put.time, 60 * CLOCK_SKEW));
 }
 
+/*
+ * Whether `other` is the step before `origin`, which is already known to have led to the message.
+ */
 static bool is_origin_of(const struct relative *other, const struct relative *origin)
 {
     const struct ledger_entry *stay = &other->stay;
@@ -181,9 +193,10 @@ static bool is_origin_of(const struct relative *other, const struct relative *or
 }
 
 /*
- * Outside one unit of work, a copy is the same payload, put at once and while both were waiting. A
- * put between two stays of the message is more likely the work of the application that got the
- * first.
+ * Whether `other` is a copy of `origin` on another queue. It is if one unit of work put both.
+ * Otherwise it must have the same payload, and be put within COPY_DELAY and while both were
+ * waiting. A put between two stays of the message is no copy: it is more likely the work of the
+ * application that got the first stay.
  */
 static bool was_put_along_with(const struct kin *kin, const struct relative *other,
                                const struct relative *origin)
@@ -210,6 +223,7 @@ static bool came_of_copy(const struct relative *other, const struct relative *co
     return unit_led_to(&copy->stay, &other->stay) || was_sent_as(copy, other);
 }
 
+/* Whether `other` earns `kinship`, KIN_ORIGIN or KIN_COPY, through the sorted relative `from`. */
 static bool is_linked(const struct kin *kin, const struct relative *other,
                       const struct relative *from, enum kinship kinship)
 {
@@ -224,7 +238,7 @@ static bool is_linked(const struct kin *kin, const struct relative *other,
                                        : came_of_copy(other, from);
 }
 
-/* Gives `kinship` to every stay that is linked to one already sorted, or to one so linked. */
+/* Gives `kinship` to each unsorted stay that is linked to a sorted one, until no more are. */
 static void spread(struct kin *kin, enum kinship kinship)
 {
     struct relative *all = kin->all.items;
@@ -262,7 +276,10 @@ static bool precedes_an_origin(const struct kin *kin, const struct ledger_entry 
     return false;
 }
 
-/* For a message from a file: the stay that was saved, if the log of `logged` has it. Else NULL. */
+/*
+ * For a message from a file: the stay from which it was saved to the file, if that is in the same
+ * log as `logged`. Otherwise NULL.
+ */
 static const struct relative *saved_stay(const struct kin *kin, const struct relative *logged)
 {
     const struct relative *message = kin->all.items;
@@ -289,6 +306,7 @@ static enum kinship order_of_logged(const struct kin *kin, const struct relative
     return are_twins(message, other) && is_on_its_queue(message, other) ? KIN_UNSURE : KIN_BEFORE;
 }
 
+/* KIN_BEFORE, KIN_AFTER or KIN_UNSURE, for a relative that is neither an origin nor a copy. */
 static enum kinship order_of(const struct kin *kin, const struct relative *other)
 {
     const struct relative *message = kin->all.items;

@@ -46,8 +46,9 @@ static enum hold test_loadable(const struct replay_candidate *candidate, const s
 }
 
 /*
- * `puttime` is only about the row's time. `order` is about pieces that were joined in the order of
- * the log, and whose sizes add up to the message.
+ * Every word in `assumed` holds the message back, except two harmless ones. `puttime` is only about
+ * the row's time. `order` is about pieces that were joined in the order of the log, and whose sizes
+ * add up to the message.
  */
 static hold_set test_assumptions(const struct row *row)
 {

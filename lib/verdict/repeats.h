@@ -4,12 +4,13 @@
 
 #include "ledger/ledger.h"
 
-/* The two are indexes in the ledger. A stay with several keys may be told of more than once. */
+/* `earlier` and `later` are indexes in the ledger. A stay with several keys may be given again. */
 typedef void repeat_found(void *context, size_t earlier, size_t later);
 
-/* Puts that are not known to have committed are left out, as are payloads that are not whole. */
+/* How many puts could not be compared. */
 struct unweighed_puts {
-    size_t unsettled, unread;
+    size_t unsettled; /* not known to have committed or rolled back */
+    size_t unread;    /* the payload is not all there */
 };
 
 struct unweighed_puts repeats_find(struct ledger *ledger, bool by_key, repeat_found *found,

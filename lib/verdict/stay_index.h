@@ -1,5 +1,6 @@
 /*
- * Finds stays by a 64-bit hash of something that they hold, in 12 bytes each. Add them all, call
+ * Finds stays by a 64-bit hash of something that they bear, such as a MsgId or a business key. The
+ * stays under one hash are its bearers, and each costs 12 bytes. Add them all, call
  * stay_index_sort, and then find. All zeros is empty.
  */
 #ifndef MQLOG_VERDICT_STAY_INDEX_H
@@ -12,7 +13,7 @@ struct bearer {
     uint32_t index;     /* in the ledger */
 };
 
-/* It is in parts because qsort may take as much memory again as what it sorts. */
+/* The index is sorted in parts, because qsort may take as much memory again as what it sorts. */
 enum { INDEX_PARTS = 256 };
 
 struct stay_index {
@@ -25,7 +26,9 @@ struct bearers {
     size_t count;
 };
 
-/* The field that holds an id, a transaction or a key. */
+/*
+ * Mixed into each hash, so that an id as a MsgId has other bearers than the same id as a CorrelId.
+ */
 enum id_role { AS_MSGID, AS_CORRELID, AS_ORIGINAL, AS_PUT_TXN, AS_GET_TXN, AS_KEY };
 
 /* NO_HASH, which is never indexed, for an id of zeros. */
@@ -36,8 +39,10 @@ uint64_t hash_of_id(const char id[ID_SIZE], enum id_role role);
 uint64_t hash_of_txn(const struct ledger_entry *stay, const struct stay_event *event,
                      enum id_role role);
 
-/* Makes room in an empty index. Room that is not used costs nothing, but parts that grow leave
- * holes. */
+/*
+ * Makes room for `most` bearers in an empty index. Room that is never touched costs no memory,
+ * whereas parts that had to grow would leave holes in the heap.
+ */
 void stay_index_expect(struct stay_index *index, size_t most);
 void stay_index_add(struct stay_index *index, uint64_t hash, size_t stay);
 void stay_index_sort(struct stay_index *index);
