@@ -1,6 +1,7 @@
 /*
- * One run's input, and how it joins a trail: which of its records are new, which must wait for the
- * next dump, and whether it may be added at all. What the records mean is left to the model.
+ * A night is one run of mqlog-audit, which is usually given one night's dump. This decides how its
+ * input joins the trail: which records are new, which must wait for the next dump, and whether it
+ * may be added at all. What the records mean is left to the model.
  *
  * Call night_add_row for each row, then night_is_whole, night_join, and if that found new records,
  * night_write.
@@ -26,7 +27,9 @@ struct night {
 
 void night_add_row(struct night *night, struct row *row);
 
-/* These two report a failure where they return false. Join reads the trail, which is locked. */
+/*
+ * Both report a failure where they return false. Lock the trail before night_join, which reads it.
+ */
 MUST_CHECK bool night_is_whole(struct night *night, struct audit_trail *trail);
 MUST_CHECK bool night_join(struct night *night, struct audit_trail *trail);
 

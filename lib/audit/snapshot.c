@@ -391,7 +391,11 @@ static void load_type(struct snapshot *snapshot)
     state_end_line(file);
 }
 
-/* The doubt stays with the messages that were on a queue then, so that a clean night is clean. */
+/*
+ * If an earlier run could not match a queue's gets with its puts, only the messages that were on
+ * the queue then remain in doubt. The queue itself starts afresh, so that a sound dump gets
+ * answers.
+ */
 static void confine_broken_joins(struct snapshot *snapshot)
 {
     for (size_t i = 0; i < snapshot->stays.count; i++)

@@ -41,6 +41,7 @@ void state_end_line(struct state_file *file);
 /* For a reader that does not want every line. */
 void state_skip_to(struct state_file *file, const char *kind);
 
+/* audit/snapshot.c calls these through its FIELD macro, which pastes their names together. */
 struct span state_text(struct state_file *file, const char *key, struct span escaped);
 void state_buf(struct state_file *file, const char *key, struct buf *escaped);
 uint64_t state_u64(struct state_file *file, const char *key, uint64_t value);

@@ -61,7 +61,8 @@ static bool exists(const char *path)
     return false;
 }
 
-bool file_sum(struct buf *sum, const char *path)
+/* Replaces `sum` with the file's SHA-256 in hex. False if there is no such file. */
+static bool file_sum(struct buf *sum, const char *path)
 {
     const int fd = open(path, O_RDONLY);
     struct sha256 sha;

@@ -1,8 +1,9 @@
 /*
- * The folder of an audit trail, and what its state says of the trail as a whole.
+ * An audit trail is a folder to which each run of mqlog-audit adds the next stretch of one log.
+ * This is that folder, and what its state file says of the trail as a whole.
  *
- * A run makes its files in a staging folder. It counts from the moment that its `state` takes the
- * place of the old one. The other files then move into place, and if that is interrupted the next
+ * A run makes its files in a staging folder. The run takes effect at the moment when its `state`
+ * replaces the old one. The other files then move into place, and if that is interrupted the next
  * run finishes it. Every failure here is a fault.
  */
 #ifndef MQLOG_AUDIT_TRAIL_H
@@ -54,7 +55,7 @@ void trail_lock_to_read(struct audit_trail *trail);
 /* Whether the last run's files are not all in place. */
 bool trail_is_unfinished(struct audit_trail *trail);
 
-/* Puts those in place, and removes what a run that did not count has left. */
+/* Puts those files in place, and removes what was left by a run that never took effect. */
 void trail_recover(struct audit_trail *trail);
 
 /* Names the run, and begins its `files`. */
@@ -70,8 +71,5 @@ void trail_free(struct audit_trail *trail);
 
 /* Good until the next call. */
 const char *trail_path(struct audit_trail *trail, struct span name);
-
-/* Replaces `sum` with the file's SHA-256 in hex. False if there is no such file. */
-bool file_sum(struct buf *sum, const char *path);
 
 #endif

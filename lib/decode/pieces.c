@@ -176,9 +176,10 @@ static void absorb(struct pieces *pieces, struct group *group, struct group *oth
 }
 
 /*
- * Where PrevLSN does not link pieces outside syncpoint, each earlier part is a group of its own.
- * This takes in the one in `slot`. With 0 it takes all that no link could claim, since nothing says
- * which are whose: if they are of two messages, the sizes will not add up.
+ * Where PrevLSN does not chain pieces outside syncpoint, each earlier part starts as a group of its
+ * own. This moves into `group` the part that is in `slot`. With a `slot` of 0 it moves every part
+ * that no link could claim, since nothing says which part is whose. If those are of two messages,
+ * the sizes will not add up.
  */
 static bool adopt_parts(struct pieces *pieces, struct group *group, uint64_t slot)
 {
@@ -237,8 +238,9 @@ static size_t put_in_order(struct pieces *pieces, struct group *group, uint64_t 
 }
 
 /*
- * What the pieces hold beyond the message is their own headers, which shows the size of one. Where
- * that does not come out even, links that are complete allow for stale bytes at the end.
+ * Whether the pieces add up to the size that the head claims. The bytes beyond that size should be
+ * the parts' own headers, so this also finds the size of one such header. If they do not divide
+ * evenly, stale bytes at the end are allowed for, but only where links place every piece.
  */
 static bool sizes_agree(const struct pieces *pieces, struct group *group, bool is_linked)
 {
@@ -266,7 +268,9 @@ static bool sizes_agree(const struct pieces *pieces, struct group *group, bool i
            group->part_header_size <= most;
 }
 
-/* Without links, a last piece of a few bytes could still come, and show the headers to be larger.
+/*
+ * Whether a group that adds up may still lack a last piece of a few bytes. Without links nothing
+ * rules that out: the part headers may be larger than they now seem.
  */
 static bool may_go_on(const struct pieces *pieces, const struct group *group)
 {
@@ -365,12 +369,12 @@ struct piece *pieces_add(struct pieces *pieces, const struct row *row, struct sp
     if (group->error.len == 0)
         buf_set(&group->error, row_attr(row, ATTR_ERROR));
     try_to_settle(pieces, group);
-    /* Nothing can complete a message whose header is unreadable. */
-    const bool is_hopeless =
+    /* If the message's header is unreadable, no later piece can make its sizes add up. */
+    const bool has_no_known_size =
         group->message && group->total == 0 && (group->head || !piece->has_part_header);
 
     if (!group->is_settled &&
-        (is_hopeless || group->count >= PIECE_LIMIT || group->len > MESSAGE_LIMIT + MIB))
+        (has_no_known_size || group->count >= PIECE_LIMIT || group->len > MESSAGE_LIMIT + MIB))
         settle(pieces, group);
     return piece;
 }

@@ -1,9 +1,14 @@
 /*
- * Gathers the pieces of long messages. The Put Message record may come before or after its Put
- * Parts, with any other records between. Bytes wait in a spool.
+ * Gathers the pieces of long messages. MQ logs a long message as one Put Message record and several
+ * Put Part records, and each of those is a piece. The Put Message record may come before or after
+ * its parts, with any other records between. Bytes wait in a spool.
  *
- * Each piece belongs to a group. A group is settled once it is whole, or can no longer become so;
- * then pieces_assemble gives its bytes, and pieces_drop ends it.
+ * A group is the pieces that seem to be of one message, and has nothing to do with MQ's message
+ * groups. Its head is the piece that starts with the stored message's header. Two things can tie
+ * pieces together: the chain of PrevLSNs, and links, by which a piece names the slot of the next.
+ *
+ * A group is settled once it is whole, or can no longer become so. Then pieces_assemble gives its
+ * bytes, and pieces_drop ends it.
  */
 #ifndef MQLOG_DECODE_PIECES_H
 #define MQLOG_DECODE_PIECES_H
@@ -17,8 +22,7 @@
 struct piece {
     struct group *group;
     struct link in_group, in_store;
-    uint64_t
-        serial; /* the order in which they came, which in a damaged dump is not that of `pos` */
+    uint64_t serial; /* the order of coming, which in a damaged dump is not that of `pos` */
     uint64_t pos, prev, slot;
     uint64_t offset; /* of its bytes in the spool */
     size_t len;
@@ -40,7 +44,7 @@ struct group {
     uint64_t chain_end; /* the last record of its transaction, or its last piece */
     bool is_whole;      /* the pieces add up; until it is settled, another could still come */
     bool is_settled;
-    bool is_order_assumed;
+    bool is_order_assumed; /* links do not place every piece, so log order is taken */
     size_t part_header_size;
     struct link in_open;
 };

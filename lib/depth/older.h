@@ -1,4 +1,6 @@
-/* Counts the messages that a log shows to have been on each queue before its first record. */
+/*
+ * Counts older messages: those that a log shows to have been on each queue before its first record.
+ */
 #ifndef MQLOG_DEPTH_OLDER_H
 #define MQLOG_DEPTH_OLDER_H
 

@@ -1,6 +1,9 @@
 /*
  * Rebuilds each queue's status as MQ counts it: an uncommitted put is in the depth, an uncommitted
  * get is out of it, both are in `uncom`, and a message ages until its get commits.
+ *
+ * A queue holds two kinds of message. A resident was put within the dump, so its age is known. An
+ * older message was there before the dump began, and is only counted; see depth/older.h.
  */
 #ifndef MQLOG_DEPTH_STATUS_H
 #define MQLOG_DEPTH_STATUS_H
@@ -14,23 +17,24 @@ struct queue_status {
     struct span name;
     int64_t curdepth, uncom;
     uint64_t puts, gets, rollbacks;
-    int64_t peak, greatest_age, hidden; /* the last is the time with depth 0 while a message aged */
-    bool has_start;                     /* the user gave its depth at the start */
-    bool has_exact_start;               /* and the log does not show that there were more */
-    void *chart;                        /* for the caller */
+    int64_t peak, greatest_age;
+    int64_t hidden;       /* how long the depth was 0 while a message still aged */
+    bool has_start;       /* the user gave its depth at the start */
+    bool has_exact_start; /* and the log does not show that there were more */
+    void *chart;          /* for the caller */
 
     int64_t older, older_held;     /* messages from before the dump: free, and held by a get */
-    ARRAY(struct resident *) heap; /* the oldest first */
-    uint64_t purged_at;
-    moment changed;
-    bool is_touched;
+    ARRAY(struct resident *) heap; /* a binary heap, with the oldest resident on top */
+    uint64_t purged_at;            /* the pos of its latest purge */
+    moment changed;                /* the time up to which the figures have been worked out */
+    bool is_touched;               /* the row at hand has changed it */
 
     /* Why the figures are not known. Most doubt ends when the queue is next seen to be empty. */
     enum why why, first_why;
     bool lasts_until_purge;
     const struct model *model;
-    const struct queue *queue; /* that of its latest put or get, if any */
-    struct unseen accounted_for;
+    const struct queue *queue;   /* that of its latest put or get, if any */
+    struct unseen accounted_for; /* model_unseen when `why` was last brought up to date */
 };
 
 /* Called before and after each change, with `depth->pos` and `depth->now` at the record. */

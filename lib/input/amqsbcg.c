@@ -1,3 +1,4 @@
+/* Reads the listing that MQ's sample program amqsbcg prints as it browses a queue. */
 #include "input/readers.h"
 
 #include "input/listing_data.h"

@@ -1,3 +1,8 @@
+/*
+ * Reads the file in which a queue manager keeps a queue on disk. After its header, the file is
+ * blocks of one size. The header starts chains that lead through the live messages. A consumed
+ * message is on no chain, but can still be read until its blocks are used again.
+ */
 #include "input/readers.h"
 
 #include <errno.h>

@@ -23,8 +23,7 @@ void dump_read(struct row_maker *maker, struct source *source);
 void unload_read(struct row_maker *maker, struct source *source);
 void amqsbcg_read(struct row_maker *maker, struct source *source);
 
-/* One MSG row for the whole input: a message's bytes, or the same in hex. An MQMD may come first.
- */
+/* One MSG row for the whole input: a message's bytes, or those in hex. An MQMD may come first. */
 void raw_read(struct row_maker *maker, struct source *source);
 void raw_read_hex(struct row_maker *maker, struct source *source);
 

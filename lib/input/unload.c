@@ -1,3 +1,4 @@
+/* Reads the file in which dmpmqmsg or qload saves the messages of a queue. */
 #include "input/readers.h"
 
 #include "base/hex.h"

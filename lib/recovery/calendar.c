@@ -1,3 +1,4 @@
+/* Dates the lines of a job log, most of which have only a time of day. */
 #include "recovery/joblog.h"
 
 /* Lines are a little out of order, and the end of summer time puts the clock back an hour. */

@@ -1,3 +1,4 @@
+/* Turns the output of DISPLAY CFSTATUS and DISPLAY CFSTRUCT into events of the history. */
 #include "recovery/history.h"
 #include "recovery/keywords.h"
 

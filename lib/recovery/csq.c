@@ -1,3 +1,4 @@
+/* Turns the CSQ messages of MQ for z/OS into events of the history. */
 #include "base/hex.h"
 #include "recovery/history.h"
 #include "recovery/keywords.h"

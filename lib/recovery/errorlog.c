@@ -1,3 +1,4 @@
+/* Reads the error log of a distributed queue manager, as text or as JSON. */
 #include "base/json_reader.h"
 #include "input/kind.h"
 #include "recovery/distributed.h"

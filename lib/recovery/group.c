@@ -1,3 +1,4 @@
+/* Sorts events and log listings by member of the queue-sharing group, and events by structure. */
 #include "recovery/history.h"
 
 /* Far above MQ's 32 members and 64 structures to a group. */

@@ -1,3 +1,6 @@
+/*
+ * Judges whether a distributed queue manager has the extents that restart and media recovery need.
+ */
 #include "recovery/distributed.h"
 
 enum { NAMED_ONE_BY_ONE = 10 }; /* a hole of more extents is named by its ends */

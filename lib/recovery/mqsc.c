@@ -1,3 +1,4 @@
+/* Reads what runmqsc displays of a distributed queue manager's log. */
 #include "input/kind.h"
 #include "recovery/distributed.h"
 #include "recovery/keywords.h"

@@ -1,3 +1,6 @@
+/*
+ * Takes apart one line of a job log or SYSLOG: what z/OS put before the message, and the message.
+ */
 #include "base/hex.h"
 #include "input/kind.h"
 #include "recovery/joblog.h"
