@@ -1,5 +1,6 @@
 #include "verdict/arrival.h"
 
+#include "ledger/stay_table.h"
 #include "verdict/kin.h"
 
 static bool is_in_names(char c)
@@ -46,9 +47,28 @@ static bool is_named_after(struct span route, struct span qmgr)
            (route.len == 0 || is_one_of(route.ptr[route.len - 1], "._"));
 }
 
+/*
+ * A queue manager's name may have dots, so TO.QM.PAY is named after both PAY and QM.PAY. The longer
+ * name wins, if the transmission header or another log shows that there is such a queue manager.
+ */
+static bool has_longer_namesake(const struct streams *streams, const struct ledger_entry *stay,
+                                struct span route, struct span qmgr)
+{
+    const struct span last = stay_noted(stay, ATTR_XQH_DESTQM);
+
+    for (size_t i = 0; i < streams->logs.count; i++) {
+        const struct span other = streams->logs.items[i]->qmgr;
+
+        if (other.len > qmgr.len && is_named_after(route, other))
+            return true;
+    }
+    return last.len > qmgr.len && is_named_after(route, last);
+}
+
+/* The two machines' clocks may differ either way. */
 static bool covers(const struct log *log, struct window sent)
 {
-    return log->first_time != NO_MOMENT && log->first_time <= sent.from &&
+    return log->first_time != NO_MOMENT && log->first_time + CLOCK_SKEW <= sent.from &&
            log->last_time - CLOCK_SKEW >= (sent.until == NO_MOMENT ? sent.from : sent.until);
 }
 
@@ -64,7 +84,8 @@ enum hold doubt_of_loss(const struct clues *clues, const struct ledger_entry *st
         const struct log *log = streams->logs.items[i];
 
         if (log->first_pos == 0 || span_equal(log->qmgr, stay->qmgr) ||
-            !is_named_after(route, log->qmgr))
+            !is_named_after(route, log->qmgr) ||
+            has_longer_namesake(streams, stay, route, log->qmgr))
             continue;
         *next_log = log;
         if (covers(log, stay->get.time))

@@ -15,7 +15,7 @@ enum arrival_state {
     ARRIVAL_IN_DOUBT,
     ARRIVAL_SHOWN,    /* another log has it, or it was answered */
     ARRIVAL_DIVERTED, /* it was put again instead, as on the sender's own dead-letter queue */
-    ARRIVAL_DISPROVED /* the next hop's log lacks it, is whole, and goes on for a minute more */
+    ARRIVAL_DISPROVED /* the next hop's log lacks it, is whole, and has a minute either side */
 };
 
 enum { CHANNEL_NAME_SIZE = 20 };
@@ -37,7 +37,7 @@ struct channel_name stay_channel(const struct ledger_entry *stay);
 
 /*
  * For a message of which no later put is found: why the input cannot show that it did not arrive,
- * or HOLD_NONE. Sets `*next_log` as above.
+ * or HOLD_NONE. Sets `*next_log` as above. The stay must have its note.
  */
 enum hold doubt_of_loss(const struct clues *clues, const struct ledger_entry *stay,
                         const struct log **next_log);

@@ -86,8 +86,8 @@ const struct hold_name hold_names[HOLD_COUNT] = {
                      "give the whole stream of a dump that has its data, and no gap or cut"},
     [HOLD_NEXT_LOG] = {"nextlog",
                        "no log of the next queue manager is known to cover the time of sending",
-                       "add a dump of the queue manager at the channel's other end, from then "
-                       "until a minute later, named as in QM1=FILE"},
+                       "add a dump of the queue manager at the channel's other end, from a minute "
+                       "before until a minute after, named as in QM1=FILE"},
     [HOLD_INCOMPLETE] = {"incomplete",
                          "another of its segments, or of its group, is missing or held back",
                          "select them all, and settle any doubt about the others"},

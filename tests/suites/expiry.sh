@@ -107,6 +107,19 @@ check 'nor can a log with no name, or one that ends within a minute' 'doubt FAR 
 nextlog
 nextlog
 EOT
+check 'nor one that starts within a minute, since its clock may be behind' '
+    dump_of "at 08:59:30; put - Z 1 7; at 09:05; put - Z 2 8" | pipeline -m FAR >late-start.tsv
+    doubt FAR "" late-start.tsv' <<'EOT'
+nextlog
+EOT
+check 'nor one whose name is only the end of the name of the next hop' '
+    dump_of "put - EU.FAR 1 11 header=xqh:Q:EU.FAR:1; get - EU.FAR 1" >dotted.txt
+    mqlog-where -T -U -F SENT -f doubt ONE=dotted.txt far.tsv 2>/dev/null
+    dump_of "put - Z 1 9" | pipeline -m EU.HUB >longer.tsv
+    doubt EU.HUB "" hub.tsv longer.tsv' <<'EOT'
+nextlog
+nextlog
+EOT
 check 'the log that the channel or the transmission queue is named after can' '
     doubt $CLUSTER channel=TO.HUB hub.tsv; doubt $CLUSTER channel=CL1.FAR far.tsv; doubt HUB "" hub.tsv
     doubt FAR.XMITQ "" far.tsv' <<'EOT'
