@@ -9,7 +9,7 @@ static void add_character(struct buf *out, struct span *text)
     uint32_t code;
     const size_t len = utf8_read(*text, &code);
 
-    if (len == 0 || unicode_is_control(code) || code == 0xFFFE || code == 0xFFFF)
+    if (len == 0 || acts_on_display(code) || code == 0xFFFE || code == 0xFFFF)
         buf_add_char(out, '?');
     else if (code < 0x80 && is_one_of(text->ptr[0], "<>&\"'"))
         buf_printf(out, "&#%" PRIu32 ";", code);

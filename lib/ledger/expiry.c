@@ -54,20 +54,40 @@ bool expiry_was_beaten(const struct ledger_entry *entry)
            !(entry->get.assumed & ASSUMED_PUTTIME) && get < put + expiry_length(entry);
 }
 
+bool expiry_has_passed(const struct ledger_entry *entry)
+{
+    const moment deadline = expiry_deadline(entry);
+
+    return entry->fate == FATE_ON_QUEUE && deadline != NO_MOMENT &&
+           deadline < entry->log->last_time;
+}
+
+/* A unit of work that got just this message, and put another, is an application's. */
+static bool was_got_by_application(const struct ledger_entry *entry)
+{
+    return entry->get.txn_got_one && entry->get.txn_gets_and_puts;
+}
+
+bool expiry_is_possible(const struct ledger_entry *entry)
+{
+    return (entry->fate == FATE_CONSUMED || entry->fate == FATE_SENT) && !entry->is_from_file &&
+           attrs_find(entry->note, attr_keys[ATTR_EXPIRY]).len && !expiry_was_beaten(entry) &&
+           !was_got_by_application(entry);
+}
+
 static bool was_surely_got(const struct ledger_entry *entry)
 {
     return (entry->fate == FATE_CONSUMED || entry->fate == FATE_SENT) && !entry->is_from_file &&
            !(entry->get.assumed & ASSUMED_GAP);
 }
 
-/* A unit of work that got just this message, and put another, is an application's. */
 void expiry_close(struct ledger_entry *entry)
 {
     const moment deadline = expiry_deadline(entry);
     const struct stay_event *get = &entry->get;
 
     if (deadline != NO_MOMENT && was_surely_got(entry) && get->time.from >= deadline + LEEWAY &&
-        !(get->assumed & ASSUMED_PUTTIME) && !(get->txn_got_one && get->txn_gets_and_puts))
+        !(get->assumed & ASSUMED_PUTTIME) && !was_got_by_application(entry))
         entry->fate = FATE_EXPIRED;
 }
 

@@ -17,6 +17,13 @@ moment expiry_deadline(const struct ledger_entry *entry);
 /* Whether the message has an expiry, and is known to have been got before that. */
 bool expiry_was_beaten(const struct ledger_entry *entry);
 
+/* Whether the message is still on its queue, though its time ran out before the log ends. */
+bool expiry_has_passed(const struct ledger_entry *entry);
+
+/* Whether a get that is not known to be an expiry may be one. The entry's note needs ATTR_EXPIRY.
+ */
+bool expiry_is_possible(const struct ledger_entry *entry);
+
 /* For ledger.c: at a stay's put, at its end, and for each put that may be a report. */
 void expiry_open(struct ledger_entry *entry, const struct row_facts *put);
 void expiry_close(struct ledger_entry *entry);

@@ -13,8 +13,7 @@ static bool is_printable(char c)
     return c >= ' ' && c <= '~';
 }
 
-/* False, with nothing added, unless the id has a letter or digit, and then only padding is not
- * text. */
+/* Adds the id if it is all printable, but for padding, and has a letter or digit. Else false. */
 static bool add_if_text(struct buf *out, struct span id, bool is_ebcdic)
 {
     char text[ID_SIZE];
@@ -37,7 +36,7 @@ void id_text_add(struct buf *out, struct span id)
         add_if_text(out, id, true);
 }
 
-/* Nearly all of it is plain characters, and a good part of those that are no blanks are letters or
+/* Whether four fifths of the bytes are printable, and a third of all but blanks are letters or
  * digits. */
 static bool reads_well(struct span bytes, bool is_ebcdic)
 {
@@ -69,6 +68,17 @@ static bool looks_wide(struct span bytes)
            (zeros[0] + zeros[1]) * 5 >= bytes.len * 2;
 }
 
+/* The usual defaults of queue managers on Unix and Windows. */
+static bool is_western_single_byte(int32_t ccsid)
+{
+    static const int32_t pages[] = {437, CCSID_LATIN1, 850, 858, 923, 1252, 5348};
+
+    for (size_t i = 0; i < COUNT_OF(pages); i++)
+        if (ccsid == pages[i])
+            return true;
+    return false;
+}
+
 const char *likelier_code_page(struct span payload, const struct labels *labels)
 {
     const bool is_ebcdic = ccsid_is_ebcdic(labels->ccsid), is_wide = ccsid_is_utf16(labels->ccsid);
@@ -85,7 +95,7 @@ const char *likelier_code_page(struct span payload, const struct labels *labels)
         return NULL;
     }
     if (is_utf8)
-        return labels->ccsid == CCSID_LATIN1 && !is_ascii ? "UTF-8" : NULL;
+        return is_western_single_byte(labels->ccsid) && !is_ascii ? "UTF-8" : NULL;
     if (reads_well(payload, false))
         return labels->ccsid == CCSID_UTF8 ? "ISO 8859-1 or Windows-1252" : NULL;
     return reads_well(payload, true) ? "EBCDIC" : NULL;

@@ -8,6 +8,7 @@
 #include "mq/dead_letter.h"
 #include "where/answer.h"
 #include "where/prose.h"
+#include "where/question.h"
 
 struct explainer {
     struct query *query;
@@ -245,19 +246,20 @@ static const char *fate_sentence(const struct ledger_entry *stay)
 
 static void say_expiry(struct buf *text, const struct ledger_entry *stay)
 {
-    const bool has_expiry = stay_noted(stay, ATTR_EXPIRY).len > 0;
-
     if (stay->fate == FATE_EXPIRED && expiry_deadline(stay) != NO_MOMENT) {
         say_moment(text, " Its time had run out by ", expiry_deadline(stay));
         buf_add_char(text, '.');
     }
     if (stay->fate == FATE_EXPIRED)
         buf_add_string(text, stay->was_reported ? " An expiry report names it." : "");
-    else if (has_expiry && entry_was_taken(stay) && !expiry_was_beaten(stay))
+    else if (expiry_is_possible(stay))
         buf_add_string(
             text,
             " It had an expiry, so it may have expired instead: the log shows both as a get.");
-    else if (has_expiry && stay->fate == FATE_ON_QUEUE)
+    else if (expiry_has_passed(stay))
+        buf_add_string(text,
+                       " Its time has run out, but the queue manager has not yet discarded it.");
+    else if (stay->fate == FATE_ON_QUEUE && stay_noted(stay, ATTR_EXPIRY).len)
         buf_add_string(text, " It has an expiry, so it may have expired since.");
 }
 
@@ -407,12 +409,15 @@ void explain_stays(struct query *query, struct sink *out)
 {
     struct buf text = {0};
     struct explainer explainer = {.query = query, .text = &text, .out = out};
+    const size_t count = stories_count(query);
     struct stories stories = stories_open(query);
     unsigned assumed = 0;
 
-    while (stories_next(&stories)) {
+    for (size_t number = 1; stories_next(&stories); number++) {
         start_paragraph(&explainer);
         say_question(&text, &stories);
+        if (count > 1)
+            buf_printf(&text, " This is story %zu of %zu.", number, count);
         write_folded(out, "", &text);
         say_answer(&text, &stories);
         write_folded(out, "", &text);

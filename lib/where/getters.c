@@ -155,6 +155,7 @@ static void add_get(struct getters *getters, const struct traced_connection *con
     get->next = *first;
     *first = get;
     if (number_or(&call->of[OPTIONS], 0) & SYNCPOINT_OPTIONS) {
+        get->is_open = true;
         get->uncommitted = *connection->uncommitted;
         *connection->uncommitted = get;
     }
@@ -169,8 +170,10 @@ static void add_call(struct getters *getters, const struct traced_connection *co
     if (took_a_message(call))
         add_get(getters, connection, call);
     if (undoes || operation == MQXF_CMIT || operation == MQXF_XACOMMIT) {
-        for (struct traced_get *get = *connection->uncommitted; get; get = get->uncommitted)
+        for (struct traced_get *get = *connection->uncommitted; get; get = get->uncommitted) {
             get->was_undone = undoes;
+            get->is_open = false;
+        }
         *connection->uncommitted = NULL;
     }
 }
@@ -232,10 +235,12 @@ static size_t find(struct getters *getters, const char msgid[ID_SIZE],
 
     getters->found.count = 0;
     getters->has_more = false;
+    getters->is_unsure = stay && stay->backouts;
     for (const struct traced_get *get = first ? *first : NULL; get && !getters->has_more;
          get = get->next) {
         bool counts = !get->was_undone && (!stay || is_of_stay(get, stay));
 
+        getters->is_unsure &= !counts || get->is_open;
         for (size_t i = 0; counts && i < getters->found.count; i++)
             counts = getters->found.items[i]->getter.ptr != get->getter.ptr;
         getters->has_more = counts && getters->found.count == MOST_FOUND;
@@ -259,9 +264,17 @@ size_t getters_of_id(struct getters *getters, const char msgid[ID_SIZE])
     return find(getters, msgid, NULL);
 }
 
+struct span getters_only_one(struct getters *getters, const struct ledger_entry *stay)
+{
+    return getters_of_stay(getters, stay) == 1 && !getters->is_unsure
+               ? getters->found.items[0]->getter
+               : NO_SPAN;
+}
+
 /* The latest is first in `found`. */
 void getters_add_cell(const struct getters *getters, struct buf *cell)
 {
+    buf_add_string(cell, getters->found.count && getters->is_unsure ? "perhaps " : "");
     buf_add_string(cell, getters->found.count > 1 ? "one of: " : "");
     for (size_t i = getters->found.count; i-- > 0;)
         buf_printf(cell, "%.*s%s", SPAN_ARG(getters->found.items[i]->getter),
@@ -272,9 +285,13 @@ void getters_add_cell(const struct getters *getters, struct buf *cell)
 
 void getters_say(const struct getters *getters, struct buf *text)
 {
-    buf_add_string(text, getters->found.count > 1
-                             ? "Several gets in the activity trace fit, so it was one of these: "
-                             : "The activity trace shows who got it: ");
+    if (getters->is_unsure)
+        buf_add_string(text, "The activity trace shows who tried to get it, but not that this "
+                             "committed: ");
+    else if (getters->found.count > 1)
+        buf_add_string(text, "Several gets in the activity trace fit, so it was one of these: ");
+    else
+        buf_add_string(text, "The activity trace shows who got it: ");
     for (size_t i = getters->found.count; i-- > 0;) {
         const struct traced_get *get = getters->found.items[i];
 

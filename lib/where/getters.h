@@ -11,6 +11,7 @@ struct traced_get {
     struct span getter; /* the application, the user and the connection, in words */
     int32_t operation;  /* an MQXF_ number */
     moment time;
+    bool is_open; /* it is under syncpoint, and the trace shows no commit or rollback */
     bool was_undone;
     struct traced_get *next;        /* of the same MsgId */
     struct traced_get *uncommitted; /* the connection's get before this, in one unit of work */
@@ -23,6 +24,7 @@ struct getters {
     struct unpacked_row message;
     ARRAY(const struct traced_get *) found; /* one for each different getter */
     bool has_more;                          /* than `found` holds */
+    bool is_unsure; /* each get that was found may be one that the log shows rolled back */
 };
 
 /* Call it for every message. */
@@ -35,6 +37,9 @@ size_t getters_of_id(struct getters *getters, const char msgid[ID_SIZE]);
 /* What was found: escaped for the column `getter`, and as a sentence. */
 void getters_add_cell(const struct getters *getters, struct buf *cell);
 void getters_say(const struct getters *getters, struct buf *text);
+
+/* The getter of a stay, or NO_SPAN unless there is surely just one. */
+struct span getters_only_one(struct getters *getters, const struct ledger_entry *stay);
 void getters_free(struct getters *getters);
 
 #endif

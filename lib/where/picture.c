@@ -8,12 +8,13 @@
 enum { EDGE = 20, LINE_HEIGHT = 19, BAR_HEIGHT = 12, NAME_CHARACTER_WIDTH = 8, LONGEST_NAME = 56 };
 
 #define GREY "#59636e"
+#define HALO "stroke=\"#fff\" stroke-width=\"3\" paint-order=\"stroke\""
 
 static const struct {
     const char *paint, *meaning;
 } bar_looks[BAR_KINDS] = {[BAR_PASSED] = {"fill=\"#2a7ab9\"", "waited, then got"},
                           [BAR_WAITING] = {"fill=\"#e69f00\"", "still there"},
-                          [BAR_FAILED] = {"fill=\"#c62f2f\"", "dead, lost or undone"},
+                          [BAR_FAILED] = {"fill=\"#c62f2f\"", "not delivered"},
                           [BAR_IN_DOUBT] = {"fill=\"#f6f8fa\" stroke=\"" GREY
                                             "\" stroke-dasharray=\"3 2\"",
                                             "not known"}};
@@ -23,7 +24,7 @@ static const struct {
 } arrow_looks[ARROW_KINDS] = {[ARROW_MOVED] = {"none", "moved"},
                               [ARROW_CAUSED] = {"8 3", "led to"},
                               [ARROW_COPY] = {"1 3", "copy"},
-                              [ARROW_UNSEEN] = {"3 3", "leg in no log given"}};
+                              [ARROW_UNSEEN] = {"3 3", "leg that no log shows"}};
 
 struct easel {
     const struct scene *scene;
@@ -87,7 +88,7 @@ static void draw_lanes(struct easel *easel)
     }
 }
 
-/* The labels take two lines. A time that has room on neither goes without. */
+/* The times are labelled on two lines. A time that has room on neither gets no label. */
 static void draw_ticks(struct easel *easel)
 {
     const struct scene *scene = easel->scene;
@@ -148,7 +149,7 @@ static void draw_arrow(struct easel *easel, int x, int y, int to_x, int to_y, en
                x, y, x, middle, y == to_y ? x : to_x, middle, to_x, to_y, arrow_looks[kind].dashes);
 }
 
-/* A copy starts where its source does. All else comes of the source's end. */
+/* An arrow to a copy leaves from the start of the source's bar, and any other from its end. */
 static void draw_arrow_to(struct easel *easel, const struct bar *bar)
 {
     const struct bar *source = &easel->scene->bars.items[bar->source];
@@ -158,6 +159,15 @@ static void draw_arrow_to(struct easel *easel, const struct bar *bar)
 
     draw_arrow(easel, easel->left + (is_at_once ? bar->left : x), easel->y + source->y + edge,
                easel->left + bar->left, easel->y + bar->y - edge, bar->arrow);
+}
+
+/* A label's width is only a guess, so one that ends at its bar is set from that end. */
+static void draw_label(struct easel *easel, const struct bar *bar)
+{
+    const int x = bar->label_is_before ? bar->left - LABEL_INSET : bar->label_left;
+
+    draw_text(easel, easel->left + x, easel->y + bar->y - 12,
+              bar->label_is_before ? HALO " text-anchor=\"end\"" : HALO, buf_span(&bar->label));
 }
 
 static void draw_bars(struct easel *easel)
@@ -175,10 +185,8 @@ static void draw_bars(struct easel *easel)
         for (size_t n = 0; n < COUNT_OF(bar->rollbacks); n++)
             if (bar->rollbacks[n] != NO_MOMENT)
                 draw_rollback(easel, easel->left + scene_x(scene, bar->rollbacks[n]), y);
-        draw_text(easel, easel->left + bar->label_left, y - 12,
-                  "stroke=\"#fff\" stroke-width=\"3\" paint-order=\"stroke\"",
-                  buf_span(&bar->label));
-        if (bar->is_subject && scene->answers.count > 1)
+        draw_label(easel, bar);
+        if (bar->starts_story && scene->answers.count > 1)
             draw_number(easel, easel->left + bar->left - 12, y, bar->story);
     }
 }
@@ -190,10 +198,20 @@ static int draw_meaning(struct easel *easel, int x, const char *meaning)
     return x + 42 + (int)strlen(meaning) * 6;
 }
 
-/* Of just what the picture has. */
+static bool arrives_before_sending(const struct scene *scene, const struct bar *bar)
+{
+    const struct bar *source = &scene->bars.items[bar->source];
+
+    return bar->arrow && source->aftermath.onward == ONWARD_XQH &&
+           source->aftermath.onward_index == bar->index && source->stay.fate == FATE_SENT &&
+           bar->from != NO_MOMENT && source->to > bar->from + SECOND;
+}
+
+/* The legend lists only what the picture has. */
 static void draw_legend(struct easel *easel)
 {
     bool has_bar[BAR_KINDS] = {false}, has_arrow[ARROW_KINDS] = {false};
+    bool runs_backwards = false;
     uint64_t rollbacks = 0; /* the most that a bar has */
     int x = EDGE + 8;
 
@@ -201,6 +219,7 @@ static void draw_legend(struct easel *easel)
         const struct bar *bar = &easel->scene->bars.items[i];
 
         has_bar[bar->kind] = has_arrow[bar->arrow] = true;
+        runs_backwards |= arrives_before_sending(easel->scene, bar);
         if (rollbacks < bar->stay.backouts)
             rollbacks = bar->stay.backouts;
     }
@@ -216,7 +235,7 @@ static void draw_legend(struct easel *easel)
             easel, x, rollbacks > BACKOUTS_KEPT + 1 ? "rollback (first three, last)" : "rollback");
     }
     for (enum arrow_kind kind = ARROW_MOVED; kind < ARROW_KINDS; kind++) {
-        if (has_arrow[kind] && x + 160 > easel->width) {
+        if (has_arrow[kind] && x + 180 > easel->width) {
             x = EDGE + 8;
             easel->y += LINE_HEIGHT;
         }
@@ -228,6 +247,10 @@ static void draw_legend(struct easel *easel)
     easel->y += 4;
     draw_paragraph(easel, EDGE + 8, "font-size=\"11\" fill=\"" GREY "\"",
                    SPAN("Time runs from left to right, but not to scale."));
+    if (runs_backwards)
+        draw_paragraph(
+            easel, EDGE + 8, "font-size=\"11\" fill=\"" GREY "\"",
+            SPAN("An arrow points back in time, because the clocks of two machines differ."));
 }
 
 static void tell_of_cap(struct easel *easel)

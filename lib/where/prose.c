@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/unicode.h"
 #include "base/zone.h"
 #include "verdict/arrival.h"
 
@@ -14,10 +15,22 @@ void say_name(struct buf *text, const char *before, struct span escaped, const c
         return;
     buf_add_string(text, before);
     while (escaped.len) {
-        const bool is_space = span_starts(escaped, SPAN("%20"));
+        uint32_t code;
+        const size_t len = utf8_read(escaped, &code);
+        const struct span character = span_first(escaped, len ? len : 1);
 
-        buf_add_char(text, (char)(is_space ? ' ' : escaped.ptr[0]));
-        escaped = span_from(escaped, is_space || span_starts(escaped, SPAN("%25")) ? 3 : 1);
+        if (span_take(&escaped, SPAN("%20"))) {
+            buf_add_char(text, ' ');
+        } else if (span_take(&escaped, SPAN("%25"))) {
+            buf_add_char(text, '%');
+        } else {
+            if (len && !acts_on_display(code))
+                buf_add(text, character);
+            else
+                for (size_t i = 0; i < character.len; i++)
+                    buf_printf(text, "%%%02X", (unsigned)span_byte(character, i));
+            escaped = span_from(escaped, character.len);
+        }
     }
     buf_add_string(text, after);
 }

@@ -3,9 +3,11 @@
 
 #include <inttypes.h>
 
+#include "ledger/expiry.h"
 #include "ledger/stay_table.h"
 #include "where/answer.h"
 #include "where/prose.h"
+#include "where/question.h"
 
 #define GROUP_HEADING "Queue manager "
 
@@ -56,7 +58,7 @@ static void describe(struct bar *bar, struct query *query, const struct ledger_e
         [FATE_PUT_PENDING] = {"its put has not committed", BAR_WAITING},
         [FATE_PUT_ROLLEDBACK] = {"its put was rolled back", BAR_FAILED},
         [FATE_PURGED] = {"purged", BAR_FAILED},
-        [FATE_EXPIRED] = {"expired", BAR_FAILED},
+        [FATE_EXPIRED] = {"expired, and discarded", BAR_FAILED},
         [FATE_UNKNOWN] = {"fate unknown", BAR_IN_DOUBT}};
     const bool is_dead_letter = stay_noted(stay, ATTR_DLH_REASON).len > 0;
     const struct channel_name channel = stay_channel(stay);
@@ -64,28 +66,31 @@ static void describe(struct bar *bar, struct query *query, const struct ledger_e
     const bool has_moved = stay->fate == FATE_CONSUMED && bar->aftermath.onward == ONWARD_MSGID;
     struct buf *label = &bar->label;
 
-    bar->kind = is_dead_letter && !has_left && stay->fate != FATE_UNKNOWN ? BAR_FAILED
-                                                                          : fates[stay->fate].kind;
+    bar->kind = fates[stay->fate].kind;
+    if (bar->kind == BAR_WAITING && (is_dead_letter || expiry_has_passed(stay)))
+        bar->kind = BAR_FAILED;
+    buf_add_string(label, expiry_has_passed(stay) ? "out of time, " : "");
     buf_add_string(label, stay->is_expiry_report ? "expiry report, " : "");
     buf_add_string(label, is_dead_letter ? "dead letter, " : "");
     if (stay->backouts)
         buf_printf(label, "%" PRIu64 " rollback%s, ", stay->backouts, plural(stay->backouts));
     buf_add_string(label, has_moved ? "moved" : fates[stay->fate].words);
+    if (stay->fate == FATE_CONSUMED && !bar->aftermath.onward && expiry_is_possible(stay) &&
+        !getters_of_stay(&query->getters, stay))
+        buf_add_string(label, " or expired");
     if (stay->fate == FATE_SENT)
         say_name(label, " by ", span_of(channel.text), "");
     if (bar->from == NO_MOMENT || bar->to < bar->from || (!has_left && stay->fate != FATE_ON_QUEUE))
         return;
     if (!window_is_exact(stay->put.time) || (has_left && !window_is_exact(stay->get.time))) {
         buf_add_string(label, " (times estimated)");
-    } else {
+    } else if (bar->to > bar->from) {
         buf_add_string(label, " after ");
         say_duration(label, bar->to - bar->from);
     }
-    if (getters_of_stay(&query->getters, stay) == 1) {
-        const struct span getter = query->getters.found.items[0]->getter;
+    const struct span getter = getters_only_one(&query->getters, stay);
 
-        say_name(label, ", by ", span_first(getter, span_find(getter, SPAN(" as user "))), "");
-    }
+    say_name(label, ", by ", span_first(getter, span_find(getter, SPAN(" as user "))), "");
 }
 
 static void set_times(struct bar *bar, struct ledger *ledger, const struct ledger_entry *stay)
@@ -141,7 +146,7 @@ static void add_stay(struct scene *scene, const struct stories *stories, size_t 
     ledger_read(&query->ledger, index, &bar->stay);
     bar->index = index;
     bar->story = scene->answers.count;
-    bar->is_subject = index == stories->subject;
+    bar->starts_story = bar == scene->bars.items || bar[-1].story != bar->story;
     bar->aftermath = judge_stay(&query->judge, index, stay);
     bar->publication = hash_of_publication(stay);
     bar->lane = lane_of_stay(scene, stay);
@@ -171,7 +176,8 @@ static enum arrow_kind arrow_by_ids(const struct bar *from, const struct bar *to
 {
     const char *msgid = own_msgid(&from->stay);
 
-    if (from->story != to->story)
+    /* Where clocks differ, a message's arrival can come before its sending. */
+    if (from->story != to->story || arrow_by_aftermath(to, from))
         return ARROW_NONE;
     if (!id_is_zero(msgid) && memcmp(msgid, own_msgid(&to->stay), ID_SIZE) == 0)
         return left_before(&from->stay, &to->stay) ? ARROW_CAUSED : ARROW_COPY;

@@ -28,12 +28,13 @@ struct bar {
     const struct log *next_log; /* of a stay that was sent; see verdict/arrival.h */
     uint64_t publication;
     size_t story; /* counting from 1 */
-    bool is_subject;
+    bool starts_story;
     enum bar_kind kind;
     struct buf label;
     moment from, to, rollbacks[BACKOUTS_KEPT + 1]; /* any may be NO_MOMENT */
     size_t lane, source;                           /* `source` is the bar that leads to this one */
     enum arrow_kind arrow;
+    bool label_is_before;           /* the bar, for lack of room after it */
     int left, right, label_left, y; /* from the plot's top left corner */
 };
 

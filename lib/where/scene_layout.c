@@ -17,7 +17,7 @@ static int by_time(const void *a, const void *b)
     return ORDER_OF(((const struct scene_tick *)a)->time, ((const struct scene_tick *)b)->time);
 }
 
-/* It grows with the logarithm of the time. */
+/* The room between two ticks grows with the logarithm of the time between them. */
 static int room_for(int64_t length)
 {
     int room = 2;
@@ -73,8 +73,13 @@ static void place_across(const struct scene *scene, struct bar *bar)
     if (bar->right < bar->left + NARROWEST_BAR)
         bar->right = bar->left + NARROWEST_BAR;
     bar->label_left = bar->left + LABEL_INSET;
-    if (label_right(bar) > PLOT_WIDTH)
-        bar->label_left -= label_right(bar) - PLOT_WIDTH;
+    const int width = label_right(bar) - bar->label_left, excess = label_right(bar) - PLOT_WIDTH;
+
+    bar->label_is_before = excess > width / 4 && width + LABEL_INSET <= bar->left;
+    if (bar->label_is_before)
+        bar->label_left = bar->left - LABEL_INSET - width;
+    else if (excess > 0)
+        bar->label_left -= excess;
 }
 
 static bool lies_before(const struct bar *a, const struct bar *b)

@@ -17,6 +17,24 @@ static int rising(const void *a, const void *b)
     return ORDER_OF(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
+/* With -q or -F, all that is printed may be a reply. The answer is still about what was asked for.
+ */
+static size_t subject_of(const struct stories *stories)
+{
+    size_t unprinted = NOT_FOUND;
+
+    for (size_t i = 0; i < stories->stays.count; i++) {
+        const size_t index = stories->stays.items[i];
+        const struct choice *choice = &stories->query->choices[index];
+
+        if (choice->is_asked_for && choice->is_chosen)
+            return index;
+        if (choice->is_asked_for && unprinted == NOT_FOUND)
+            unprinted = index;
+    }
+    return unprinted != NOT_FOUND ? unprinted : stories->next;
+}
+
 bool stories_next(struct stories *stories)
 {
     const struct choice *choices = stories->query->choices;
@@ -36,12 +54,19 @@ bool stories_next(struct stories *stories)
         *ARRAY_PUSH(stories->stays) = ties->frontier.items[i];
     ARRAY_SORT(stories->stays, rising);
 
-    stories->subject = stories->next;
-    for (size_t i = stories->stays.count; i-- > 0;)
-        if (choices[stories->stays.items[i]].is_chosen &&
-            choices[stories->stays.items[i]].is_asked_for)
-            stories->subject = stories->stays.items[i];
+    stories->subject = subject_of(stories);
     return true;
+}
+
+size_t stories_count(struct query *query)
+{
+    struct stories stories = stories_open(query);
+    size_t count = 0;
+
+    while (stories_next(&stories))
+        count++;
+    stories_close(&stories);
+    return count;
 }
 
 void stories_close(struct stories *stories)

@@ -11,7 +11,7 @@ struct stories {
 
     /* The story at hand. */
     ARRAY(uint32_t) stays; /* in order of arrival, with those that the query leaves out */
-    size_t subject;        /* the first that was asked for */
+    size_t subject;        /* the first that was asked for, and if possible is printed */
 };
 
 struct stories stories_open(struct query *query);
@@ -19,5 +19,7 @@ struct stories stories_open(struct query *query);
 /* Steps to the next story that has a chosen stay. False after the last. */
 bool stories_next(struct stories *stories);
 void stories_close(struct stories *stories);
+
+size_t stories_count(struct query *query);
 
 #endif
