@@ -325,7 +325,9 @@ static bool say_own_ends(struct buf *text, const struct stories *stories,
 
 static void say_past(struct buf *text, struct query *query, const struct story_ends *ends)
 {
-    const char *it = ends->own.count > 1 ? " One" : " It";
+    const char *it = ends->own.count > 1         ? " One"
+                     : ends->sequel != NOT_FOUND ? " The message"
+                                                 : " It";
     struct ledger_entry stay;
 
     if (ends->was_answered && ends->sequel == NOT_FOUND)

@@ -77,10 +77,10 @@ EOT
 check 'a dead letter is told of though it was taken, or changed, or is the reply' '
     told "put - DLQ 1 1 body=PAY $DEAD; get - DLQ 1"
     told "$PUT; start 1; get 1 Q 1; put 1 DLQ 1 1 body=changed $DEAD; commit 1"
-    told "$PUT; get - Q 1; put - R 1 2 corr=1 body=ok; start 1; get 1 R 1; put 1 DLQ 1 2 corr=1 body=ok $DEAD; commit 1"' <<'EOT'
+    told "$PUT; start 2; get 2 Q 1; rollback 2; get - Q 1; put - R 1 2 corr=1 body=ok; start 1; get 1 R 1; put 1 DLQ 1 2 corr=1 body=ok $DEAD; commit 1"' <<'EOT'
 The message became a dead letter, because of MQRC_Q_FULL. It was consumed on DLQ at 09:00:00. The input shows no reply, and no later put of it.
 The message is a dead letter on DLQ since 09:00:00, because of MQRC_Q_FULL.
-The message was consumed on Q at 09:00:00. It was answered, and the reply is a dead letter on DLQ.
+The message was consumed on Q at 09:00:00. It was answered, and the reply is a dead letter on DLQ. The message was rolled back once on Q.
 EOT
 check 'the answer claims no more about time than the log shows' '
     told "style time=arrival; $PUT expiry=300; get - Q 1; wait 600; put - Z 1 2"
