@@ -17,13 +17,12 @@ static const struct program program = {
     0};
 
 /* Damage is the report's business. Information and warnings may quote the dump, and are dropped. */
-PRINTF_LIKE(3, 0)
-static void on_notice(enum severity severity, const struct place *place, const char *format,
-                      va_list args)
+PRINTF_LIKE(2, 0)
+static void on_notice(const struct notice *notice, const char *format, va_list args)
 {
-    if (severity == SEVERITY_CAUTION || severity >= SEVERITY_FAILURE)
-        diagnostics_report(severity, place, format, args);
-    if (severity == SEVERITY_FAULT)
+    if (notice->severity == SEVERITY_CAUTION || notice->severity >= SEVERITY_FAILURE)
+        diagnostics_report(notice, format, args);
+    if (notice->severity == SEVERITY_FAULT)
         cli_give_up();
 }
 

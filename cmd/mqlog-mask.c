@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/error_line.h"
 #include "cli/joined.h"
 #include "mask/masker.h"
 
@@ -55,7 +56,7 @@ int main(int argc, char **argv)
     if (!(key_file ? load_key(&masker.key, key_file) : mask_key_draw(&masker.key)))
         cli_give_up();
     if (notices_go_into_output())
-        diagnostics_withhold();
+        error_lines_withhold();
     cli_read_joined(&reader, masker_open(&masker, table_consumer(cli_table(COLUMN_NAMES))), false);
     masker_free(&masker);
     return cli_finish();

@@ -141,9 +141,11 @@ int main(int argc, char **argv)
     if (mode == 0)
         stays_prepare(&query, table);
     cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &query});
-    const size_t chosen = query_choose(&query);
+    const bool is_built = query_build(&query);
 
     cli_report_damage(&reader, query.ledger.streams.mended);
+    const size_t chosen = is_built ? query_choose(&query) : NOT_FOUND;
+
     if (chosen == NOT_FOUND)
         cli_give_up();
     if (chosen == 0)

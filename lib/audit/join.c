@@ -8,6 +8,7 @@ enum { PATIENCE_IN_RECORDS = 1000 };
 #define PATIENCE_IN_TIME (5 * MINUTE)
 
 #define NOT_ADDED "nothing was added: "
+#define GIVE_WHOLE_DUMP "%s; give this program all the output of %s"
 #define START_ANOTHER "check which log was dumped; another log needs a trail of its own"
 
 /* A message that the end of the dump may have cut. */
@@ -54,6 +55,7 @@ bool night_is_whole(struct night *night, struct audit_trail *trail)
 {
     struct streams *streams = &night->ledger.streams;
     const char *flaw = NULL;
+    enum why why = WHY_NONE;
     uint64_t records = 0;
 
     streams->expects_one_log = true;
@@ -65,13 +67,17 @@ bool night_is_whole(struct night *night, struct audit_trail *trail)
         if (stream->has_messages)
             flaw = "the input has messages from a file, and a trail holds only a log";
         else if (stream->why != WHY_NONE)
-            flaw = why_texts[stream->why].cause;
+            why = stream->why;
+    }
+    if (why) {
+        notify_all(&why_texts[why], SEVERITY_FAILURE, NULL, NOT_ADDED GIVE_WHOLE_DUMP,
+                   why_texts[why].cause, dump_command(&night->note, trail));
+        return false;
     }
     if (!flaw && records == 0)
         flaw = "the input has no log record";
     if (flaw)
-        failure(NULL, NOT_ADDED "%s; give this program all the output of %s", flaw,
-                dump_command(&night->note, trail));
+        failure(NULL, NOT_ADDED GIVE_WHOLE_DUMP, flaw, dump_command(&night->note, trail));
     return !flaw && streams_are_one_log(streams);
 }
 

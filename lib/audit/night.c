@@ -103,7 +103,7 @@ static void write_stays(struct night *night, const bool *is_open, struct audit_t
         stay_key_cell(table, &stay);
         table_end_row(table);
     }
-    why_report(unknown, "stay", "UNKNOWN");
+    why_report(unknown, "fate", "message", "UNKNOWN");
     if (keyless && key_finder_is_open(&night->keys))
         warning(NULL, "-k found no key for %" PRIu64 " of %" PRIu64 " new stay%s", keyless,
                 new_stays, plural(new_stays));

@@ -67,9 +67,9 @@ bool io_write_at(int fd, uint64_t offset, struct span bytes)
     return lseek(fd, (off_t)offset, SEEK_SET) >= 0 && io_write(fd, bytes);
 }
 
-bool io_would_wait(int fd)
+bool io_would_wait(int fd, int milliseconds)
 {
-    return wait_for(fd, POLLIN, 0) <= 0;
+    return wait_for(fd, POLLIN, milliseconds) <= 0;
 }
 
 void io_widen_pipe(int fd)

@@ -14,7 +14,8 @@ MUST_CHECK bool io_write(int fd, struct span bytes);
 MUST_CHECK bool io_read_at(int fd, uint64_t offset, char *into, size_t size);
 MUST_CHECK bool io_write_at(int fd, uint64_t offset, struct span bytes);
 
-bool io_would_wait(int fd);
+/* Whether a read would still have to wait after this long. */
+bool io_would_wait(int fd, int milliseconds);
 
 /* Makes a pipe hold 1 MiB, where the system allows it. */
 void io_widen_pipe(int fd);

@@ -27,8 +27,28 @@ enum severity {
     SEVERITY_FAULT    /* the program must end now */
 };
 
-typedef void notice_listener(enum severity severity, const struct place *place, const char *format,
-                             va_list args);
+struct why_text; /* a cause, with its remedy: see base/why.h */
+
+/*
+ * Several parts of a program can meet one cause. The reader sees that a dump lacks its last line,
+ * the model that the log ends early, and the report that two fates are UNKNOWN. So each gives only
+ * the part that it knows, and the listener makes one warning of them.
+ */
+enum notice_part {
+    PART_ALL,     /* the whole warning, which takes the place of an earlier symptom */
+    PART_CAUSE,   /* no text: only that the cause is there */
+    PART_SYMPTOM, /* what was seen at one place: "the dump has no closing message" */
+    PART_EFFECT   /* what that does to the answers, in place of any effect that was given before */
+};
+
+struct notice {
+    enum severity severity;
+    const struct place *place;  /* may be NULL */
+    const struct why_text *why; /* NULL for a notice that stands alone */
+    enum notice_part part;
+};
+
+typedef void notice_listener(const struct notice *notice, const char *format, va_list args);
 
 void notice_listen(notice_listener *listener);
 
@@ -39,6 +59,14 @@ void caution(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 
 void damage(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 3);
 void failure(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void fault(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* One for each notice_part. The texts are clauses, with no remedy: `why` has that. */
+void notify_cause(const struct why_text *why);
+void notify_symptom(const struct why_text *why, enum severity severity, const struct place *place,
+                    const char *format, ...) PRINTF_LIKE(4, 5);
+void notify_effect(const struct why_text *why, const char *format, ...) PRINTF_LIKE(2, 3);
+void notify_all(const struct why_text *why, enum severity severity, const struct place *place,
+                const char *format, ...) PRINTF_LIKE(4, 5);
 
 static inline const char *plural(uint64_t count)
 {

@@ -13,9 +13,13 @@ static _Noreturn void cannot_write(const struct sink *sink)
 
 static void send(struct sink *sink, struct span bytes)
 {
-    if (sink->spool)
+    if (sink->spool) {
         spool_add(sink->spool, bytes);
-    else if (!io_write(sink->fd, bytes))
+        return;
+    }
+    if (sink->before_write && bytes.len)
+        sink->before_write();
+    if (!io_write(sink->fd, bytes))
         cannot_write(sink);
 }
 

@@ -7,8 +7,9 @@
 struct sink {
     int fd;
     const char *name;
-    struct spool *spool; /* takes the place of `fd`, if it is set */
-    struct buf pending;  /* may be added to directly; then call sink_settle */
+    struct spool *spool;        /* takes the place of `fd`, if it is set */
+    void (*before_write)(void); /* if it is set, is called before bytes go to `fd` */
+    struct buf pending;         /* may be added to directly; then call sink_settle */
 };
 
 enum { SINK_BLOCK = 64 * 1024 };

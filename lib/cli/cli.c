@@ -11,6 +11,8 @@
 #include "base/io.h"
 #include "base/outfile.h"
 #include "base/zone.h"
+#include "cli/error_line.h"
+#include "cli/held_warnings.h"
 #include "cli/progress.h"
 #include "cli/usage.h"
 #include "input/text.h"
@@ -18,6 +20,9 @@
 #include "mq/content.h"
 #include "mq/row_json.h"
 #include "stream/queue_set.h"
+
+/* A warning is held through the short pauses that any pipe has, but no longer than this. */
+enum { LONG_PAUSE_MS = 2000 };
 
 static struct {
     const struct program *program;
@@ -38,7 +43,9 @@ static struct {
     struct json json;
     bool wants_progress, shows_progress, takes_bytes;
     void (*release)(void);
-} cli = {.output = {.fd = STDOUT_FILENO, .name = "standard output"}};
+} cli = {.output = {.fd = STDOUT_FILENO,
+                    .name = "standard output",
+                    .before_write = held_warnings_release}};
 
 void cli_on_pause(void (*release)(void))
 {
@@ -67,30 +74,40 @@ void cli_give_up(void)
     outfile_discard_all();
     while (cli.table.sink && whole.len && whole.ptr[whole.len - 1] != '\n')
         whole.len--;
+    held_warnings_release();
     if (!io_write(cli.output.fd, whole))
         status_raise(STATUS_FAILED);
     diagnostics_finish();
     exit(STATUS_FAILED);
 }
 
-static void PRINTF_LIKE(3, 0)
-    on_notice(enum severity severity, const struct place *place, const char *format, va_list args)
+static void PRINTF_LIKE(2, 0)
+    on_notice(const struct notice *notice, const char *format, va_list args)
 {
     /* A closed pipe ends the program quietly, also where the caller has SIGPIPE ignored. */
-    if (severity == SEVERITY_FAULT && errno == EPIPE) {
+    if (notice->severity == SEVERITY_FAULT && errno == EPIPE) {
         outfile_discard_all();
+        held_warnings_release();
         signal(SIGPIPE, SIG_DFL);
         raise(SIGPIPE);
     }
-    diagnostics_report(severity, place, format, args);
-    if (severity == SEVERITY_FAULT)
+    diagnostics_report(notice, format, args);
+    if (notice->severity == SEVERITY_FAULT)
         cli_give_up();
 }
 
 static void on_signal(int number)
 {
+    sigset_t this_signal;
+
     outfile_discard_all();
+    /* Standard error may be a full pipe, so let the same signal end the program if it comes again.
+     */
     signal(number, SIG_DFL);
+    sigemptyset(&this_signal);
+    sigaddset(&this_signal, number);
+    sigprocmask(SIG_UNBLOCK, &this_signal, NULL);
+    held_warnings_release();
     raise(number);
 }
 
@@ -112,7 +129,7 @@ void cli_start(const struct program *program, int argc, char **argv)
     cli.argc = argc;
     cli.argv = argv;
     cli.operands = argv + (argc > 0);
-    diagnostics_start(program->name);
+    error_lines_name_program(program->name);
     notice_listen(on_notice);
     catch_signals();
     umask(S_IRWXG | S_IRWXO);
@@ -287,7 +304,7 @@ void cli_release_report(void)
 
     if (status_now() == STATUS_FAILED)
         cli_give_up();
-    diagnostics_transient(NULL);
+    error_line_show_briefly(NULL);
     sink_flush(&cli.output);
     cli.output.spool = NULL;
     for (uint64_t at = 0; at < held->end; at += SINK_BLOCK)
@@ -330,11 +347,13 @@ static void before_read(const struct source *source)
 {
     if (cli.shows_progress)
         progress_update(cli.files_opened, bytes_done(source));
-    if ((cli.output.pending.len || cli.release) && io_would_wait(source->fd)) {
+    if ((cli.output.pending.len || cli.release) && io_would_wait(source->fd, 0)) {
         if (!source->gunzip.gzip)
             release_rows();
         sink_flush(&cli.output);
     }
+    if (held_warnings_exist() && io_would_wait(source->fd, LONG_PAUSE_MS))
+        held_warnings_release();
 }
 
 static bool is_named_pipe(const char *path)
@@ -372,8 +391,10 @@ bool cli_next_source(struct source *source)
     while (cli.files_opened < cli_file_count()) {
         const char *path = cli.files.all.items[cli.files_opened++].path;
 
-        if (cli.release && is_named_pipe(path))
+        if ((cli.release || held_warnings_exist()) && is_named_pipe(path)) {
             release_rows();
+            held_warnings_release();
+        }
         sink_flush(&cli.output); /* opening a named pipe can wait */
         if (!input_open(source, path))
             continue;

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/hash.h"
-#include "base/lsn.h"
-#include "base/unicode.h"
+#include "cli/error_line.h"
+#include "cli/held_warnings.h"
 
 enum { KINDS = 128, SHOWN_PER_KIND = 5 };
 
@@ -18,24 +18,8 @@ struct kind {
     char sample[72];
 };
 
-static const char *program_name = "mqlog";
 static struct kind kinds[KINDS];
 static enum status exit_status;
-static int transient_width;
-static bool withholds;
-
-void diagnostics_start(const char *program)
-{
-    static char line[4 * DIAGNOSTIC_SIZE];
-
-    program_name = program;
-    setvbuf(stderr, line, _IOLBF, sizeof line); /* so that a pipeline's lines do not mingle */
-}
-
-void diagnostics_withhold(void)
-{
-    withholds = true;
-}
 
 void status_raise(enum status status)
 {
@@ -50,51 +34,13 @@ enum status status_now(void)
     return exit_status;
 }
 
-void diagnostics_transient(const char *text)
-{
-    if (transient_width > 0)
-        fprintf(stderr, "\r%*s\r", transient_width, "");
-    transient_width = text ? fprintf(stderr, "%s: %s", program_name, text) : 0;
-    fflush(stderr);
-}
-
-/* Notices quote the input, which must not reach a terminal as control codes. */
-static void print_safely(const char *string)
-{
-    for (struct span text = span_of(string); text.len;) {
-        uint32_t code;
-        const size_t len = utf8_read(text, &code);
-        const bool safe = len > 0 && !unicode_is_control(code);
-
-        if (safe)
-            fwrite(text.ptr, 1, len, stderr);
-        else
-            fprintf(stderr, "%%%02X", span_byte(text, 0));
-        text = span_from(text, safe ? len : 1);
-    }
-}
-
 static void print(const struct place *place, const char *text)
 {
-    struct lsn_text lsn;
+    struct error_line line;
 
-    diagnostics_transient(NULL);
-    fprintf(stderr, "%s: ", program_name);
-    if (withholds) {
-        fputs("a notice is withheld: to see it, keep standard error apart from the output\n",
-              stderr);
-        return;
-    }
-    if (place && place->file) {
-        print_safely(place->file);
-        if (place->line)
-            fprintf(stderr, ":%" PRIu64, place->line);
-        fputs(": ", stderr);
-    }
-    if (place && place->pos)
-        fprintf(stderr, "%s: ", lsn_format(&lsn, place->pos).ptr);
-    print_safely(text);
-    fputc('\n', stderr);
+    error_line_start(&line, place);
+    error_line_add(&line, text);
+    error_line_write(&line);
 }
 
 static struct kind *kind_of(const char *format)
@@ -108,9 +54,12 @@ static struct kind *kind_of(const char *format)
 }
 
 /* The same warning is shown once. Damage is shown a few times, since each names its place. */
-static bool is_news(struct kind *kind, enum severity severity, const char *text)
+static bool is_news(struct kind *kind, const struct notice *notice, const char *text)
 {
-    const uint64_t hash = hash_bytes(span_of(text));
+    const enum severity severity = notice->severity;
+    /* The same symptom in another file is news: the user must know which files to replace. */
+    const char *file = notice->why && notice->place ? notice->place->file : NULL;
+    const uint64_t hash = hash_bytes(span_of(text)) + (file ? hash_bytes(span_of(file)) : 0);
     const bool is_warning = severity == SEVERITY_WARNING || severity == SEVERITY_CAUTION;
 
     for (size_t i = 0; is_warning && i < kind->shown_count; i++)
@@ -123,11 +72,13 @@ static bool is_news(struct kind *kind, enum severity severity, const char *text)
 }
 
 /* `origin` is the format that the notice was first made with. */
-PRINTF_LIKE(4, 0)
-static void report(enum severity severity, const struct place *place, const char *origin,
-                   const char *format, va_list args)
+PRINTF_LIKE(3, 0)
+static void report(const struct notice *notice, const char *origin, const char *format,
+                   va_list args)
 {
-    const bool counted = severity != SEVERITY_INFO && severity != SEVERITY_FAULT;
+    const enum severity severity = notice->severity;
+    const bool counted = severity != SEVERITY_INFO && severity != SEVERITY_FAULT &&
+                         (!notice->why || notice->part == PART_SYMPTOM);
     struct kind *kind = counted ? kind_of(origin) : NULL;
     char text[DIAGNOSTIC_SIZE];
 
@@ -140,38 +91,42 @@ static void report(enum severity severity, const struct place *place, const char
         return;
     }
     vsnprintf(text, sizeof text, format, args);
-    if (kind && !is_news(kind, severity, text))
+    if (kind && !is_news(kind, notice, text)) {
         kind->hidden++;
-    else
-        print(place, text);
+    } else if (notice->why) {
+        held_warnings_add(notice, text);
+    } else {
+        /* An answer or a failure may follow from a held cause, so the cause comes first. */
+        if (severity == SEVERITY_INFO || severity >= SEVERITY_FAILURE)
+            held_warnings_release();
+        print(notice->place, text);
+    }
 }
 
-void diagnostics_report(enum severity severity, const struct place *place, const char *format,
-                        va_list args)
+void diagnostics_report(const struct notice *notice, const char *format, va_list args)
 {
-    report(severity, place, format, format, args);
+    report(notice, format, format, args);
 }
 
-PRINTF_LIKE(4, 5)
-static void report_as(enum severity severity, const struct place *place, const char *origin,
-                      const char *format, ...)
+PRINTF_LIKE(3, 4)
+static void report_as(const struct notice *notice, const char *origin, const char *format, ...)
 {
     va_list args;
 
     va_start(args, format);
-    report(severity, place, origin, format, args);
+    report(notice, origin, format, args);
     va_end(args);
 }
 
-void diagnostics_relay(enum severity severity, const struct place *place, const char *format,
-                       const char *text)
+void diagnostics_relay(const struct notice *notice, const char *format, const char *text)
 {
-    report_as(severity, place, format, "%s", text);
+    report_as(notice, format, "%s", text);
 }
 
 void diagnostics_finish(void)
 {
-    diagnostics_transient(NULL);
+    held_warnings_release();
+    error_line_show_briefly(NULL);
     for (size_t i = 0; i < KINDS; i++) {
         const struct span sample = span_of(kinds[i].sample);
         const struct span head =

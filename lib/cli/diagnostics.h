@@ -13,22 +13,14 @@ enum status { STATUS_DONE = 0, STATUS_NO = 1, STATUS_FAILED = 2, STATUS_DAMAGED 
 
 enum { DIAGNOSTIC_SIZE = 1024 }; /* a longer text is cut */
 
-void diagnostics_start(const char *program);
-
-/* From now on, only the fact of each notice is printed, since its text may quote the input. */
-void diagnostics_withhold(void);
-void diagnostics_report(enum severity severity, const struct place *place, const char *format,
-                        va_list args) PRINTF_LIKE(3, 0);
+void diagnostics_report(const struct notice *notice, const char *format, va_list args)
+    PRINTF_LIKE(2, 0);
 
 /* The same for a notice whose text another process has made from `format`. */
-void diagnostics_relay(enum severity severity, const struct place *place, const char *format,
-                       const char *text);
+void diagnostics_relay(const struct notice *notice, const char *format, const char *text);
 
-/* Prints the counts of what was not repeated. */
+/* Prints what is held, and the counts of what was not repeated. */
 void diagnostics_finish(void);
-
-/* Shows a line that the next one overwrites, or with NULL removes it. For a terminal only. */
-void diagnostics_transient(const char *text);
 
 /* 2 outranks 3, which outranks 1. */
 void status_raise(enum status status);

@@ -26,8 +26,8 @@ struct frame {
             enum op op;
             uint32_t lens[COLUMN_COUNT + 1];
         } row;
-        struct { /* they are its text, with a NUL */
-            enum severity severity;
+        struct {                /* they are its text, with a NUL */
+            struct notice head; /* its place is the frame's */
             const char *format;
         } notice;
         struct { /* they are what has been read of the file beyond the dump */
@@ -78,9 +78,8 @@ static void send_row(void *unused, struct row *row)
     sink_write(&to_parent, row->bytes.body);
 }
 
-PRINTF_LIKE(3, 0)
-static void send_notice(enum severity severity, const struct place *place, const char *format,
-                        va_list args)
+PRINTF_LIKE(2, 0)
+static void send_notice(const struct notice *notice, const char *format, va_list args)
 {
     static bool is_giving_up; /* the fault may be that the pipe is closed */
     char text[DIAGNOSTIC_SIZE];
@@ -88,10 +87,10 @@ static void send_notice(enum severity severity, const struct place *place, const
 
     if (is_giving_up)
         _exit(STATUS_FAILED);
-    is_giving_up = severity == SEVERITY_FAULT;
-    start_frame(&frame, place);
+    is_giving_up = notice->severity == SEVERITY_FAULT;
+    start_frame(&frame, notice->place);
     frame.kind = FRAME_NOTICE;
-    frame.notice.severity = severity;
+    frame.notice.head = *notice;
     frame.notice.format = format;
     vsnprintf(text, sizeof text, format, args);
     send_frame(&frame, span_at(text, strlen(text) + 1));
@@ -182,8 +181,9 @@ static void receive(struct row_maker *maker, struct source *source, int fd)
         } else if (frame.kind == FRAME_END) {
             take_over(maker, source, &frame, bytes);
         } else {
-            diagnostics_relay(frame.notice.severity, &frame.place, frame.notice.format, bytes.ptr);
-            if (frame.notice.severity == SEVERITY_FAULT)
+            frame.notice.head.place = &frame.place;
+            diagnostics_relay(&frame.notice.head, frame.notice.format, bytes.ptr);
+            if (frame.notice.head.severity == SEVERITY_FAULT)
                 cli_give_up();
         }
     } while (frame.kind != FRAME_END);

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/diagnostics.h"
+#include "cli/error_line.h"
 
 static struct {
     moment started, shown;
@@ -77,5 +77,5 @@ void progress_update(size_t file, uint64_t bytes)
     progress_describe(text, sizeof text, run.in_earlier_files + bytes, run.total,
                       time - run.started);
     if (text[0])
-        diagnostics_transient(text);
+        error_line_show_briefly(text);
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/why.h"
 #include "input/readers.h"
 #include "stream/digest.h"
 #include "stream/escape.h"
@@ -41,9 +42,11 @@ void cli_report_damage(struct row_reader *reader, uint64_t mended)
     if (reader->defers_damage && count > reader->damaged_sent - mended)
         count = reader->damaged_sent - mended;
     if (count)
-        damage(&(struct place){.file = is_one_file ? reader->file : NULL},
-               "%" PRIu64 " row%s error=; grep error= shows why", count,
-               count == 1 ? " has" : "s have");
+        notify_symptom(&why_texts[WHY_DAMAGE], SEVERITY_DAMAGE,
+                       &(struct place){.file = is_one_file ? reader->file : NULL},
+                       "%" PRIu64
+                       " row%s error=, which marks damage (grep error= shows what is wrong)",
+                       count, count == 1 ? " has" : "s have");
     reader->damaged_read = 0;
 }
 

@@ -1,5 +1,6 @@
 #include "decode/decoder.h"
 
+#include "base/why.h"
 #include "stream/digest.h"
 
 /* The note on a waiting row: the piece that it stands for, or NULL if it is finished. */
@@ -122,8 +123,8 @@ static bool decode_now(struct decoder *decoder, struct row *row)
 
     row_drop(row, ATTR_RAW);
     if (row_has(row, ATTR_NODATA) && !decoder->told_of_no_data) {
-        caution(&row->place,
-                "the dump has no message data, as after dmpmqlog -d: puts have no ids or bodies");
+        notify_symptom(&why_no_data, SEVERITY_CAUTION, &row->place,
+                       "the dump has no message data, as after dmpmqlog -d");
         decoder->told_of_no_data = true;
     }
     if (row->op == OP_MSG) {

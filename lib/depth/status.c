@@ -457,7 +457,7 @@ void depth_finish(struct depth *depth)
             depth->why = depth->streams.logs.items[i]->why;
     streams_warn(&depth->streams,
                  depth->why ? "the depths at the end are not known" : "depths may be wrong");
-    why_report(doubted, "queue", "for a time of unknown depth");
+    why_report(doubted, "depth", "queue", "not known for part of the time");
     if (depth->estimates)
         inform(NULL, "this log does not record the time of every change: such changes are placed "
                      "at their earliest, so ages may be too low");

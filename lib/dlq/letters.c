@@ -155,18 +155,18 @@ bool letters_finish(struct letters *letters)
     if (needs_verdicts(letters))
         judge_open(&letters->judge, ledger);
     if (letters->needs_whole_stream)
-        streams_warn(&ledger->streams, "no message is said to be still on its queue");
+        streams_warn(&ledger->streams, "it is not known which messages are still on their queues");
     dead->queues.named = &letters->backout_queues;
     dead_letters_open(dead, ledger);
     if (ledger_count(ledger) && !period_settle(&letters->window, dead->span.from, dead->span.until))
         return false;
     send_all(letters);
+    why_report(letters->doubted, "fate", "dead letter", "not known (live=unknown)");
     if (!letters->passes_unchosen)
         handler_report(&letters->handler);
     if (letters->timeless)
         inform(NULL, "-W leaves out %" PRIu64 " dead letter%s without a time", letters->timeless,
                plural(letters->timeless));
-    why_report(letters->doubted, "dead letter", "given live=unknown");
     dead_queues_report(&dead->queues);
     queue_set_warn(&letters->backout_queues, ledger_has_unnamed_queue(ledger));
     return true;

@@ -1,6 +1,7 @@
 #include "input/readers.h"
 
 #include "base/lsn.h"
+#include "base/why.h"
 #include "input/record.h"
 
 struct dump {
@@ -94,11 +95,10 @@ static void end_record(struct dump *dump, bool at_end_of_input, enum sequel sequ
                 record->pos +=
                     smaller((size_t)dump->maker->last_size, LSN_GAP) - (dump->maker->last_size > 0);
         } else if (!record->type && record->type_name.len) {
-            warning(
+            notify_symptom(
+                &why_texts[WHY_TYPE], SEVERITY_WARNING,
                 &(struct place){here(dump)->file, record->line, record->has_lsn ? record->pos : 0},
-                "unknown record type \"%.*s\": it is passed on as OTHER; say what it is with a "
-                "RecordType line, see mqlog-layout(5)",
-                SPAN_ARG(record->type_name));
+                "unknown record type \"%.*s\"", SPAN_ARG(record->type_name));
         }
     }
     record_send(record, dump->maker, here(dump)->file, lacks_data_on_purpose(dump, at_end_of_input),
@@ -161,9 +161,10 @@ static void note_problem(struct dump *dump, struct span message)
     if (dump->record.closing.len)
         return;
     buf_set(&dump->record.closing, message);
-    warning(here(dump),
-            "dmpmqlog reported a problem, so the log may go on after the dump's last record: %.*s",
-            SPAN_ARG(message));
+    notify_symptom(
+        &why_closed_with_error, SEVERITY_WARNING, here(dump),
+        "dmpmqlog reported a problem, so the log may go on after the dump's last record: %.*s",
+        SPAN_ARG(message));
 }
 
 /* The texts come in many languages, so only the number counts. */
@@ -334,7 +335,8 @@ static void report_ending(struct dump *dump)
         failure(&file,
                 "the dump holds no log record: check the start (-n, -s or -b) given to dmpmqlog");
     else if (dump->is_open)
-        caution(&file, "the dump has no closing message (AMQ7702), so it may be cut short");
+        notify_symptom(&why_texts[WHY_CUT], SEVERITY_CAUTION, &file,
+                       "the dump has no closing message (AMQ7702), so it may be cut short");
     if (dump->has_records && unknown.line && !dump->maker->told_of_skipping)
         caution(&unknown, "skipped text outside the records, such as a ticket or the rest of a "
                           "record that was cut");

@@ -1,5 +1,7 @@
 #include "input/row_maker.h"
 
+#include "base/why.h"
+
 struct row *row_maker_start(struct row_maker *maker, enum op op, uint64_t pos, struct span raw,
                             struct span qmgr)
 {
@@ -17,8 +19,8 @@ void row_maker_send(struct row_maker *maker, const char *file, struct flaw flaw)
 
     row->place = (struct place){file, flaw.line, row->col[COL_LSN].len ? row->pos : 0};
     if (flaw.what) {
-        damage(&row->place,
-               "%s; the row has error=, so get a fresh copy of this part if it matters", flaw.what);
+        notify_symptom(&why_texts[WHY_DAMAGE], SEVERITY_DAMAGE, &row->place,
+                       "%s, so its row is marked with error=", flaw.what);
         row_set_attr_bytes(row, ATTR_ERROR, span_of(flaw.what));
     }
     row_emit(&maker->out, row);

@@ -462,8 +462,7 @@ void ledger_build(struct ledger *ledger)
     streams_finish(&ledger->streams);
     for (size_t i = 0; i < ledger->streams.logs.count; i++)
         if (ledger->streams.logs.items[i]->ends_with->lacks_data)
-            warning(NULL, "the dump was made without message data, so ids, content and dead "
-                          "letters cannot be seen: dump again without -d");
+            notify_cause(&why_no_data);
     ledger_run(ledger);
 }
 

@@ -2,7 +2,7 @@
 #ifndef MQLOG_LOG_FACTS_H
 #define MQLOG_LOG_FACTS_H
 
-#include "log/why.h"
+#include "base/why.h"
 #include "mq/descriptor.h"
 #include "stream/window.h"
 

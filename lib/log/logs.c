@@ -132,10 +132,10 @@ static void fork_log(struct streams *streams, struct log *log, const struct log 
 {
     bool is_shared = false;
 
-    warning(&(struct place){.pos = where},
-            "two streams have different records at this LSN, so they are two logs, as after a "
-            "split brain, and are kept apart; if they are of two queue managers, name those "
-            "as QMGR=file");
+    warning(
+        &(struct place){.pos = where},
+        "two inputs have different records at this LSN, so they are two logs, as after a split "
+        "brain, and are kept apart; if they are of two queue managers, name those as QMGR=file");
     for (size_t i = 0; !is_shared && i < other->streams.count; i++)
         is_shared =
             other->streams.items[i]->last_pos < where &&
@@ -206,11 +206,12 @@ void log_tell_closing(const struct streams *streams, const struct log *log)
         return;
     const struct span quoted = unescape_into(&message, buf_span(closing));
 
-    inform(&(struct place){.pos = log->last_pos},
-           "the answers are as at this record%s%.*s, after which dmpmqlog said \"%.*s\"; that is "
-           "usual where copied extents run out",
-           log->last_time == NO_MOMENT ? "" : " of ", SPAN_ARG(zone_format(&time, log->last_time)),
-           SPAN_ARG(quoted));
+    notify_all(
+        &why_closed_with_error, SEVERITY_INFO, &(struct place){.pos = log->last_pos},
+        "the answers are as at this record%s%.*s, after which dmpmqlog said \"%.*s\"; that is "
+        "usual where copied extents run out",
+        log->last_time == NO_MOMENT ? "" : " of ", SPAN_ARG(zone_format(&time, log->last_time)),
+        SPAN_ARG(quoted));
     buf_free(&message);
 }
 
@@ -221,12 +222,12 @@ void streams_warn(const struct streams *streams, const char *consequence)
 
         log_tell_closing(streams, log);
         if (log->why == WHY_CUT && log->ends_with->has_outcomes && !log->ends_with->has_total)
-            warning(NULL,
-                    "the stream has no TOTAL row, so it was cut short or filtered, and %s: %s",
-                    consequence, why_texts[WHY_FILTERED].remedy);
-        else if (log->why != WHY_NONE)
-            warning(NULL, "%s, so %s: %s", why_texts[log->why].cause, consequence,
-                    why_texts[log->why].remedy);
+            notify_symptom(
+                &why_texts[WHY_CUT], SEVERITY_WARNING, NULL,
+                "these rows lack the TOTAL row that mqlog-txn writes last, so they were cut short, "
+                "or filtered as by grep (give the dump itself, and filter the output)");
+        if (log->why != WHY_NONE)
+            notify_effect(&why_texts[log->why], "%s", consequence);
     }
 }
 
@@ -244,7 +245,7 @@ bool streams_are_one_log(const struct streams *streams)
             return false;
         }
         if (first) {
-            failure(NULL, "these are two logs: run this program on each one's rows apart");
+            failure(NULL, "these are two logs: run this program on each one by itself");
             return false;
         }
         if (log->ends_with->is_disordered) {

@@ -1,8 +1,8 @@
 #include "mask/masker.h"
 
 #include "base/hex.h"
+#include "base/why.h"
 #include "input/vocabulary.h"
-#include "log/why.h"
 #include "mask/list.h"
 #include "mq/chain.h"
 #include "mq/constants.h"

@@ -71,6 +71,6 @@ void model_warn_of_joins(const struct model *model)
 {
     LIST_EACH (queue, &model->queues.all, struct queue, link)
         if (queue->displaced && model_joins_fail(model, queue))
-            warning(NULL, "fates on %.*s are UNKNOWN, because %s: %s", SPAN_ARG(queue_label(queue)),
-                    why_texts[WHY_JOINS].cause, why_texts[WHY_JOINS].remedy);
+            notify_symptom(&why_texts[WHY_JOINS], SEVERITY_WARNING, NULL, "on %.*s, %s",
+                           SPAN_ARG(queue_label(queue)), why_texts[WHY_JOINS].cause);
 }

@@ -201,13 +201,19 @@ static void report_restart(const struct model *model, const struct transaction *
 {
     if (model->is_quiet || txn->outcome || !txn->has_records || txn->earlier.outcome)
         return;
-    if (facts->op != OP_START && facts->prev)
-        warning(&facts->place, "PrevLSN names a record that is not in the stream, so the earlier "
-                               "records with this transaction id are UNKNOWN: if rows were "
-                               "filtered, filter after mqlog-txn instead");
-    else if (!suspicion(model, txn))
-        warning(&facts->place, "a transaction starts while one with its id is open, so records "
-                               "are missing: the earlier one is UNKNOWN");
+    const bool lacks_previous = facts->op != OP_START && facts->prev;
+    const enum why known_cause = suspicion(model, txn); /* such as a hole */
+
+    if (known_cause && !lacks_previous)
+        return;
+    if (known_cause && known_cause != WHY_CHAIN)
+        notify_cause(&why_texts[known_cause]);
+    else
+        notify_symptom(
+            &why_texts[WHY_CHAIN], SEVERITY_WARNING, &facts->place, "%s",
+            lacks_previous
+                ? "the record before this one in its transaction (PrevLSN) is not in the input"
+                : "a transaction starts while an earlier one with the same id is still open");
 }
 
 void transactions_enter(struct model *model, struct step *step)
@@ -293,8 +299,7 @@ static void finish_one(struct model *model, struct transaction *txn, enum why wh
     else if (!suspicion(model, txn))
         txn->why = why || !txn->has_records || txn->has_work ? why : WHY_CHAIN;
     if (!model->is_quiet && txn->why == WHY_COMMITS && !txn->earlier.outcome)
-        warning(NULL, "operations in syncpoint are UNKNOWN, because %s: %s",
-                why_texts[WHY_COMMITS].cause, why_texts[WHY_COMMITS].remedy);
+        notify_cause(&why_texts[WHY_COMMITS]);
     settle(model, txn,
            suspicion(model, txn) ? OUTCOME_UNKNOWN
            : txn->is_prepared    ? OUTCOME_INDOUBT

@@ -48,16 +48,14 @@ enum why model_blind_cause(const struct model *model, const struct queue *queue)
 
 static void report_gap(const struct row_facts *facts, const struct gap *gap)
 {
+    const struct why_text *why = &why_texts[gap->why];
+
     if (gap->why == WHY_OVERLAP)
-        warning(&facts->place,
-                "this record starts inside the one before, so what it could change "
-                "is UNKNOWN: %s",
-                why_texts[gap->why].remedy);
+        notify_symptom(why, SEVERITY_WARNING, &facts->place,
+                       "this record starts inside the one before");
     else if (gap->why == WHY_HOLE)
-        warning(&facts->place,
-                "gap of %" PRIu64 " bytes in the log before this record, so what the missing "
-                "records could change is UNKNOWN: %s",
-                gap->missing, why_texts[gap->why].remedy);
+        notify_symptom(why, SEVERITY_WARNING, &facts->place,
+                       "gap of %" PRIu64 " bytes in the log before this record", gap->missing);
 }
 
 static bool add_lost_jump(struct model *model, struct step *step, uint64_t missing)
@@ -65,10 +63,9 @@ static bool add_lost_jump(struct model *model, struct step *step, uint64_t missi
     if (missing == 0)
         return false;
     if (!model->is_quiet)
-        warning(&step->facts->place,
-                "this record shows that others are missing from the end of an earlier extent, so "
-                "what they could change is UNKNOWN: %s",
-                why_texts[WHY_HOLE].remedy);
+        notify_symptom(
+            &why_texts[WHY_HOLE], SEVERITY_WARNING, &step->facts->place,
+            "this record shows that others are missing from the end of an earlier extent");
     unseen_add(&model->blind, missing, step->facts->pos, WHY_HOLE);
     step->follows_gap = true;
     return true;

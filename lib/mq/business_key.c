@@ -1,6 +1,7 @@
 #include "mq/business_key.h"
 
 #include "base/map.h"
+#include "base/why.h"
 #include "mq/codepage.h"
 #include "stream/escape.h"
 
@@ -208,8 +209,10 @@ static bool is_readable(const struct key_spec *spec, const struct row *row)
         spec->syntax == KEY_IN_PROPERTY && !row_has(row, ATTR_MASKED) && !row_has(row, ATTR_NODATA);
     const char *cause = needs_only_properties ? NULL : missing_body_cause(row);
 
-    if (cause)
-        warning(&row->place, "the stream has no bodies to find keys in: %s", cause);
+    if (cause && row_has(row, ATTR_NODATA))
+        notify_cause(&why_no_data);
+    else if (cause)
+        warning(&row->place, "the input has no bodies to find keys in: %s", cause);
     return !cause && !row_has(row, ATTR_ERROR) && !row_has(row, ATTR_NODATA);
 }
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/hex.h"
-#include "log/why.h"
+#include "base/why.h"
 #include "mq/codepage.h"
 #include "mq/constants.h"
 #include "mq/content.h"

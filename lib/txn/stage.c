@@ -166,8 +166,7 @@ static void send_one_log(struct txn_stage *stage, bool input_was_whole)
         if (log->why == WHY_CUT && !log->ends_with->has_total && log->ends_with->has_outcomes)
             log->why = WHY_FILTERED;
         else if (log->why == WHY_CUT && !log->ends_with->has_outcomes && input_was_whole)
-            warning(NULL, "%s, so what later records could change is UNKNOWN: %s",
-                    why_texts[WHY_CUT].cause, why_texts[WHY_CUT].remedy);
+            notify_cause(&why_texts[WHY_CUT]);
         else if (log->why == WHY_NONE && !input_was_whole)
             log->why = WHY_CUT;
     }

@@ -57,8 +57,7 @@ void tracker_finish(struct tracker *tracker, enum why why)
 
     if (why == WHY_NONE && !spacing_saw_the_end(&model->spacing)) {
         why = WHY_CUT;
-        warning(NULL, "%s, so what later records could change is UNKNOWN: %s", why_texts[why].cause,
-                why_texts[why].remedy);
+        notify_cause(&why_texts[why]);
     }
     model_finish(model, why);
     waiting_finish(&tracker->waiting);

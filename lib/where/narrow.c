@@ -79,7 +79,7 @@ static bool is_printed(struct query *query, struct account *account, struct cave
 
 static void report_caveats(const struct caveats *caveats)
 {
-    why_report(caveats->unknown, "stay", "UNKNOWN");
+    why_report(caveats->unknown, "fate", "message", "UNKNOWN");
     if (caveats->straddling)
         inform(NULL,
                "%zu message%s left out, because the estimated time straddles the window: widen it "

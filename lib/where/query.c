@@ -338,16 +338,21 @@ static bool settle_periods(struct query *query)
            period_settle(&query->window, span.from, span.until);
 }
 
+bool query_build(struct query *query)
+{
+    if (!keys_finish(&query->keys))
+        return false;
+    query->ledger.keeps_backouts = query->keeps_details || query->needs_judge;
+    ledger_build(&query->ledger);
+    return true;
+}
+
 size_t query_choose(struct query *query)
 {
     struct ledger *ledger = &query->ledger;
     struct account account = {0};
 
-    if (!keys_finish(&query->keys))
-        return NOT_FOUND;
-    ledger->keeps_backouts = query->keeps_details || query->needs_judge;
-    ledger_build(ledger);
-    streams_warn(&ledger->streams, "no message is said to be still on its queue");
+    streams_warn(&ledger->streams, "it is not known which messages are still on their queues");
     query->choices = memory_zeroed(ledger_count(ledger), sizeof *query->choices);
     if (!settle_periods(query) || !windows_are_covered(query))
         return NOT_FOUND;

@@ -73,9 +73,12 @@ bool query_id_is_absent(const void *wanted);
 /* Call it for every row. */
 void query_add_row(struct query *query, const struct row *row);
 
+/* Builds the ledger, once all rows have been added. False after a failure. */
+MUST_CHECK bool query_build(struct query *query);
+
 /*
- * Builds the ledger, makes the choices, says what it could not decide or find, and returns the
- * count. NOT_FOUND after a failure.
+ * Makes the choices, says what it could not decide or find, and returns the count. NOT_FOUND after
+ * a failure.
  */
 size_t query_choose(struct query *query);
 void query_free(struct query *query);

@@ -37,8 +37,8 @@ bool search_matches(struct search *search, const struct row *row)
         return false;
     const char *cause = missing_body_cause(row);
 
-    if (cause)
-        warning(&row->place, "the stream has no bodies to search: %s", cause);
+    if (cause && !row_has(row, ATTR_NODATA)) /* the ledger tells of a dump without data */
+        warning(&row->place, "the input has no bodies to search: %s", cause);
     if (holds_any(search, row->col[COL_TEXT], &search->texts) ||
         holds_any(search, row->col[COL_BODY], &search->forms))
         return true;

@@ -56,13 +56,11 @@ static struct buf load_and_save(struct span state)
     return saved;
 }
 
-static void exit_at_fault(enum severity severity, const struct place *place, const char *format,
-                          va_list args)
+static void exit_at_fault(const struct notice *notice, const char *format, va_list args)
 {
-    (void)place;
     (void)format;
     (void)args;
-    if (severity == SEVERITY_FAULT)
+    if (notice->severity == SEVERITY_FAULT)
         _exit(REFUSED);
 }
 

@@ -142,7 +142,7 @@ check 'and a gap between two files' -s 2 -e 'part of the log is missing' \
     'part dump.txt 7 8 >short.tsv; unchanged "mqlog-audit trail short.tsv 3.tsv"'
 check 'a stream without its end is refused, even with -g' -s 2 -e 'ends early' -e 'dmpmqlog -m DUMMY -s' \
     'unchanged "sed 2q 2.tsv | mqlog-audit -g trail"'
-check 'so is a filtered one' -s 2 -e 'not the whole stream' 'unchanged "grep -v COMMIT.- 2.tsv | mqlog-audit trail"'
+check 'so is a filtered one' -s 2 -e 'not the whole log' 'unchanged "grep -v COMMIT.- 2.tsv | mqlog-audit trail"'
 check 'and no input, as when dmpmqlog fails' -s 2 -e 'no log record' 'unchanged "mqlog-audit trail </dev/null"'
 check 'and a file that is not there' -s 2 -e absent 'unchanged "mqlog-audit trail 2.tsv absent"'
 check 'and messages from a file' -s 2 -e 'only a log' 'pipeline "$FIXTURES/messages/dead.mq" >dead.tsv; unchanged "mqlog-audit trail dead.tsv"'

@@ -80,7 +80,7 @@ Q 2 1 0 1 1 4 4.500
 R 1 0 0 1 1 5 0.000
 EOT
 check 'a queue that is not there is status 1' -s 1 -e 'no put or get' 'mqlog-depth -q S held.tsv'
-check 'a filtered stream gets a warning' -e 'filter its output' 'grep -v GET held.tsv | mqlog-depth >/dev/null'
+check 'a filtered stream gets a warning' -e 'grep or awk only on its output' 'grep -v GET held.tsv | mqlog-depth >/dev/null'
 
 check 'the chart keeps a name as text' '
     stream_of "put - NAME 1 1; wait 1; get - NAME 1" | sed "s/NAME/<script>\\&\"Q/" | mqlog-depth -p >chart.svg &&

@@ -32,7 +32,7 @@ check '-d looks at the header, not the payload' 'dlq -d "PAY.?N" -f msgid && dlq
 EOT
 check 'no match is status 1' -s 1 -e 'no dead letter' 'dlq -d PAY'
 check 'an unknown reason is refused' -s 2 -e 'MQRC_NONSENSE is neither' 'dlq -R MQRC_NONSENSE'
-check 'a filtered stream does not show a letter as waiting' -e 'filter its output' 'grep -v GET ops.tsv | mqlog-dlq -R 2053 -f live' <<'EOT'
+check 'a filtered stream does not show a letter as waiting' -e 'grep or awk only on its output' 'grep -v GET ops.tsv | mqlog-dlq -R 2053 -f live' <<'EOT'
 unknown
 unknown
 EOT

@@ -102,7 +102,7 @@ UNKNOWN order
 EOT
 
 for overhead in no yes; do
-    check "one lost get leaves open only what was waiting, with overhead=$overhead" -e 'gap of' -e '2 stays are UNKNOWN' '
+    check "one lost get leaves open only what was waiting, with overhead=$overhead" -e 'gap of' -e 'the fate of 2 messages is UNKNOWN' '
         dump_of "style overhead=$overhead; put - Q 1 1; get - Q 1; put - Q 1 2; put - Q 2 3; put - R 1 4 size=70000; get - Q 1; get - Q 2; put - Q 3 5" |
             without 6 | fates' <<'EOT'
 01 Q CONSUMED -
@@ -127,7 +127,7 @@ check 'a transaction that lost one small record keeps its outcome' -e 'gap of' '
 01 Q CONSUMED -
 COMMITTED
 EOT
-check 'a depth is known again once the queue is seen to be empty' -e 'gap of' -e '1 queue is for a time of unknown depth' '
+check 'a depth is known again once the queue is seen to be empty' -e 'gap of' -e 'the depth of 1 queue is not known for part of the time' '
     dump_of "put - Q 1 1; put - Q 2 2; put - R 1 3; get - R 1; get - R 9; get - Q 1; get - Q 2; put - R 1 4" | without 5 | pipeline |
         mqlog-depth -f queue,curdepth,why | sed 1,4d' <<'EOT'
 Q - hole
@@ -161,13 +161,13 @@ check 'a whole dump that prints no PrevLSN lines is not taken to be cut' '
 01 Q CONSUMED -
 02 Q ON_QUEUE -
 EOT
-check 'PrevLSN 0 starts another transaction, where they are chained' -e 'starts while one with its id is open' '
+check 'PrevLSN 0 starts another transaction, where they are chained' -e 'with the same id is still open' '
     dump_of "put 2 R 1 9; commit 2; put 1 Q 1 1; put 1 Q 2 2; commit 1" | edit 4 "^PrevLSN.*" "PrevLSN . . . . : <0:0:0:0>" | fates' <<'EOT'
 09 R ON_QUEUE -
 01 Q UNKNOWN chain
 02 Q ON_QUEUE -
 EOT
-check 'a message in pieces does not hide a broken chain, even with the hole check relaxed' -e 'PrevLSN names a record' '
+check 'a message in pieces does not hide a broken chain, even with the hole check relaxed' -e '(PrevLSN) is not in the input' '
     echo "LsnSlack 100000" >relaxed && export MQLOG_LAYOUT=relaxed &&
     dump_of "start 1; put 1 Q 1 1; rollback 1; start 1; put - R 1 2 size=2000 pieces=900; put 1 Q 2 3; commit 1" | without 3 4 | fates | sed 1q' <<'EOT'
 01 Q UNKNOWN chain
@@ -293,7 +293,7 @@ check 'unless the transaction goes on' -e 'unknown record type' '
 2 1
 2 0
 EOT
-check 'a saved live=yes does not outlast a later stream that may have taken the letter' -e 'given live=unknown' '
+check 'a saved live=yes does not outlast a later stream that may have taken the letter' -e 'not known (live=unknown)' '
     dump_of "put - D 1 1 $LETTER; put - Q 1 2 size=900; get - D 1" >days.txt &&
     without 3 <days.txt | pipeline | mqlog-dlq >letters.tsv && without 1 2 <days.txt | pipeline >later.tsv &&
     mqlog-dlq -f live letters.tsv && mqlog-dlq -f live letters.tsv later.tsv' <<'EOT'

@@ -99,7 +99,7 @@ stream_of "start 1; put 1 Q 1 1; commit 1; start 1; get 1 Q 1; rollback 1; start
 without() {
     awk -F '\t' "\$4 !~ /^($1)\$/" ops.tsv
 }
-check 'without the records that ended them, transactions keep their outcomes' -e 'not the whole stream' '
+check 'without the records that ended them, transactions keep their outcomes' -e 'not the whole log' '
     without "START|COMMIT|ROLLBACK" | mqlog-where -f msgid,queue,fate,backouts | short_ids' <<'EOT'
 01 Q CONSUMED 1
 01 D UNKNOWN 0
@@ -107,7 +107,7 @@ check 'without the records that ended them, transactions keep their outcomes' -e
 03 Q CONSUMED 0
 04 Q PUT_PENDING 0
 EOT
-check 'and one id that is used again is still several transactions' -e 'not the whole stream' \
+check 'and one id that is used again is still several transactions' -e 'not the whole log' \
     'without "START|COMMIT|ROLLBACK" | mqlog-txn -s -f outcome,puts,gets' <<'EOT'
 COMMITTED 1 0
 ROLLEDBACK 0 1
@@ -115,17 +115,17 @@ COMMITTED 1 1
 ROLLEDBACK 1 0
 INFLIGHT 1 0
 EOT
-check 'a dead letter that was rolled back is not live' -e 'not the whole stream' \
+check 'a dead letter that was rolled back is not live' -e 'not the whole log' \
     'without ROLLBACK | mqlog-dlq -a -f outcome,live' <<'EOT'
 COMMITTED unknown
 ROLLEDBACK no
 EOT
-check 'without their puts, gets keep their messages' -e 'not the whole stream' \
+check 'without their puts, gets keep their messages' -e 'not the whole log' \
     'without PUT | mqlog-where -f msgid,fate,backouts | short_ids' <<'EOT'
 01 CONSUMED 1
 03 CONSUMED 0
 EOT
-check 'without its original, a compaction copy is no second message' -e 'not the whole stream' '
+check 'without its original, a compaction copy is no second message' -e 'not the whole log' '
     awk -F "\t" "\$14 != 5" ops.tsv | mqlog-where -1 -i "$(id_of 3)" -f put_lsn,fate >got &&
     mqlog-where -1 -i "$(id_of 3)" -f put_lsn,fate ops.tsv | diff - got'
 

@@ -64,7 +64,7 @@ PUT COMMITTED
 PUT COMMITTED
 PUT COMPACTION
 EOT
-check 'a night that is missing is a hole' -e 'part of the log is missing' 'night 1 1 >0.tsv && mqlog-where -f fate,why 0.tsv 2.tsv | sed 1q' <<'EOT'
+check 'a night that is missing is a hole' -e 'gap of' 'night 1 1 >0.tsv && mqlog-where -f fate,why 0.tsv 2.tsv | sed 1q' <<'EOT'
 UNKNOWN hole
 EOT
 check 'streams of two queue managers stay apart' -e 'not listed' 'sed s/qmgr=QM1/qmgr=QM2/ 2.tsv | fates 1.tsv -' <<'EOT'

@@ -131,7 +131,7 @@ GET UNKNOWN
 PUT COMMITTED
 TOTAL -
 EOT
-check 'a transaction whose end is missing does not borrow the next one' -e 'earlier one is UNKNOWN' \
+check 'a transaction whose end is missing does not borrow the next one' -e 'earlier work with that transaction id is UNKNOWN' \
     'operations outcome "start 1; put 1 Q 1 1; start 1; put 1 Q 2 2; commit 1"' <<'EOT'
 UNKNOWN
 COMMITTED
@@ -161,7 +161,7 @@ t00000000000000001000 INFLIGHT MQI:0.8 - - - - - 0:0:0:1000 0:0:0:2000 3.500 712
 t00000000000000072277 INFLIGHT MQI:0.2 - - - - - 0:0:1:6741 0:0:1:6741 0.000 0 0 0 0 - -
 EOT
 
-check 'a transaction does not take the outcome of a later one with its TranNum' -e 'PrevLSN names a record' '
+check 'a transaction does not take the outcome of a later one with its TranNum' -e 'gap of' '
     dump_of "put - Q 9 9; start 1; put 1 Q 1 1; rollback 1; start 1; put 1 Q 1 2; commit 1" | mqlog-records | sed 5,6d |
         mqlog-decode | mqlog-txn >rows && show "\$4 == \"PUT\"" msgid,outcome <rows && mqlog-where -f fate rows' <<'EOT'
 09 COMMITTED

@@ -33,7 +33,7 @@ msgid qmgr queue fate put_lsn put_time get_lsn get_time backouts seconds via
 02 - R PURGED 0:0:1:5898 2025-06-02T09:00:00.000Z - - 0 - -
 03 - R ON_QUEUE 0:0:1:7135 2025-06-02T09:00:00.000Z - - 0 - -
 EOT
-check 'a filtered stream never shows a message as still there' -e 'filter its output' \
+check 'a filtered stream never shows a message as still there' -e 'grep or awk only on its output' \
     'grep -e CUST-4004 -e TOTAL ops.tsv | where -f fate && grep -e CUST-4004 ops.tsv | mqlog-txn | where -f fate' <<'EOT'
 UNKNOWN
 UNKNOWN

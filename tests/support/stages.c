@@ -192,7 +192,8 @@ static void finish_all(void)
     decoder_finish(&p.decoder);
     txn_stage_finish(&p.txn, true);
     units_finish(&p.units);
-    query_choose(&p.query);
+    if (query_build(&p.query))
+        query_choose(&p.query);
     stays_print(&p.query, &p.stays_table);
     story_rows_print(&p.query, &p.rows_table);
     explain_stays(&p.query, &p.out);

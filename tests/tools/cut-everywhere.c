@@ -17,11 +17,10 @@ static struct buf key;
 static struct decoder decoder;
 static bool is_learning = true, was_told, is_wrong;
 
-static void listen(enum severity severity, const struct place *place, const char *format,
-                   va_list args)
+static void listen(const struct notice *notice, const char *format, va_list args)
 {
-    (void)place, (void)format, (void)args;
-    was_told |= severity == SEVERITY_DAMAGE;
+    (void)format, (void)args;
+    was_told |= notice->severity == SEVERITY_DAMAGE;
 }
 
 static void judge(void *context, struct row *row)
