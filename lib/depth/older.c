@@ -1,7 +1,7 @@
 #include "depth/older.h"
 
 /* A queue's view. */
-struct tally {
+struct older_count {
     int64_t shown;    /* how many older messages there must have been */
     int64_t put_back; /* those of them that a rollback has left for another get */
     bool is_purged;
@@ -9,7 +9,7 @@ struct tally {
 
 struct counter {
     const struct model *model;
-    ARRAY(struct queue *) queues; /* those that have a tally, in the order met */
+    ARRAY(struct queue *) queues; /* those that have a count, in the order met */
 };
 
 /* A get or a compaction copy shows an older message, unless its put may be in unseen log. */
@@ -24,19 +24,19 @@ static void on_step(void *context, const struct step *step)
     if (!step->queue || !(takes_one || facts->op == OP_PURGE))
         return;
     if (!step->queue->view) {
-        step->queue->view = memory_zeroed(1, sizeof(struct tally));
+        step->queue->view = memory_zeroed(1, sizeof(struct older_count));
         *ARRAY_PUSH(counter->queues) = step->queue;
     }
-    struct tally *tally = step->queue->view;
+    struct older_count *count = step->queue->view;
 
-    tally->is_purged |= facts->op == OP_PURGE;
-    if (tally->is_purged || model_unseen(counter->model, step->queue).puts)
+    count->is_purged |= facts->op == OP_PURGE;
+    if (count->is_purged || model_unseen(counter->model, step->queue).puts)
         return;
     step->operation->is_marked = facts->op == OP_GET;
-    if (tally->put_back)
-        tally->put_back--;
+    if (count->put_back)
+        count->put_back--;
     else
-        tally->shown++;
+        count->shown++;
 }
 
 /* A get whose outcome is not known may have been rolled back. */
@@ -46,7 +46,7 @@ static void on_operation_end(void *context, const struct operation *operation, e
     (void)context;
     (void)txn;
     if (operation->is_marked && outcome != OUTCOME_COMMITTED)
-        ((struct tally *)operation->queue->view)->put_back++;
+        ((struct older_count *)operation->queue->view)->put_back++;
 }
 
 void older_count(struct model *model, struct streams *streams, struct log *log, older_found *found,
@@ -59,10 +59,10 @@ void older_count(struct model *model, struct streams *streams, struct log *log, 
     model_replay(model, streams, log);
     for (size_t i = 0; i < counter.queues.count; i++) {
         struct queue *queue = counter.queues.items[i];
-        const struct tally *tally = queue->view;
+        const struct older_count *count = queue->view;
 
-        if (tally->shown && !model_joins_fail(model, queue))
-            found(context, queue, tally->shown);
+        if (count->shown && !model_joins_fail(model, queue))
+            found(context, queue, count->shown);
         free(queue->view);
     }
     free(counter.queues.items);

@@ -23,7 +23,7 @@ struct past_stay {
 };
 
 /* The stays of one message so far. A message is a MsgId and a payload. */
-struct history {
+struct message_history {
     struct past_stay *latest;
     uint64_t deaths;
 };
@@ -198,14 +198,14 @@ void dead_letters_open(struct dead_letters *letters, struct ledger *ledger)
 }
 
 /* NULL for a MsgId of zeros, which tells no message from another. */
-static struct history *history_of(struct dead_letters *letters)
+static struct message_history *history_of(struct dead_letters *letters)
 {
     if (id_is_zero(letters->entry.ids.msgid))
         return NULL;
     struct buf *key = message_key(letters);
 
     buf_add(key, KEY_OF(letters->entry.is_from_file)); /* a file may repeat what a log has */
-    return map_obtain(&letters->histories, buf_span(key), sizeof(struct history));
+    return map_obtain(&letters->histories, buf_span(key), sizeof(struct message_history));
 }
 
 static bool left_before(const struct past_stay *stay, const struct ledger_entry *letter)
@@ -219,7 +219,7 @@ static bool left_before(const struct past_stay *stay, const struct ledger_entry 
  * else the latest. Where two copies waited side by side, as with a streaming queue, it is the copy
  * that had a get rolled back. If nothing tells them apart, sets `*has_several` and returns NULL.
  */
-static const struct past_stay *earlier_stay(const struct history *history,
+static const struct past_stay *earlier_stay(const struct message_history *history,
                                             const struct ledger_entry *letter, bool *has_several)
 {
     const struct past_stay *best = NULL, *stay = history->latest;
@@ -266,7 +266,7 @@ static struct destination interned(struct dead_letters *letters, struct destinat
 /*
  * Sets `forq` and `forqm`, or else `noroute`, on a letter that does not name its destination yet.
  */
-static void find_route(struct dead_letters *letters, const struct history *history)
+static void find_route(struct dead_letters *letters, const struct message_history *history)
 {
     struct row *row = &letters->row;
     struct destination destination = jms_destination(row);
@@ -300,7 +300,7 @@ static void find_route(struct dead_letters *letters, const struct history *histo
 }
 
 /* A letter that only went on from one dead-letter queue to another has not died again. */
-static void count_death(struct dead_letters *letters, struct history *history)
+static void count_death(struct dead_letters *letters, struct message_history *history)
 {
     const struct row *row = &letters->row;
     const struct past_stay *last = history->latest;
@@ -315,7 +315,8 @@ static void count_death(struct dead_letters *letters, struct history *history)
         *most = history->deaths;
 }
 
-static void remember_stay(struct dead_letters *letters, struct history *history, bool is_letter)
+static void remember_stay(struct dead_letters *letters, struct message_history *history,
+                          bool is_letter)
 {
     const struct ledger_entry *entry = &letters->entry;
     const struct span queue = map_intern(&letters->names, letters->row.col[COL_QUEUE]);
@@ -345,7 +346,7 @@ bool dead_letters_next(struct dead_letters *letters)
         if (!map_find(&letters->msgids, KEY_OF(entry->ids.msgid)) || !load_message(letters, &found))
             continue;
         const bool is_letter = is_dead_letter(letters);
-        struct history *history = history_of(letters);
+        struct message_history *history = history_of(letters);
 
         if (is_letter)
             find_route(letters, history);
@@ -369,7 +370,7 @@ void letter_forget_route(struct row *row)
 
 void dead_letters_free(struct dead_letters *letters)
 {
-    MAP_EACH (history, &letters->histories, struct history) {
+    MAP_EACH (history, &letters->histories, struct message_history) {
         for (struct past_stay *stay; (stay = history->latest);) {
             history->latest = stay->before;
             free(stay);

@@ -56,7 +56,7 @@ static void translate_brackets(struct translation *t)
         else if (!class)
             buf_add_char(t->out, escaped);
         else if (!span_has(span_from(buf_span(t->out), start), class))
-            buf_add_string(t->out, class);
+            buf_printf(t->out, "%s", class);
     }
     if (has_hyphen)
         buf_add_char(t->out, '-');

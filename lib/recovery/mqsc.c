@@ -5,7 +5,7 @@
 
 enum { AMQ_SYNTAX_ERROR = 8405, AMQ_VALID_SYNTAX = 8427 };
 
-static const struct meaning {
+static const struct keyword_meaning {
     const char *key, *value; /* NULL for any value */
     enum log_fact_kind kind;
     uint64_t unit; /* of an amount */
@@ -58,8 +58,8 @@ static void end_display(struct mqsc *reader)
     reader->queue = NO_SPAN;
 }
 
-static void take_fact(struct mqsc *reader, const struct meaning *meaning, const struct pair *pair,
-                      const struct place *place)
+static void take_fact(struct mqsc *reader, const struct keyword_meaning *meaning,
+                      const struct pair *pair, const struct place *place)
 {
     const struct span value = pair->closed ? pair->value : NO_SPAN;
     const uint64_t amount = span_u64_or(value, 0);

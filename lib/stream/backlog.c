@@ -3,7 +3,7 @@
 #include "stream/line.h"
 
 /* In the spool a row is its note, this, and its line. */
-struct frame {
+struct line_head {
     struct place place;
     uint64_t len; /* with the newline */
 };
@@ -36,21 +36,21 @@ static void drop_popped_rows(struct backlog *backlog)
 void backlog_push(struct backlog *backlog, const struct row *row, const void *note)
 {
     struct buf *newest = &backlog->writer.pending;
-    struct frame frame = {row->place, 0};
+    struct line_head head = {row->place, 0};
 
     drop_popped_rows(backlog);
     backlog->writer.spool = &backlog->spool;
     buf_add(newest, span_at(note, backlog->note_size));
     const uint64_t frame_at = backlog_end(backlog);
 
-    buf_add(newest, span_at(&frame, sizeof frame));
+    buf_add(newest, span_at(&head, sizeof head));
     line_write_row(&backlog->writer, row);
-    frame.len = backlog_end(backlog) - frame_at - sizeof frame;
+    head.len = backlog_end(backlog) - frame_at - sizeof head;
     if (frame_at >= backlog->spool.end) {
-        memcpy(newest->ptr + (frame_at - backlog->spool.end), &frame, sizeof frame);
+        memcpy(newest->ptr + (frame_at - backlog->spool.end), &head, sizeof head);
     } else { /* the row has begun to go to the spool, and must be whole in one place */
         sink_flush(&backlog->writer);
-        spool_write(&backlog->spool, frame_at, span_at(&frame, sizeof frame));
+        spool_write(&backlog->spool, frame_at, span_at(&head, sizeof head));
     }
 }
 
@@ -70,49 +70,49 @@ bool backlog_peek(struct backlog *backlog, void *note)
     return true;
 }
 
-static struct span pop(struct backlog *backlog, struct frame *frame)
+static struct span pop(struct backlog *backlog, struct line_head *head)
 {
     const uint64_t at = backlog->front + backlog->note_size;
 
     if (backlog->front < backlog->spool.end)
         spool_release(&backlog->spool, backlog->front);
-    memcpy(frame, view(backlog, at, sizeof *frame), sizeof *frame);
-    backlog->front = at + sizeof *frame + frame->len;
-    return span_at(view(backlog, at + sizeof *frame, (size_t)frame->len), (size_t)frame->len);
+    memcpy(head, view(backlog, at, sizeof *head), sizeof *head);
+    backlog->front = at + sizeof *head + head->len;
+    return span_at(view(backlog, at + sizeof *head, (size_t)head->len), (size_t)head->len);
 }
 
-static void parse(struct row *row, struct span line, const struct frame *frame)
+static void parse(struct row *row, struct span line, const struct line_head *head)
 {
     if (row_parse(row, span_first(line, line.len - 1)) != ROW_OK)
-        fault(&frame->place, "a row has changed while it waited in TMPDIR");
-    row->place = frame->place;
+        fault(&head->place, "a row has changed while it waited in TMPDIR");
+    row->place = head->place;
 }
 
 struct span backlog_pop_line(struct backlog *backlog)
 {
-    struct frame frame;
+    struct line_head head;
 
-    return pop(backlog, &frame);
+    return pop(backlog, &head);
 }
 
 void backlog_pop(struct backlog *backlog, struct row *row)
 {
-    struct frame frame;
-    const struct span line = pop(backlog, &frame);
+    struct line_head head;
+    const struct span line = pop(backlog, &head);
 
-    parse(row, line, &frame);
+    parse(row, line, &head);
 }
 
 uint64_t backlog_read(struct backlog *backlog, uint64_t offset, struct row *row)
 {
     const uint64_t at = offset + backlog->note_size;
-    struct frame frame;
+    struct line_head head;
 
     sink_flush(&backlog->writer);
-    spool_read(&backlog->spool, at, &frame, sizeof frame);
-    char *line = buf_room(&backlog->line, (size_t)frame.len);
+    spool_read(&backlog->spool, at, &head, sizeof head);
+    char *line = buf_room(&backlog->line, (size_t)head.len);
 
-    spool_read(&backlog->spool, at + sizeof frame, line, (size_t)frame.len);
-    parse(row, span_at(line, (size_t)frame.len), &frame);
-    return at + sizeof frame + frame.len;
+    spool_read(&backlog->spool, at + sizeof head, line, (size_t)head.len);
+    parse(row, span_at(line, (size_t)head.len), &head);
+    return at + sizeof head + head.len;
 }

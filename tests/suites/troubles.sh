@@ -12,12 +12,13 @@ try() {
     mqlog-overview -k json:ref -f kind,queue,count,command QMA=QMA.txt QMB=QMB.txt >found
     status=$?
     [ -s want ] && wanted=1 || wanted=0
-    [ $status -eq $wanted ] || echo "status $status"
+    [ "$status" -eq "$wanted" ] || echo "status $status"
     sort want >sorted
     awk '{ print $1, $2, ($1 == "stall" ? "-" : $3) }' found | sort | diff sorted -
     while read -r kind queue _ command; do
-        sh -c "$command" >shown 2>errors && grep -F -q "$queue" shown ||
-            { echo "no evidence of $kind: $command" && cat errors; }
+        if ! sh -c "$command" >shown 2>errors || ! grep -F -q "$queue" shown; then
+            echo "no evidence of $kind: $command" && cat errors
+        fi
     done <found
 }
 
