@@ -1,9 +1,16 @@
-/* Decides which of a run's records go on the trail, and gives those to the model. */
+/*
+ * Decides which of a run's records go on the trail, and gives those to the model. Records that the
+ * trail already has are only checked against it. A dump can end in the middle of a long message, so
+ * the records from such a cut message on are left for the next dump.
+ */
 #include <inttypes.h>
 
 #include "audit/night.h"
 
-/* A message's pieces are logged in one call. After this much, those that it lacks will not come. */
+/*
+ * MQ logs all the pieces of a message in one call. Pieces that are still missing after this many
+ * records, or this much time, will not come.
+ */
 enum { PATIENCE_IN_RECORDS = 1000 };
 #define PATIENCE_IN_TIME (5 * MINUTE)
 
@@ -32,7 +39,7 @@ struct joining {
 
     uint64_t fresh; /* how many records lie after `end` */
     ARRAY(struct cut_message) cut;
-    size_t given_up;             /* how many of those */
+    size_t given_up;             /* how many of `cut`, from the first, will never be whole */
     uint64_t to_add, up_to;      /* how many are added, and the pos of the last */
     uint64_t last_first, needed; /* where the last record added starts, and the first that waits */
     uint64_t holes;

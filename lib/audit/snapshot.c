@@ -74,8 +74,8 @@ static void model_line(struct state_file *file, struct model *model)
     state_u64(file, "displaced", 0);
     model->spacing.has_gets = FIELD(u64, "gets", model->gets) > 0;
     state_u64(file, "strays", 0);
-    FIELD(flag, "own", model->has_own_records);
-    FIELD(flag, "chained", model->is_chained);
+    FIELD(flag, "own", model->has_transaction_records);
+    FIELD(flag, "chained", model->log_chains);
     state_flag(file, "broken", false);
     FIELD(u64, "checkpoint", model->checkpoint_pos);
     FIELD(u64, "listed", model->listed_since);
@@ -112,7 +112,7 @@ static void stay_fields(struct state_file *file, struct stay *stay)
     FIELD(outcome, "put", stay->put);
     FIELD(outcome, "get", stay->get);
     FIELD(u64, "getpos", stay->get_pos);
-    unseen_fields(file, &stay->last_seen);
+    unseen_fields(file, &stay->unseen_mark);
     FIELD(why, "why", stay->why);
     FIELD(flag, "queued", stay->is_queued);
     FIELD(flag, "indexed", stay->is_indexed);
@@ -178,7 +178,7 @@ static void transaction_fields(struct state_file *file, struct transaction *txn)
     FIELD(flag, "loose", txn->has_loose_link);
     FIELD(flag, "incomplete", txn->has_unseen_record);
     FIELD(flag, "damaged", txn->has_damage);
-    FIELD(u64, "unseen", txn->last_seen);
+    FIELD(u64, "unseen", txn->unseen_mark);
     FIELD(u64, "listed", txn->listed_at);
 }
 

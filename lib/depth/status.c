@@ -13,6 +13,7 @@ struct resident {
     bool is_held;
 };
 
+/* Puts the resident in the heap's hole at `at`, and sifts it up or down to where it belongs. */
 static void heap_place(struct queue_status *queue, struct resident *resident, size_t at)
 {
     struct resident **heap = queue->heap.items;
@@ -152,6 +153,10 @@ static void catch_up(const struct depth *depth, struct queue_status *queue)
     queue->changed = depth->now;
 }
 
+/*
+ * Call it before changing a queue. However often a row does so, the watcher gets one will_change
+ * now, and one has_changed from announce.
+ */
 static void touch(struct depth *depth, struct queue_status *queue)
 {
     if (queue->is_touched)
@@ -263,7 +268,7 @@ static void add_put(struct depth *depth, struct queue_status *queue, const struc
         set_doubt(queue, step->stay->why, true);
 }
 
-/* The get of a message from before the dump is marked, if the starting depth has counted that. */
+/* The get of an older message is marked, so that a rollback can count that message again. */
 static void add_get(struct depth *depth, struct queue_status *queue, const struct step *step)
 {
     struct resident *resident = step->stay ? step->stay->view : NULL;
@@ -285,7 +290,10 @@ static void add_get(struct depth *depth, struct queue_status *queue, const struc
     }
 }
 
-/* A record of an unknown type may have ended its transaction, unless that is to go on. */
+/*
+ * A record of an unknown type may have ended its transaction. That puts the transaction's queues in
+ * doubt, unless the first run found that the transaction went on to a known outcome.
+ */
 static void doubt_if_ended(struct depth *depth, const struct step *step)
 {
     const struct transaction *txn = step->txn;

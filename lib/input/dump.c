@@ -1,3 +1,8 @@
+/*
+ * Reads the text that dmpmqlog prints, line by line, and finds where each record begins and ends.
+ * input/record.h turns a record's fields into a row. A run is one execution of dmpmqlog, which
+ * opens with message AMQ7701 and closes with AMQ7702. One file may hold several.
+ */
 #include "input/readers.h"
 
 #include "base/lsn.h"

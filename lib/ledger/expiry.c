@@ -1,11 +1,12 @@
 #include "ledger/expiry.h"
 
+/* The descriptor's Expiry is in tenths of a second. */
 #define EXPIRY_UNIT (100 * MILLISECOND)
 
 /* A log's times may be cut to the second, and a get is logged just after MQ looks at the clock. */
 #define LEEWAY SECOND
 
-/* "AMQ ", and the start of the name of the queue manager that made the id. */
+/* A MsgId that MQ makes starts with "AMQ " and the first 12 bytes of the queue manager's name. */
 enum { MAKER_SIZE = 16 };
 
 #define NO_ENTRY UINT64_MAX
@@ -16,7 +17,10 @@ struct expiry_report {
     uint64_t pos;
     char msgid[ID_SIZE];
     struct window time;
-    uint64_t offset, distance; /* of the entry so named whose get is nearest in the log */
+
+    /* Of the entries with that id, the one whose get is nearest to the report in the log. */
+    uint64_t offset;   /* in the ledger's `entries`, or NO_ENTRY */
+    uint64_t distance; /* in bytes of log */
 };
 
 /*
@@ -81,6 +85,9 @@ static bool was_surely_got(const struct ledger_entry *entry)
            !(entry->get.assumed & ASSUMED_GAP);
 }
 
+/*
+ * Makes the fate EXPIRED if the get surely came after the deadline, and was not an application's.
+ */
 void expiry_close(struct ledger_entry *entry)
 {
     const moment deadline = expiry_deadline(entry);
@@ -155,7 +162,10 @@ static bool is_surely_after(struct window later, struct window earlier)
            later.from - earlier.until > LEEWAY;
 }
 
-/* A message can go on from here and expire elsewhere, and its report then comes back. */
+/*
+ * Whether the report says that the message expired in this stay. A message can go on from here and
+ * expire elsewhere, and its report then comes back with the same id.
+ */
 static bool is_about_this_stay(const struct expiry_report *report, const struct ledger_entry *entry)
 {
     const bool is_apart = is_surely_after(report->time, entry->get.time) ||
@@ -163,7 +173,10 @@ static bool is_about_this_stay(const struct expiry_report *report, const struct 
 
     if (is_apart && (!entry->expiry || expiry_was_beaten(entry)))
         return false;
-    /* The id of a transmission message is made by this queue manager. So must the report's be. */
+    /*
+     * On a transmission queue, the report must have been made by this queue manager. Its MsgId then
+     * starts like that of the transmission message, and is not just the original's, passed on.
+     */
     return !entry->has_xqh || (memcmp(report->msgid, entry->ids.msgid, MAKER_SIZE) == 0 &&
                                memcmp(report->msgid, report->subject, ID_SIZE) != 0);
 }

@@ -1,3 +1,8 @@
+/*
+ * Builds the ledger by watching the model. An entry is opened at a stay's first row, is filled in
+ * as its operations end, and is written out when the stay ends. Fates that later log can take back
+ * are reviewed each time the entry is read.
+ */
 #include "ledger/ledger.h"
 
 #include "ledger/expiry.h"
@@ -161,7 +166,10 @@ static void on_operation_end(void *context, const struct operation *operation, e
     struct stay_event *event = operation->is_get ? &open->entry.get : &open->entry.put;
     struct stay_event overtaken;
 
-    /* An undo record frees a message, so another get can come before this one's End record. */
+    /*
+     * An undo record frees a message, so a second get can overtake the first before its End record.
+     * The entry then holds the second get, and the first is made up again here.
+     */
     if (event->pos != operation->pos) {
         overtaken = (struct stay_event){.pos = operation->pos,
                                         .txn = txn ? txn->id : operation->pos,
@@ -344,7 +352,10 @@ static void rewrite_in_order(struct ledger *ledger)
     buf_free(&note);
 }
 
-/* Logs are merged by time, and each keeps its order whatever its clock did. Files come first. */
+/*
+ * Sorts the entries. Logs are merged by time, but each log keeps its own order whatever its clock
+ * did. Messages from files come first.
+ */
 static void order_by_arrival(struct ledger *ledger)
 {
     const size_t count = ledger_count(ledger);

@@ -1,4 +1,10 @@
-/* What the model needs to know of a row, as typed values. The model never looks at a row. */
+/*
+ * A row's facts are what the model needs to know of it, parsed into typed values. The model never
+ * looks at the row itself. Most members are a column or a key of mqlog(5), and two are everywhere:
+ *
+ * - `pos` is a record's LSN as one number, so it is an offset in bytes into the log.
+ * - `xid` is MQ's id for the record's transaction, and is empty outside syncpoint.
+ */
 #ifndef MQLOG_LOG_FACTS_H
 #define MQLOG_LOG_FACTS_H
 
@@ -28,24 +34,29 @@ enum liveness { LIVE_NOT_SAID, LIVE_YES, LIVE_NO, LIVE_UNKNOWN };
 
 struct row_facts {
     enum op op;
-    uint32_t stream; /* the number of the stream that the row is from */
-    uint64_t pos, prev;
-    uint64_t first; /* where the record starts: before `pos` for a message in pieces */
+    uint32_t stream;    /* the number of the stream that the row is from */
+    uint64_t pos, prev; /* `prev` is PrevLSN, or 0 */
+    uint64_t first;     /* where the record starts: before `pos` for a message in pieces */
     struct window time;
     bool is_estimated; /* the row has `until` */
-    bool has_own_time; /* its Creation Time */
-    unsigned assumed;
+    bool has_own_time; /* the dump gives the record's Creation Time */
+    unsigned assumed;  /* ASSUMED_ bits: what rests on an inference */
     uint32_t slot;
 
-    /* How much of the log the row accounts for: `joined` bytes before `pos`, and `size` from it. */
+    /*
+     * The row accounts for `size` bytes of log from `pos`, and for `joined` bytes before it, which
+     * held the earlier pieces of a long message. `slack` more bytes may follow without a hole.
+     */
     uint64_t size, joined, slack;
     uint64_t skipped; /* the unused end of an extent, just before all that */
     uint64_t logged;  /* its own bytes, with those of its pieces; 0 if that is not known */
     bool is_measured; /* `size` is its lrecsize; release 1.0.0 gives only a large one */
     bool is_last;     /* the dump ended properly with it */
-    bool has_gap_key, has_joins_key;
+    bool has_gap_key, has_joins_key; /* an earlier run wrote `gap` or `joins` on the row */
 
-    bool is_damaged, is_unknown_type, lacks_slot, lacks_more; /* the last two are `unread` */
+    bool is_damaged, is_unknown_type;
+    bool lacks_slot;    /* damage has taken its slot */
+    bool lacks_more;    /* damage has taken more than that: its op, its xid or its queue */
     bool may_have_slot; /* its type is unknown, and a label that is not known could be one */
     bool lacks_pieces;  /* the message is damaged only in that some of its pieces are not there */
     bool lacks_data;    /* the dump was made without it */

@@ -11,7 +11,7 @@ static uint64_t missing_without_sizes(const struct spacing *spacing, const struc
 
     if (distance > known && distance - known > LSN_GAP)
         return distance - known;
-    return facts->has_gap_key || facts->earlier.is_trusted || spacing->last.is_selected ||
+    return facts->has_gap_key || facts->earlier.is_trusted || spacing->last.is_from_selection ||
                    spacing->last.is_unreadable
                ? LSN_GAP
                : 0;
@@ -42,7 +42,7 @@ static uint64_t missing_with_sizes(struct spacing *spacing, const struct row_fac
 
 static struct gap gap_before(struct spacing *spacing, const struct row_facts *facts)
 {
-    const bool is_filtered = facts->earlier.is_trusted || spacing->last.is_selected;
+    const bool is_filtered = facts->earlier.is_trusted || spacing->last.is_from_selection;
     struct gap gap = {.distance = facts->pos - spacing->last.pos,
                       .missing = spacing->last.is_measured ? missing_with_sizes(spacing, facts)
                                                            : missing_without_sizes(spacing, facts)};
@@ -75,7 +75,7 @@ struct gap spacing_add(struct spacing *spacing, const struct row_facts *facts)
     spacing->last.is_measured = facts->is_measured;
     spacing->last.is_last = facts->is_last;
     spacing->last.is_unreadable = facts->lacks_more || facts->lacks_slot;
-    spacing->last.is_selected = facts->earlier.is_trusted;
+    spacing->last.is_from_selection = facts->earlier.is_trusted;
     return gap;
 }
 

@@ -30,7 +30,7 @@ struct spacing {
         bool is_there;             /* false before the first record */
         bool is_measured, is_last; /* as in its facts */
         bool is_unreadable;        /* damage has taken its slot, or more */
-        bool is_selected;          /* its stream has lost rows since mqlog-txn wrote it */
+        bool is_from_selection;    /* its stream has lost rows since mqlog-txn wrote it */
     } last;
     struct page_overhead paging;
     uint64_t records, holes, smallest_record;

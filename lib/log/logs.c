@@ -1,4 +1,9 @@
-/* Decides which streams are parts of one log. */
+/*
+ * Decides which streams are parts of one log. Two streams are shown to be if they have a record in
+ * common, or if one starts where the other ends. They are two logs if they have different records
+ * at one LSN, or name different queue managers. With no evidence either way, relation_of says when
+ * it is plausible to join them.
+ */
 #include "base/lsn.h"
 #include "base/zone.h"
 #include "log/parts.h"
@@ -24,7 +29,7 @@ bool records_conflict(const struct row_facts *a, const struct row_facts *b)
     return !a->is_damaged && !b->is_damaged && !may_be_garbled && !is_same_record(a, b);
 }
 
-/* In rising order of weight. */
+/* What the evidence says of two streams being one log, in rising order of weight. */
 enum relation { RELATION_NONE, RELATION_PLAUSIBLE, RELATION_SHOWN, RELATION_CONFLICT };
 
 /* Compares the records that both streams have. `*where` is the first that they differ in. */
@@ -126,7 +131,10 @@ static struct log *add_log(struct streams *streams, const struct stream *first)
     return log;
 }
 
-/* `stream` parts from `other` at `where`. The streams that lead up to both belong to both. */
+/*
+ * `stream` begins the new `log`, because it conflicts with the log `other` at pos `where`. If it is
+ * shown to go on from streams of `other` that end before that, those belong to both logs.
+ */
 static void fork_log(struct streams *streams, struct log *log, const struct log *other,
                      const struct stream *stream, uint64_t where)
 {
@@ -145,7 +153,10 @@ static void fork_log(struct streams *streams, struct log *log, const struct log 
             add_to_log(log, other->streams.items[i]);
 }
 
-/* Streams come in the order of their starts, so the one that ends a log has all the overlap. */
+/*
+ * The log that the stream is part of, which may be a new one. Streams come in the order of their
+ * starts, so it is enough to compare each with the stream that reaches furthest in each log.
+ */
 static struct log *log_for(struct streams *streams, const struct stream *stream)
 {
     struct log *best = NULL, *rival = NULL;

@@ -1,7 +1,11 @@
 /*
- * Whether MapIndex shows which message a get took. In a log that is read rightly no put finds its
- * slot taken, and no get finds a slot that an earlier get has emptied. Other gets do find their
- * slots empty, in any dump that starts in mid-traffic, so those are no sign by themselves.
+ * A join is the match of a get with its put, by queue and slot. This file judges whether joins can
+ * be trusted, that is, whether what we read as MapIndex does show which message a get took.
+ *
+ * A log that is read rightly never has either of two signs: a put that finds its slot taken (it
+ * displaces a message), and a get of a slot that an earlier get has emptied (an impossible get).
+ * Other gets do find their slots empty (stray gets) in any dump that starts in mid-traffic, so
+ * those are no sign by themselves.
  */
 #include "model/parts.h"
 
@@ -12,7 +16,9 @@ void joins_note_displaced(struct model *model, struct queue *queue)
     model->contradicted += queue->displaced++ == 0 && queue->has_impossible_get;
 }
 
-/* Unseen log may have filled any slot again. */
+/*
+ * The queue's `emptied`. It starts afresh after unseen log, which may have filled any slot again.
+ */
 static struct buf *emptied_slots(const struct model *model, struct queue *queue)
 {
     const uint64_t unseen_puts = model_unseen(model, queue).puts;
@@ -52,7 +58,10 @@ void joins_note_stray(struct model *model, struct step *step)
     queue->has_impossible_get = true;
 }
 
-/* One queue that shows both signs casts doubt on those that show either, and two do on all. */
+/*
+ * A queue that shows both signs is contradicted. One such queue casts doubt on every queue with a
+ * displaced message or a stray get, and two cast doubt on all.
+ */
 bool model_joins_fail(const struct model *model, const struct queue *queue)
 {
     enum { OFTEN = 3 };

@@ -75,20 +75,20 @@ struct stay {
     uint32_t slot, stream;
     uint32_t open_operations; /* how many puts and gets of it wait for their transactions */
     uint64_t put_pos;
-    uint64_t get_pos;        /* of the latest get; 0 if there is none, or it rolled back */
-    uint64_t seen_pos;       /* of the last record that showed the message in its slot */
-    struct unseen last_seen; /* model_unseen when the message was last known to be there */
-    enum outcome put, get;   /* OUTCOME_NONE while the transaction is open, or there is no get */
-    enum fate fate;          /* set as the stay ends */
-    enum why why;            /* the cause of FATE_UNKNOWN; before the end, of any doubt so far */
-    bool is_queued;          /* it is in its queue's list */
-    bool is_indexed;         /* model/slots.c can find it */
-    bool is_from_file;       /* it is from a file of messages, and not from a log */
-    bool has_xqh;            /* it has a transmission header, so a get means that it was sent */
-    bool has_moved;          /* a compaction copy has given it another slot */
-    bool is_purged;          /* its queue was cleared or deleted */
-    bool is_displaced;       /* another message was put in its slot */
-    bool is_gone;            /* it surely left its queue, even if not in a known way */
+    uint64_t get_pos;          /* of the latest get; 0 if there is none, or it rolled back */
+    uint64_t seen_pos;         /* of the last record that showed the message in its slot */
+    struct unseen unseen_mark; /* model_unseen when the message was last known to be there */
+    enum outcome put, get;     /* OUTCOME_NONE while the transaction is open, or there is no get */
+    enum fate fate;            /* set as the stay ends */
+    enum why why;              /* the cause of FATE_UNKNOWN; before the end, of any doubt so far */
+    bool is_queued;            /* it is in its queue's list */
+    bool is_indexed;           /* model/slots.c can find it */
+    bool is_from_file;         /* it is from a file of messages, and not from a log */
+    bool has_xqh;              /* it has a transmission header, so a get means that it was sent */
+    bool has_moved;            /* a compaction copy has given it another slot */
+    bool is_purged;            /* its queue was cleared or deleted */
+    bool is_displaced;         /* another message was put in its slot */
+    bool is_gone;              /* it surely left its queue, even if not in a known way */
     bool is_unsure;      /* it may have left unseen, so later records may be of another message */
     bool was_gotten;     /* a get has found it, which shows that its put committed */
     bool may_be_copied;  /* a put that an earlier run of mqlog-audit saw may be its copy */
@@ -119,7 +119,7 @@ struct transaction {
     bool has_loose_link;    /* after a put or get, a record with no PrevLSN was taken as its own */
     bool has_unseen_record; /* one of its records is missing or not understood */
     bool has_damage;        /* one of its records is too damaged to read */
-    uint64_t last_seen;     /* the log's unseen bytes when it was last known to be open */
+    uint64_t unseen_mark;   /* the log's unseen bytes when it was last known to be open */
     uint64_t listed_at;     /* the pos of the last checkpoint table that listed it */
     uint32_t stream;        /* of its last row */
     struct earlier_run earlier; /* what mqlog-txn wrote on its last row */
@@ -210,11 +210,11 @@ struct model {
     struct list open;  /* transactions, the oldest first */
     struct list ended; /* kept for a while, for their Undo and End records */
     size_t ended_count;
-    struct spool outcomes;   /* a byte for each transaction, by serial */
-    bool has_own_records;    /* there has been a START, PREPARE, COMMIT, ROLLBACK or END */
-    bool is_chained;         /* PrevLSN has been seen to link the records of a transaction */
-    uint64_t checkpoint_pos; /* of the latest CHECKPOINT record */
-    uint64_t listed_since;   /* where the latest checkpoint with an undamaged table began */
+    struct spool outcomes;        /* a byte for each transaction, by serial */
+    bool has_transaction_records; /* there has been a START, PREPARE, COMMIT, ROLLBACK or END */
+    bool log_chains;              /* PrevLSN has been seen to link the records of a transaction */
+    uint64_t checkpoint_pos;      /* of the latest CHECKPOINT record */
+    uint64_t listed_since;        /* where the latest checkpoint with an undamaged table began */
 };
 
 /* Takes log records, in rising order of `pos`, and any other rows but TOTAL between them. */

@@ -16,13 +16,13 @@ static struct unseen unseen_since(const struct model *model, const struct stay *
 {
     const struct unseen now = model_unseen(model, stay->queue);
 
-    return (struct unseen){now.bytes - stay->last_seen.bytes, now.puts - stay->last_seen.puts};
+    return (struct unseen){now.bytes - stay->unseen_mark.bytes, now.puts - stay->unseen_mark.puts};
 }
 
 /* The message is shown to be there, so log that was unseen until now cannot have taken it. */
 static void note_present(const struct model *model, struct stay *stay)
 {
-    stay->last_seen = model_unseen(model, stay->queue);
+    stay->unseen_mark = model_unseen(model, stay->queue);
     if (!stay->is_unsure)
         stay->why = WHY_NONE;
 }
@@ -178,7 +178,7 @@ struct stay *stay_begin(struct model *model, struct step *step, uint64_t put_pos
     stay_describe(stay, step);
     stay->stream = facts->stream;
     stay->put_pos = stay->seen_pos = put_pos;
-    stay->last_seen = model_unseen(model, step->queue);
+    stay->unseen_mark = model_unseen(model, step->queue);
     stay->is_queued = true;
     stay->has_xqh = facts->has_xqh;
     list_append(&step->queue->stays, &stay->ticket.in_queue);

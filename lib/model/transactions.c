@@ -1,12 +1,24 @@
 /*
- * Which transaction a record belongs to, given that TranNums are used again and records can be
- * missing, and how each transaction ends.
+ * Decides which transaction each record belongs to, and how each transaction ends.
+ *
+ * A record names its transaction by an xid, but MQ uses an xid again once its transaction has
+ * ended. If the log that held the end is missing, a new transaction looks like more of the old one,
+ * and its commit would be credited to the old one's puts and gets. So there are two checks:
+ *
+ * - The chain. A record's PrevLSN names the record before it in the same transaction. A record is
+ *   chained to a transaction if its PrevLSN lies among that transaction's records.
+ * - The table. Each checkpoint logs a table of the open transactions. A transaction that is open
+ *   here but is not in the table is unlisted, and may have ended unseen.
+ *
+ * For each record with an xid, model.c calls transactions_enter before the watcher is told, and
+ * transactions_apply afterwards.
  */
 #include "model/parts.h"
 
+/* How many ended transactions are remembered, for the Undo and End records that may follow. */
 enum { ENDED_LIMIT = 16384 };
 
-/* A byte of `outcomes` holds an outcome, and above it a cause. */
+/* A byte of `outcomes` holds an enum outcome in its low bits, and an enum why above those. */
 enum { WHY_SHIFT = 3 };
 _Static_assert(OUTCOME_COUNT <= 1 << WHY_SHIFT && WHY_COUNT <= 256 >> WHY_SHIFT, "they fit a byte");
 
@@ -27,20 +39,25 @@ enum outcome model_foresee(struct model *model, const struct transaction *txn)
     return (enum outcome)(span_byte(spool_view(outcomes, txn->serial, 1), 0) % (1 << WHY_SHIFT));
 }
 
+/* The bytes of unseen log since the transaction was last known to be open. */
 static uint64_t unseen_since(const struct model *model, const struct transaction *txn)
 {
-    return model->blind.total.bytes - txn->last_seen;
+    return model->blind.total.bytes - txn->unseen_mark;
 }
 
-/* The table is made some time after its checkpoint starts, so it may lack the newest. */
+/*
+ * Whether the latest checkpoint table should have listed the transaction, and did not. The table is
+ * made some time after its checkpoint starts, so it may rightly lack a transaction that has written
+ * since then. A transaction whose records are all OP_OTHER is not expected in it either.
+ */
 static bool is_unlisted(const struct model *model, const struct transaction *txn)
 {
     return txn->listed_at < model->listed_since && txn->last_pos < model->listed_since &&
            (txn->has_work || !txn->has_records);
 }
 
-/* Why the transaction may have ended unseen. WHY_NONE if it cannot have. */
-static enum why suspicion(const struct model *model, const struct transaction *txn)
+/* Why the transaction may have ended without our seeing it. WHY_NONE if it cannot have. */
+static enum why why_may_have_ended(const struct model *model, const struct transaction *txn)
 {
     if (txn->why)
         return txn->why;
@@ -56,10 +73,15 @@ static void note_outcome(struct model *model, const struct transaction *txn)
     spool_write(&model->outcomes, txn->serial, KEY_OF(byte));
 }
 
+/*
+ * Gives the transaction its outcome, ends its puts and gets, and tells the watcher. In a log that
+ * is known to chain its records, a record that was not chained may have been another transaction's,
+ * so a loose link makes the outcome UNKNOWN.
+ */
 static void settle(struct model *model, struct transaction *txn, enum outcome outcome)
 {
-    txn->outcome = txn->has_loose_link && model->is_chained ? OUTCOME_UNKNOWN : outcome;
-    txn->why = suspicion(model, txn);
+    txn->outcome = txn->has_loose_link && model->log_chains ? OUTCOME_UNKNOWN : outcome;
+    txn->why = why_may_have_ended(model, txn);
     earlier_corrects_outcome(model, txn);
     if (txn->outcome != OUTCOME_UNKNOWN)
         txn->why = WHY_NONE;
@@ -75,6 +97,7 @@ static void settle(struct model *model, struct transaction *txn, enum outcome ou
     TELL(model, transaction_ends, txn);
 }
 
+/* Moves the transaction from `open` to `ended`, and forgets the oldest there if need be. */
 static void retire(struct model *model, struct transaction *txn)
 {
     list_remove(&model->open, &txn->link);
@@ -94,7 +117,10 @@ static void end(struct model *model, struct transaction *txn, enum outcome outco
     retire(model, txn);
 }
 
-/* `before` is the one that last had the xid, if any. The new one has no records yet. */
+/*
+ * Opens a transaction with no records yet. `before` is the transaction that last had the xid, or
+ * NULL. Its memory is used again, and if it is still open it first ends as UNKNOWN.
+ */
 static struct transaction *begin(struct model *model, struct transaction *before, struct span xid,
                                  uint64_t first_pos)
 {
@@ -115,6 +141,7 @@ static struct transaction *begin(struct model *model, struct transaction *before
     return txn;
 }
 
+/* For audit/snapshot.c: brings back a transaction that an earlier run saved. */
 struct transaction *transactions_restore(struct model *model, struct span xid,
                                          struct transaction saved)
 {
@@ -138,7 +165,11 @@ static void give_first_record(struct transaction *txn, const struct row_facts *f
     txn->why = WHY_NONE;
 }
 
-/* While a transaction is open no other has its xid, so PrevLSN may name any of its records. */
+/*
+ * Whether a record with this PrevLSN is chained to the transaction. While a transaction is open no
+ * other has its xid, so PrevLSN may name any pos from its first record to its last. It may also
+ * name a piece of a long message, which has no row of its own.
+ */
 static bool is_chained_to(const struct model *model, const struct transaction *txn, uint64_t prev)
 {
     return prev &&
@@ -146,7 +177,7 @@ static bool is_chained_to(const struct model *model, const struct transaction *t
             (prev >= model->pieces_from && prev < model->pieces_to && !unseen_since(model, txn)));
 }
 
-/* For a record that has the xid of an open transaction, but is not chained to it. */
+/* Whether a record goes on an open transaction that has its xid, though it is not chained to it. */
 static bool continues_unchained(struct model *model, struct transaction *txn, struct step *step)
 {
     const struct row_facts *facts = step->facts;
@@ -156,19 +187,22 @@ static bool continues_unchained(struct model *model, struct transaction *txn, st
         return true;
     if (facts->prev == 0) {
         const bool continues =
-            !suspicion(model, txn) && (!model->is_chained || txn->puts + txn->gets == 0);
+            !why_may_have_ended(model, txn) && (!model->log_chains || txn->puts + txn->gets == 0);
 
         txn->has_loose_link |= continues && txn->puts + txn->gets > 0;
         return continues;
     }
-    /* If only one record is missing, it is the one that PrevLSN names, so no other ended this. */
+    /*
+     * The unseen log has room for only one record, which must be the one that PrevLSN names. That
+     * leaves no room for another that ended the transaction.
+     */
     if (unseen > 0 && unseen < (uint64_t)2 * LSN_SMALLEST_RECORD && facts->prev > txn->last_pos &&
         !txn->why) {
         txn->has_unseen_record = true;
         txn->why = model->blind.why;
         return true;
     }
-    /* Where sizes cannot show a hole, this is the only sign of one. */
+    /* PrevLSN names a record that we never saw. Without exact sizes, only this shows the hole. */
     if (unseen == 0 && facts->prev > txn->last_pos && step->gap.is_unsure) {
         unseen_add(&model->blind, LSN_GAP, facts->pos, WHY_CHAIN);
         step->follows_gap = true;
@@ -176,33 +210,43 @@ static bool continues_unchained(struct model *model, struct transaction *txn, st
     return false;
 }
 
-/* Whether the record goes on the transaction that last had its xid. */
+/* Whether a record is one of those that may follow the end of its transaction. */
+static bool follows_end(const struct model *model, const struct transaction *txn, enum op op,
+                        bool is_chained)
+{
+    if (op == OP_UNDO || op == OP_END)
+        return is_chained || !unseen_since(model, txn);
+    return op == OP_OTHER && is_chained;
+}
+
+/* Whether the record belongs to `txn`, which last had its xid, and not to a new transaction. */
 static bool continues(struct model *model, struct transaction *txn, struct step *step)
 {
     const enum op op = step->facts->op;
     const bool is_chained = is_chained_to(model, txn, step->facts->prev);
-    bool answer;
+    bool continued_earlier;
 
     if (!txn->has_records)
         return txn->outcome == OUTCOME_NONE && op != OP_START;
-    if (earlier_tells_transaction(txn, step->facts, &answer))
-        return answer && (txn->outcome == OUTCOME_NONE || (op != OP_PUT && op != OP_GET));
+    if (earlier_tells_transaction(txn, step->facts, &continued_earlier))
+        return continued_earlier &&
+               (txn->outcome == OUTCOME_NONE || (op != OP_PUT && op != OP_GET));
     if (txn->outcome != OUTCOME_NONE)
-        return op == OP_UNDO || op == OP_END ? is_chained || !unseen_since(model, txn)
-                                             : op == OP_OTHER && is_chained;
+        return follows_end(model, txn, op, is_chained);
     if (op == OP_START)
         return !txn->has_work && !unseen_since(model, txn);
-    model->is_chained |= is_chained;
+    model->log_chains |= is_chained;
     return is_chained || continues_unchained(model, txn, step);
 }
 
+/* Warns that a new transaction is taking the xid of `txn`, if that is still open. */
 static void report_restart(const struct model *model, const struct transaction *txn,
                            const struct row_facts *facts)
 {
     if (model->is_quiet || txn->outcome || !txn->has_records || txn->earlier.outcome)
         return;
     const bool lacks_previous = facts->op != OP_START && facts->prev;
-    const enum why known_cause = suspicion(model, txn); /* such as a hole */
+    const enum why known_cause = why_may_have_ended(model, txn); /* such as a hole */
 
     if (known_cause && !lacks_previous)
         return;
@@ -216,13 +260,14 @@ static void report_restart(const struct model *model, const struct transaction *
                 : "a transaction starts while an earlier one with the same id is still open");
 }
 
+/* Finds or begins the record's transaction, counts the record in it, and sets `step->txn`. */
 void transactions_enter(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
     const enum op op = facts->op;
     struct transaction *txn = map_find(&model->by_xid, facts->xid);
 
-    model->has_own_records |=
+    model->has_transaction_records |=
         op == OP_START || op == OP_PREPARE || op == OP_COMMIT || op == OP_ROLLBACK || op == OP_END;
     if (!txn || !continues(model, txn, step)) {
         if (txn)
@@ -232,10 +277,11 @@ void transactions_enter(struct model *model, struct step *step)
     step->was_unlisted = txn->has_records && !txn->outcome && is_unlisted(model, txn);
     if (!txn->has_records)
         give_first_record(txn, facts);
-    if (op == OP_PUT || op == OP_GET || op == OP_PREPARE) /* so it had not ended */
-        txn->why = txn->outcome ? txn->why : WHY_NONE;
+    /* More work shows that the transaction had not ended, whatever was suspected. */
+    if ((op == OP_PUT || op == OP_GET || op == OP_PREPARE) && txn->outcome == OUTCOME_NONE)
+        txn->why = WHY_NONE;
     txn->last_pos = facts->pos;
-    txn->last_seen = model->blind.total.bytes;
+    txn->unseen_mark = model->blind.total.bytes;
     txn->stream = facts->stream;
     txn->earlier = facts->earlier;
     txn->puts += op == OP_PUT;
@@ -247,10 +293,13 @@ void transactions_enter(struct model *model, struct step *step)
     step->txn = txn;
 }
 
-/* A rollback is a Rollback record, or undo records and an End. A commit has no undo records. */
+/*
+ * Ends the transaction if the record does. A rollback is a Rollback record, or undo records and an
+ * End. A commit is a Commit record with no undo records before it. Any other end is UNKNOWN.
+ */
 void transactions_apply(struct model *model, struct transaction *txn, enum op op)
 {
-    if (txn->outcome != OUTCOME_NONE) {
+    if (txn->outcome != OUTCOME_NONE) { /* more may follow, so it is the last to be forgotten */
         list_remove(&model->ended, &txn->link);
         list_append(&model->ended, &txn->link);
     } else if (op == OP_ROLLBACK || (op == OP_END && txn->has_undone)) {
@@ -260,7 +309,10 @@ void transactions_apply(struct model *model, struct transaction *txn, enum op op
     }
 }
 
-/* The table is made before it is logged, so it can list a transaction that has just ended. */
+/*
+ * An entry is "XID/FIRST/LAST", with the pos of the transaction's first and last records. The table
+ * is made before it is logged, so it can list a transaction that has just ended.
+ */
 static void read_table_entry(struct model *model, struct span entry, uint64_t table_pos)
 {
     const struct span xid = span_take_until(&entry, '/');
@@ -277,7 +329,7 @@ static void read_table_entry(struct model *model, struct span entry, uint64_t ta
         txn->why = WHY_NONE;
     }
     if (txn->last_pos == last_pos)
-        txn->last_seen = model->blind.total.bytes;
+        txn->unseen_mark = model->blind.total.bytes;
     if (!txn->has_start && first_pos && first_pos < txn->first_pos)
         txn->first_pos = first_pos;
     txn->listed_at = table_pos;
@@ -292,18 +344,23 @@ void transactions_read_table(struct model *model, const struct row_facts *facts)
         model->listed_since = model->checkpoint_pos ? model->checkpoint_pos : facts->pos;
 }
 
+/*
+ * Settles a transaction that is open at the end of the log. It is INDOUBT or INFLIGHT only if its
+ * end cannot have been missed. A dump with no transaction record at all has probably had its
+ * commits filtered out. `why` is as for model_finish.
+ */
 static void finish_one(struct model *model, struct transaction *txn, enum why why)
 {
-    if (txn->has_records && !model->has_own_records && txn->why != WHY_TYPE)
+    if (txn->has_records && !model->has_transaction_records && txn->why != WHY_TYPE)
         txn->why = why ? why : WHY_COMMITS;
-    else if (!suspicion(model, txn))
+    else if (!why_may_have_ended(model, txn))
         txn->why = why || !txn->has_records || txn->has_work ? why : WHY_CHAIN;
     if (!model->is_quiet && txn->why == WHY_COMMITS && !txn->earlier.outcome)
         notify_cause(&why_texts[WHY_COMMITS]);
     settle(model, txn,
-           suspicion(model, txn) ? OUTCOME_UNKNOWN
-           : txn->is_prepared    ? OUTCOME_INDOUBT
-                                 : OUTCOME_INFLIGHT);
+           why_may_have_ended(model, txn) ? OUTCOME_UNKNOWN
+           : txn->is_prepared             ? OUTCOME_INDOUBT
+                                          : OUTCOME_INFLIGHT);
 }
 
 void transactions_finish(struct model *model, enum why why)

@@ -1,8 +1,24 @@
-/* Finds the stretches of log that are missing or not understood, and what each could touch. */
+/*
+ * Keeps account of unseen log: log that is missing, or records that are damaged or not understood.
+ * An answer such as "still on its queue" says that something did not happen, so it is earned only
+ * if no unseen log could have held that event.
+ *
+ * The account is a set of running totals. A stay or a transaction notes the total whenever a record
+ * shows its state, and is in doubt if the total has grown since. So that doubt reaches only what it
+ * could touch, each stretch is charged as narrowly as possible:
+ *
+ * - to the whole log (`model->blind`), for a hole or a record that could be about anything;
+ * - to one queue (`queue->blind`), for a record that names just the queue;
+ * - to one stay, for a record that names its slot;
+ * - to no total, for an undamaged record of an unknown type that names a queue and surely no slot.
+ *   All it can have done is clear the queue, so it is kept as a suspect. Its type is acquitted as
+ *   soon as any message is seen to outlive such a record.
+ */
 #include <inttypes.h>
 
 #include "model/parts.h"
 
+/* Adds a stretch that was found at `pos`. `bytes` is capped, since it may be LSN_OVERLAP. */
 void unseen_add(struct blind_spots *blind, uint64_t bytes, uint64_t pos, enum why why)
 {
     blind->total.bytes += bytes < LSN_GAP ? bytes : LSN_GAP;
@@ -16,7 +32,7 @@ static bool has_only_a_qid(const struct queue *queue)
     return queue->qid_label.len && (!queue->name || queue->name->is_shared);
 }
 
-/* The unseen log that a queue has because it may be one with another; see struct split_queues. */
+/* The unseen log that a queue has because it may be half of a split queue; see model/queues.h. */
 static const struct blind_spots *split_blind(const struct model *model, const struct queue *queue)
 {
     static const struct blind_spots none;
@@ -58,6 +74,7 @@ static void report_gap(const struct row_facts *facts, const struct gap *gap)
                        "gap of %" PRIu64 " bytes in the log before this record", gap->missing);
 }
 
+/* Counts `missing` bytes that were taken for the unused end of an extent, but held records. */
 static bool add_lost_jump(struct model *model, struct step *step, uint64_t missing)
 {
     if (missing == 0)
@@ -76,6 +93,7 @@ bool unseen_blame_jump(struct model *model, struct step *step, uint64_t pos)
     return add_lost_jump(model, step, spacing_take_jump_after(&model->spacing, pos));
 }
 
+/* Finds whether log is missing before the record, and fills `step->gap` and `follows_gap`. */
 void unseen_look_for_hole(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
@@ -84,8 +102,9 @@ void unseen_look_for_hole(struct model *model, struct step *step)
     const struct gap *gap = &step->gap;
 
     step->gap = spacing_add(&model->spacing, facts);
+    /* Bytes that were taken for page overhead were a hole. A second run finds it where it lies. */
     if (was_unproved && model->spacing.paging.is_known && gap->missing) {
-        model->hindsight.paging = model->spacing.paging; /* the hole is in an earlier step */
+        model->hindsight.paging = model->spacing.paging;
         model->hindsight.matters = true;
     }
     step->follows_gap = gap->why != WHY_NONE && gap->why != WHY_FILTERED;
@@ -101,7 +120,7 @@ void unseen_look_for_hole(struct model *model, struct step *step)
     }
 }
 
-/* A record of an unknown type that names a queue, and has no slot, can only clear the queue. */
+/* Keeps the record as the queue's latest suspect of its type, unless that is acquitted. */
 static void add_suspect(struct model *model, struct step *step)
 {
     struct queue *queue = step->queue;
@@ -133,6 +152,7 @@ bool unseen_may_have_cleared(const struct model *model, const struct stay *stay)
     return false;
 }
 
+/* Notes that the type clears no queue. A second run can settle the stays that it put in doubt. */
 static void acquit(struct model *model, struct unknown_type *type)
 {
     model->hindsight.matters |= type->has_ended_a_stay && !type->clears_nothing;
@@ -157,7 +177,10 @@ bool model_types_are_harmless(const struct model *model)
     return true;
 }
 
-/* It may have taken the slot's message. If it is large it may be a put, or a compaction copy. */
+/*
+ * For a record that names a slot but is not understood. It may have taken the message in that slot.
+ * If it is large enough, it may also be a put or a compaction copy.
+ */
 static void weigh_record_on_slot(struct model *model, struct step *step, uint64_t size,
                                  enum why why)
 {
@@ -165,17 +188,21 @@ static void weigh_record_on_slot(struct model *model, struct step *step, uint64_
 
     step->slot_doubt = why;
     if (stay) {
-        stay->last_seen.bytes -= size; /* only differences count, so this may wrap round */
+        /* Lowering the stay's own mark charges it alone. Only differences count, so it may wrap. */
+        stay->unseen_mark.bytes -= size;
         stay->why = why;
     }
     if (size >= SMALLEST_PUT) {
-        /* Only a copy could take a message from another slot, and a copy is outside syncpoint. */
+        /*
+         * One unseen byte puts the queue's other messages in doubt. Only a compaction copy could
+         * have taken one of those, and a copy is never in a transaction.
+         */
         unseen_add(&step->queue->blind, step->txn ? 0 : 1, step->facts->pos, why);
         step->queue->blind.total.puts++;
     }
 }
 
-/* A layout file may have named a type that was unknown on an earlier night of a trail. */
+/* A type that was unknown in an earlier run of mqlog-audit may since be named in a layout file. */
 static void note_known_type(struct model *model, struct span name)
 {
     struct unknown_type *type = map_find(&model->hindsight.types, name);
@@ -184,6 +211,7 @@ static void note_known_type(struct model *model, struct span name)
         acquit(model, type);
 }
 
+/* Charges a put, get or purge to the queues that may be the same as its own; see model/queues.h. */
 static void weigh_split_queue(struct model *model, const struct step *step, uint64_t size)
 {
     const struct row_facts *facts = step->facts;
@@ -203,12 +231,21 @@ static void weigh_split_queue(struct model *model, const struct step *step, uint
     }
 }
 
-/* A record that is not understood is unseen log too, but only for what it names. */
+/* For a record in a transaction that is damaged, or is of an unknown type, or both. */
+static void doubt_transaction(struct transaction *txn, bool is_damaged, bool may_be_its_end)
+{
+    txn->has_unseen_record = true;
+    txn->has_damage |= is_damaged;
+    if (may_be_its_end && txn->outcome == OUTCOME_NONE)
+        txn->why = is_damaged ? WHY_DAMAGE : WHY_TYPE;
+}
+
+/* If the record is damaged or not understood, charges it as unseen log to whatever it names. */
 void unseen_weigh_record(struct model *model, struct step *step)
 {
     const struct row_facts *facts = step->facts;
     const bool has_slot = facts->slot != NO_SLOT_NUMBER;
-    /* An undo outside syncpoint is not what its name was taken for. */
+    /* Only a transaction can be undone, so an "undo" outside syncpoint is some other record. */
     const bool is_unknown = facts->is_unknown_type || (facts->op == OP_UNDO && !step->txn);
     const bool is_damaged = facts->lacks_more || facts->lacks_slot;
     const enum why why = is_damaged ? WHY_DAMAGE : WHY_TYPE;
@@ -220,13 +257,8 @@ void unseen_weigh_record(struct model *model, struct step *step)
             note_known_type(model, facts->type);
         return;
     }
-    if (step->txn) {
-        step->txn->has_unseen_record = true;
-        step->txn->has_damage |= is_damaged;
-        if (is_unknown && !has_slot &&
-            step->txn->outcome == OUTCOME_NONE) /* it may have been the end */
-            step->txn->why = why;
-    }
+    if (step->txn)
+        doubt_transaction(step->txn, is_damaged, is_unknown && !has_slot);
     if (facts->lacks_more || (has_slot && !step->queue)) {
         unseen_add(&model->blind, size, facts->pos, why);
     } else if (has_slot) {

@@ -13,7 +13,10 @@ static bool is_padding(char c)
     return c == ' ' || c == '\0';
 }
 
-/* Outside a cluster, the CorrelId of a transmission message is the MsgId of the one inside it. */
+/*
+ * In a cluster, the CorrelId of a transmission message is the channel's name, padded. Elsewhere it
+ * is the MsgId of the message inside.
+ */
 struct channel_name stay_channel(const struct ledger_entry *stay)
 {
     const struct span field = span_at(stay->ids.correlid, CHANNEL_NAME_SIZE);
@@ -65,7 +68,9 @@ static bool has_longer_namesake(const struct streams *streams, const struct ledg
     return last.len > qmgr.len && is_named_after(route, last);
 }
 
-/* The two machines' clocks may differ either way. */
+/*
+ * Whether the log spans the sending, with a margin at each end since clocks may differ either way.
+ */
 static bool covers(const struct log *log, struct window sent)
 {
     return log->first_time != NO_MOMENT && log->first_time + CLOCK_SKEW <= sent.from &&

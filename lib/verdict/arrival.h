@@ -1,7 +1,7 @@
 /*
- * Whether a message that was SENT arrived. That it did not can be shown only by the log of the next
- * hop. The transmission header names the last queue manager, so it does not say which log that is;
- * the name of the cluster channel or of the transmission queue does.
+ * Whether a message that was SENT arrived. Only the log of the next hop can show that it did not.
+ * The transmission header names the final queue manager, not the next, so the next hop is inferred
+ * from the name of the cluster channel or of the transmission queue.
  *
  * Ask with judge_arrival, or with aftermath_arrival if the aftermath is at hand.
  */
@@ -27,7 +27,7 @@ struct channel_name {
 struct sent_arrival {
     enum arrival_state state;
     enum hold doubt;            /* why it is in doubt */
-    const struct log *next_log; /* the next hop's, at any time; NULL if none is known to be that */
+    const struct log *next_log; /* the next hop's, even if of another time; or NULL */
     size_t index;               /* of the stay that shows it arrived or was diverted */
     struct channel_name channel;
 };
