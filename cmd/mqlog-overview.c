@@ -9,10 +9,10 @@ static const struct program program = {
     "mqlog-overview [-s | -p] [-i SECONDS] [-k SPEC] [-q QUEUE] [-W FROM,TO]\n"
     "                      [-z ZONE] [FILE ...]\n"
     "Says what went wrong in one or several logs, and gives a command for each finding.\n"
-    "  -k SPEC     also find duplicates, by a reference such as json:id or xml:Ref\n"
-    "  -s          print the traffic instead, by queue and application\n"
     "  -p          write an HTML page of findings, charts and traffic\n"
-    "  -i SECONDS  count the traffic in such intervals, and not by the hour\n"
+    "  -s          print the traffic instead, by queue and application\n"
+    "  -i SECONDS  count the traffic in intervals of this length, and not by the hour\n"
+    "  -k SPEC     also find duplicates, by a reference such as json:id or xml:Ref\n"
     "example: mqlog-overview -W 02:00,03:00 -z Europe/London dump.txt.gz",
     TAKES_REPORT};
 
@@ -61,7 +61,10 @@ static bool note_operands(struct operands *operands)
     return are_files;
 }
 
-/* A row that is made from a dump has no file. The last is held back until the next file is open. */
+/*
+ * Gives a row that was made from a dump the name of that file, for the commands. A dump's last row
+ * gets none: it comes only when the reader has moved on to the next file.
+ */
 static void add_row(void *overview, struct row *row)
 {
     if (reader.has_decoded_it)
@@ -88,7 +91,7 @@ int main(int argc, char **argv)
         streams_warn(&overview.ledger.streams, "later traffic may be missing");
         traffic_print(&overview.traffic, table);
         if (overview.traffic.cells.count == 0) {
-            inform(NULL, "no log record has that queue and time");
+            inform(NULL, "there is no traffic to print: check any -q, -W and -z");
             status_raise(STATUS_NO);
         }
     } else {
@@ -102,7 +105,8 @@ int main(int argc, char **argv)
         if (overview.found.all.count && !can_read_again &&
             (!table || table_prints(table, "command")))
             inform(NULL,
-                   "the input was not all from named files, so give it to each command again");
+                   "the commands cannot read a pipe again: put the same pipe in front of each, or "
+                   "save the input in a file");
     }
     overview_free(&overview);
     return cli_finish();

@@ -55,6 +55,20 @@ function serve(queue, gap, work, from, to, slow, burst_at, burst,    time, free,
     }
 }
 
+# A length of time with that mean, as between events that come by chance.
+function by_chance(mean) {
+    return int(-mean * log((1 + random(10000)) / 10000))
+}
+
+# One consumer, whose messages queue up now and then because both they and its work vary.
+function busy(queue, gap, work,    time, free) {
+    for (time = random(gap); time < END_TIME; time += by_chance(gap)) {
+        free = free > time ? free : time + 10
+        get(free, queue, put(time, queue))
+        free += between(10, 2 * work)
+    }
+}
+
 # The consumer comes every `period`, and stays for `stay`.
 function batches(queue, gap, period, stay,    time, free) {
     for (time = random(gap); time < END_TIME; time += between(gap / 2, gap * 3 / 2)) {
@@ -118,6 +132,8 @@ function healthy(    time, queue) {
     requests()
     older_messages()
     serve("BURSTY", 40000, 2000, 0, 0, 0, between(600000, 6000000), between(80, 200))
+    busy("BUSY", 14000, 10000)
+    busy("DOCUMENTS", 70000, 35000)
     batches("BATCHED", 60000, between(5, 25) * 60000, 1000)
     batches("SHIFTS", 50000, between(10, 20) * 60000, between(1, 6) * 60000)
     for (time = random(300000); time < END_TIME; time += 400000) {

@@ -60,7 +60,8 @@ void dead_queues_survey(struct dead_queues *queues, const struct ledger_entry *e
  */
 static bool is_dead(const struct dead_queues *queues, const struct queue_signs *signs)
 {
-    const bool is_all_that_was_given = !queues->saw_log && map_count(&queues->seen) == 1;
+    const bool is_all_that_was_given =
+        !queues->needs_a_sign && !queues->saw_log && map_count(&queues->seen) == 1;
 
     return signs->is_named || is_all_that_was_given ||
            (signs->letters > 0 && signs->letters >= signs->ordinary);

@@ -11,9 +11,10 @@
 
 #define DEFAULT_DEAD_QUEUE "SYSTEM.DEAD.LETTER.QUEUE"
 
-/* Set the first member, and zero the rest. */
+/* Set the first two members, and zero the rest. */
 struct dead_queues {
     const struct map *named; /* a queue set, from the user; NULL or empty for none */
+    bool needs_a_sign; /* a file of one queue is not taken for dead letters just for being given */
 
     struct map seen;
     struct buf key;

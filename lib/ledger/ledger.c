@@ -109,6 +109,7 @@ static void note_stray(struct ledger *ledger, const struct step *step)
 
     memset(&get, 0, sizeof get);
     get.queue = step->queue;
+    get.pos = step->facts->pos;
     get.time = step->facts->time;
     get.model = ledger->model;
     get.serial = step->txn ? step->txn->serial : UINT64_MAX;

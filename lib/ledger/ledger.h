@@ -72,6 +72,7 @@ struct open_entry {
 /* A get whose put is not in the input. */
 struct stray_get {
     const struct queue *queue;
+    uint64_t pos;
     struct window time;
     struct model *model;
     uint64_t serial; /* of its transaction, or UINT64_MAX */

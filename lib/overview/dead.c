@@ -12,7 +12,30 @@ static struct window time_of(const struct dead_letters *letters)
     return letters->entry.is_from_file ? letter_window(&letters->row) : letters->entry.put.time;
 }
 
-static void count_letter(struct overview *overview, const struct dead_letters *letters)
+/* The letters of one row. A message that dies again is a second letter, but is counted once. */
+struct letter_tally {
+    struct trouble_row *row;
+    uint64_t letters, waiting, gone;
+};
+
+struct letter_tallies {
+    struct map by_row;
+    struct map counted; /* a hash of the row, the MsgId and the payload */
+};
+
+static bool is_new_message(struct letter_tallies *tallies, const struct trouble_row *row,
+                           const struct ledger_entry *stay)
+{
+    const uint64_t hash =
+        hash_mix(hash_mix(hash_bytes(KEY_OF(stay->ids.msgid)), stay_payload(stay)), row->number);
+    const size_t before = map_count(&tallies->counted);
+
+    map_obtain(&tallies->counted, KEY_OF(hash), 0);
+    return map_count(&tallies->counted) > before || id_is_zero(stay->ids.msgid);
+}
+
+static void count_letter(struct overview *overview, const struct dead_letters *letters,
+                         struct letter_tallies *tallies)
 {
     const struct ledger_entry *stay = &letters->entry;
     const struct destination destination = letter_destination(&letters->row);
@@ -27,15 +50,34 @@ static void count_letter(struct overview *overview, const struct dead_letters *l
                SPAN_ARG(letter_reason(&letters->row)), (int)letter_no_route(&letters->row));
     struct trouble_row *row =
         trouble_row_for(&overview->found, TROUBLE_DEAD, stay->qmgr, site->name, buf_span(cause));
+    struct letter_tally *tally = map_obtain(&tallies->by_row, KEY_OF(row->number), sizeof *tally);
 
     row->site = site;
-    row->advice = letter_advice(&letters->row);
-    row->figure += stay->fate == FATE_ON_QUEUE;
-    trouble_row_add(row, 1, time_of(letters));
+    row->phrase = letter_advice(&letters->row);
+    trouble_row_add(row, is_new_message(tallies, row, stay), time_of(letters));
+    tally->row = row;
+    tally->letters++;
+    tally->waiting += stay->fate == FATE_ON_QUEUE;
+    tally->gone += letter_is_gone(stay);
 }
 
-static void describe(const struct overview *overview, struct trouble_row *row)
+/* Says nothing where the log does not show it. */
+static void say_how_many_wait(struct buf *out, const struct letter_tally *tally)
 {
+    const bool is_one = tally->row->count == 1;
+
+    if (tally->gone == tally->letters)
+        buf_printf(out, ", and %s no longer there", is_one ? "is" : "are");
+    else if (tally->waiting == tally->row->count)
+        buf_printf(out, ", and %s still there", is_one ? "is" : "are");
+    else if (tally->waiting)
+        buf_printf(out, ", and %" PRIu64 " %s still there", tally->waiting,
+                   tally->waiting == 1 ? "is" : "are");
+}
+
+static void describe(const struct overview *overview, const struct letter_tally *tally)
+{
+    struct trouble_row *row = tally->row;
     struct span cause = row->cause;
     const struct span queue = span_take_until(&cause, '\t'), qmgr = span_take_until(&cause, '\t'),
                       reason = span_take_until(&cause, '\t');
@@ -49,11 +91,11 @@ static void describe(const struct overview *overview, struct trouble_row *row)
     buf_add_string(out, row->count > 1 ? " became dead letters" : " became a dead letter");
     if (reason.len)
         buf_printf(out, " with %s%.*s", is_digit(reason.ptr[0]) ? "reason " : "", SPAN_ARG(reason));
-    if (row->figure)
-        buf_printf(out, ", and %" PRIu64 " %s still there", row->figure,
-                   row->figure == 1 ? "is" : "are");
-    if (row->advice)
-        buf_printf(out, ": %s", row->advice);
+    if (tally->letters > row->count)
+        buf_printf(out, ", %" PRIu64 " times in all", tally->letters);
+    say_how_many_wait(out, tally);
+    if (row->phrase)
+        buf_printf(out, ": %s", row->phrase);
 
     buf_add_string(&row->command, "mqlog-dlq -a -H -f time,queue,msgid,dlh.reason,dlh.destq,live");
     command_add_name(&row->command, "-d", queue);
@@ -65,7 +107,8 @@ static void describe(const struct overview *overview, struct trouble_row *row)
 
 void find_dead_letters(struct overview *overview)
 {
-    struct dead_letters letters = {.reads_notes = true};
+    struct dead_letters letters = {.reads_notes = true, .queues.needs_a_sign = true};
+    struct letter_tallies tallies = {0};
 
     MAP_EACH (site, &overview->sites.all, struct site)
         overview->may_have_dead_letters |= span_is(site->name, DEFAULT_DEAD_QUEUE);
@@ -75,10 +118,11 @@ void find_dead_letters(struct overview *overview)
     while (dead_letters_next(&letters)) {
         site_of(letters.entry.queue)->has_dead_letters |=
             dead_queues_have(&letters.queues, &letters.entry);
-        count_letter(overview, &letters);
+        count_letter(overview, &letters, &tallies);
     }
     dead_letters_free(&letters);
-    MAP_EACH (row, &overview->found.by_cause, struct trouble_row)
-        if (row->kind == TROUBLE_DEAD)
-            describe(overview, row);
+    MAP_EACH (tally, &tallies.by_row, struct letter_tally)
+        describe(overview, tally);
+    map_free(&tallies.by_row);
+    map_free(&tallies.counted);
 }

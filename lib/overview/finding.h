@@ -42,9 +42,9 @@ struct trouble_row {
     struct buf command;
 
     /* For the finder, until it writes the sentence. */
-    size_t example; /* in the ledger */
+    size_t example; /* a stay, by its index in the ledger */
     uint64_t figure;
-    const char *advice;
+    const char *phrase;
 };
 
 /* All zeros is empty. */

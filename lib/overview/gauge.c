@@ -2,7 +2,7 @@
 
 static void drop_soonest(struct gauge *gauge)
 {
-    moment *heap = gauge->leaving.items;
+    uint64_t *heap = gauge->leaving.items;
     const size_t count = --gauge->leaving.count;
     size_t at = 0;
 
@@ -15,19 +15,32 @@ static void drop_soonest(struct gauge *gauge)
     heap[at] = heap[count];
 }
 
-uint64_t gauge_add(struct gauge *gauge, moment put, moment left)
+/* `left` is 0 for a message that stays. */
+static uint64_t add(struct gauge *gauge, uint64_t put, uint64_t left)
 {
     while (gauge->leaving.count && gauge->leaving.items[0] < put)
         drop_soonest(gauge);
-    if (left == NEVER)
+    if (left == 0)
         return ++gauge->staying + gauge->leaving.count;
     size_t at = gauge->leaving.count;
 
     *ARRAY_PUSH(gauge->leaving) = left;
-    for (moment *heap = gauge->leaving.items; at && heap[(at - 1) / 2] > left; at = (at - 1) / 2)
+    for (uint64_t *heap = gauge->leaving.items; at && heap[(at - 1) / 2] > left; at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     gauge->leaving.items[at] = left;
     return gauge->staying + gauge->leaving.count;
+}
+
+uint64_t gauge_add_older(struct gauge *gauge, const struct stray_get *get)
+{
+    return add(gauge, 0, get->pos);
+}
+
+uint64_t gauge_add_stay(struct gauge *gauge, const struct ledger_entry *stay)
+{
+    const uint64_t undone = stay->put.end_pos ? stay->put.end_pos : stay->put.pos;
+
+    return add(gauge, stay->put.pos, stay->fate == FATE_PUT_ROLLEDBACK ? undone : stay->get.pos);
 }
 
 void gauge_free(struct gauge *gauge)

@@ -1,4 +1,7 @@
-/* A queue's depth, from its messages in order of arrival. All zeros is empty. */
+/*
+ * A queue's depth, from its messages in order of arrival. All zeros is empty. It goes by positions
+ * in the log, since many records can have one time.
+ */
 #ifndef MQLOG_OVERVIEW_GAUGE_H
 #define MQLOG_OVERVIEW_GAUGE_H
 
@@ -8,12 +11,13 @@
 #define NEVER INT64_MAX
 
 struct gauge {
-    ARRAY(moment) leaving; /* a heap, the soonest first */
-    uint64_t staying;      /* those that never leave */
+    ARRAY(uint64_t) leaving; /* where each message leaves: a heap, the soonest first */
+    uint64_t staying;        /* those that never leave */
 };
 
-/* Adds a message that is there from `put` until `left`, and gives the depth with it. */
-uint64_t gauge_add(struct gauge *gauge, moment put, moment left);
+/* Each adds a message, and gives the depth with it. The stay must have a time of leaving. */
+uint64_t gauge_add_older(struct gauge *gauge, const struct stray_get *get); /* before any stay */
+uint64_t gauge_add_stay(struct gauge *gauge, const struct ledger_entry *stay);
 void gauge_free(struct gauge *gauge);
 
 /*

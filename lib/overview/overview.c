@@ -33,7 +33,6 @@ static void on_step(void *context, const struct step *step)
 {
     struct overview *overview = context;
     const struct row_facts *facts = step->facts;
-    const struct open_entry *open = step->stay ? step->stay->view : NULL;
     struct site *site =
         step->queue ? sites_enter(&overview->sites, overview->ledger.log, step->queue) : NULL;
 
@@ -43,8 +42,9 @@ static void on_step(void *context, const struct step *step)
     unknown_weigh_step(overview, step);
     if (site && facts->op == OP_PUT)
         site->puts++;
-    /* A consumer that only takes the same message again and again is not reading its queue. */
-    if (site && facts->op == OP_GET && !(open && open->entry.backouts))
+    /* The ledger keeps no time for the get of an older message, so that cannot wait for its end. */
+    if (site && facts->op == OP_GET && !step->stay &&
+        !(step->operation && poison_was_rolled_back(overview, step->operation)))
         site_note_get(site, facts->time);
     if (overview->traffic.interval)
         traffic_add_step(&overview->traffic,
@@ -56,8 +56,16 @@ static void on_operation_end(void *context, const struct operation *operation, e
                              const struct transaction *txn)
 {
     struct overview *overview = context;
+    const struct open_entry *open = operation->stay ? operation->stay->view : NULL;
 
-    if (overview->traffic.interval && txn && outcome == OUTCOME_ROLLEDBACK && operation->queue)
+    if (!operation->queue)
+        return;
+    if (operation->is_get && !open)
+        poison_weigh_older_get(overview, operation, outcome);
+    /* A consumer that rolls back all that it gets is not draining its queue. */
+    if (operation->is_get && open && outcome != OUTCOME_ROLLEDBACK)
+        site_note_get(site_of(operation->queue), open->entry.get.time);
+    if (overview->traffic.interval && txn && outcome == OUTCOME_ROLLEDBACK)
         traffic_add_rollback(&overview->traffic, operation, overview->units.now.from);
 }
 
@@ -80,6 +88,8 @@ static void forget_run(struct overview *overview)
     trouble_rows_free(&overview->found);
     traffic_free(&overview->traffic);
     units_forget(overview);
+    map_free(&overview->older_messages);
+    overview->older_messages = (struct map){0};
     sites_free(&overview->sites);
 }
 
@@ -150,11 +160,12 @@ void overview_find(struct overview *overview)
         if (!site_of(stay.queue)->is_chosen)
             continue;
         unknown_weigh_stay(overview, &stay);
+        poison_weigh_stay(overview, i, &stay);
         fates_weigh(overview, i, &stay);
     }
+    find_poison(overview);
+    fates_describe(overview);
     find_unknown(overview);
-    for (size_t i = 0; i < overview->found.all.count; i++)
-        fates_describe(overview, overview->found.all.items[i]);
     trouble_rows_sort(&overview->found);
 }
 

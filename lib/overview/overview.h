@@ -33,7 +33,8 @@ struct overview {
     /* While the model runs. */
     struct unit_watch units;
     struct model_watcher unit_watcher;
-    struct map jobs; /* see overview/units.c */
+    struct map jobs;           /* see overview/units.c */
+    struct map older_messages; /* see overview/poison.c */
     struct sample unit_lengths;
     const char *file;
     uint64_t unseen_bytes;

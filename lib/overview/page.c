@@ -45,38 +45,22 @@ static const char head[] =
 static const char method[] =
     "<h2>How this was found</h2>\n"
     "<p class=\"aside\">This page was made by mqlog-overview from MQ's recovery log, which has "
-    "only "
-    "persistent messages and does not name the application that gets one. Poison is a message that "
-    "was rolled back 3 times or more. A stall is a wait of at least a minute and 6 times the "
-    "queue's usual, which no burst or regular batch explains. A long unit of work was open for at "
-    "least 2 minutes and 10 times the usual. A transaction is in doubt, or a message lost, only if "
-    "the log goes on for a minute more. The manual page mqlog-overview(1) has the whole "
-    "rules.</p>\n";
-
-void page_add_time(struct buf *out, moment when)
-{
-    struct zone_text text;
-
-    buf_add(out, span_first(zone_format(&text, when), 10));
-    buf_add_char(out, ' ');
-    say_clock(out, when);
-}
+    "only persistent messages and does not name the application that gets one. Poison is a "
+    "message that was rolled back 3 times or more. A stall is a wait of at least a minute and 6 "
+    "times the queue's ordinary waits, which no burst or regular batch explains. A long unit of "
+    "work was open for at least 2 minutes and 10 times the usual. A transaction is in doubt, or a "
+    "message lost, only if the log goes on for a minute more. The manual page mqlog-overview(1) "
+    "has the whole rules.</p>\n";
 
 static void add_period(struct buf *out, struct window time)
 {
-    struct zone_text from, until;
-
     if (time.from == NO_MOMENT)
         return;
-    page_add_time(out, time.from);
+    say_time(out, time.from, NO_MOMENT);
     if (moment_floor(time.from, SECOND) == moment_floor(time.until, SECOND))
         return;
     buf_add_string(out, " to ");
-    if (span_equal(span_first(zone_format(&from, time.from), 10),
-                   span_first(zone_format(&until, time.until), 10)))
-        say_clock(out, time.until);
-    else
-        page_add_time(out, time.until);
+    say_time(out, time.until, time.from);
 }
 
 void page_add_place(struct buf *out, struct span qmgr, struct span queue)

@@ -11,9 +11,6 @@ void page_write(struct overview *overview, struct buf *out);
 void page_add_charts(struct overview *overview, struct window shown, struct buf *out);
 void page_add_traffic(const struct overview *overview, struct buf *out);
 
-/* "2025-06-02 09:04:10", in the user's zone. */
-void page_add_time(struct buf *out, moment when);
-
 /* "PAY.IN on QM1", as markup. Either may be empty. */
 void page_add_place(struct buf *out, struct span qmgr, struct span queue);
 

@@ -32,14 +32,14 @@ static int slice_of(const struct time_axis *axis, moment time)
     return (int)((double)(time - axis->start) / (double)(axis->length + 1) * SLICES);
 }
 
+/* `depth` is the queue's just after the put. */
 static void add_message(const struct depth_charts *charts, struct depth_chart *chart, moment put,
-                        moment left)
+                        moment left, uint64_t depth)
 {
     const int first = slice_of(&charts->axis, put), last = slice_of(&charts->axis, left);
-    const int64_t depth = (int64_t)gauge_add(&chart->gauge, put, left);
 
-    if (first >= 0 && first < SLICES && depth > chart->peak[first])
-        chart->peak[first] = depth;
+    if (first >= 0 && first < SLICES && (int64_t)depth > chart->peak[first])
+        chart->peak[first] = (int64_t)depth;
     if (first < last) {
         chart->change[first + 1]++;
         chart->change[last < SLICES ? last + 1 : SLICES]--;
@@ -53,10 +53,11 @@ static void measure(struct depth_charts *charts, struct ledger *ledger)
     ledger_rewind(ledger);
     for (struct stray_get get; ledger_next_stray(ledger, &get);) {
         const struct site *site = get.queue ? site_of(get.queue) : NULL;
+        struct depth_chart *chart = site ? charts->of_site[site->number] : NULL;
 
-        if (site && charts->of_site[site->number] && get.time.from != NO_MOMENT)
-            add_message(charts, charts->of_site[site->number], site->log->first_time,
-                        get.time.from);
+        if (chart && get.time.from != NO_MOMENT)
+            add_message(charts, chart, site->log->first_time, get.time.from,
+                        gauge_add_older(&chart->gauge, &get));
     }
     for (size_t i = 0; i < ledger_count(ledger); i++) {
         ledger_read(ledger, i, &stay);
@@ -67,7 +68,8 @@ static void measure(struct depth_charts *charts, struct ledger *ledger)
             chart->is_partial = true;
         else if (chart)
             add_message(charts, chart, stay.put.time.from,
-                        left == NEVER ? stay.log->last_time : left);
+                        left == NEVER ? stay.log->last_time : left,
+                        gauge_add_stay(&chart->gauge, &stay));
     }
 }
 

@@ -58,7 +58,7 @@ static void add_table_by_time(const cell_list *cells, struct buf *out)
                 traffic_cell_merge(&sum, cells->items[i]);
         buf_add_string(out, "<tr><td class=\"name\">");
         if (sum.start != NO_MOMENT)
-            page_add_time(out, sum.start);
+            say_time(out, sum.start, NO_MOMENT);
         add_figures(out, &sum);
         traffic_cell_free(&sum);
     }

@@ -51,7 +51,8 @@ void site_note_get(struct site *site, struct window time)
     if (site->last_get != NO_MOMENT && time.from != NO_MOMENT &&
         time.from - site->last_get >= SHORTEST_SILENCE)
         *ARRAY_PUSH(site->silences) = (struct window){site->last_get, time.from};
-    site->last_get = time.until;
+    if (time.until == NO_MOMENT || time.until > site->last_get)
+        site->last_get = time.until;
 }
 
 void sites_free(struct sites *sites)

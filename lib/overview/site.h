@@ -16,7 +16,7 @@ struct site {
     bool has_dead_letters;
     uint64_t puts;
 
-    moment last_get;               /* at the latest; before the first, the start of the log */
+    moment last_get;               /* its latest possible time; at first, the start of the log */
     ARRAY(struct window) silences; /* the times in which surely nothing was got, in order */
 };
 
@@ -35,6 +35,12 @@ void sites_free(struct sites *sites);
 static inline struct site *site_of(const struct queue *queue)
 {
     return queue->view;
+}
+
+/* Whether it is normal there for messages to expire or be purged. */
+static inline bool site_discards_routinely(const struct site *site)
+{
+    return site->is_system || site->is_dynamic;
 }
 
 void site_note_get(struct site *site, struct window time);

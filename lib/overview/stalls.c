@@ -1,5 +1,4 @@
-/* Which backlogs are stalls: not a burst that a busy consumer works off, and not a batch's habit.
- */
+/* Which backlogs are stalls. Those that a burst or a regular batch explains are not. */
 #include <inttypes.h>
 
 #include "overview/finders.h"
@@ -21,18 +20,22 @@ static bool carries_traffic(const struct site *site)
             span_has(site->name, ".MANAGED.") || span_has(site->name, ".DEFAULT."));
 }
 
-/* False for a message whose wait is not known, or is the business of another kind of finding. */
+/* False for a message whose wait is not known, or says nothing about the consumer. */
 static bool wait_of(const struct ledger_entry *stay, struct wait *wait)
 {
     const moment left = time_of_leaving(stay);
+    const bool was_discarded = stay->fate == FATE_PURGED || stay->fate == FATE_EXPIRED;
 
     *wait =
         (struct wait){.ready = stay->put.end_pos ? stay->put.end_time.until : stay->put.time.until,
                       .got = left == NEVER ? stay->log->last_time : left,
-                      .was_got = left != NEVER};
-    return left != NO_MOMENT && wait->ready != NO_MOMENT && stay->backouts == 0 &&
-           stay->put.outcome == OUTCOME_COMMITTED && stay->fate != FATE_PURGED &&
-           stay->fate != FATE_EXPIRED;
+                      .end = left == NEVER                ? WAIT_GOES_ON
+                             : stay->fate == FATE_PURGED  ? WAIT_PURGED
+                             : stay->fate == FATE_EXPIRED ? WAIT_EXPIRED
+                                                          : WAIT_GOT};
+    return left != NO_MOMENT && wait->ready != NO_MOMENT && stay->backouts < POISON_BACKOUTS &&
+           stay->put.outcome == OUTCOME_COMMITTED &&
+           !(was_discarded && site_discards_routinely(site_of(stay->queue)));
 }
 
 /* Returns whether any queue may have a backlog. */
@@ -62,14 +65,18 @@ static void find_backlogs(struct overview *overview, struct queue_waits *all)
     ledger_rewind(ledger);
     for (struct stray_get get; ledger_next_stray(ledger, &get);)
         if (get.queue && all[site_of(get.queue)->number].waits.late)
-            gauge_add(&all[site_of(get.queue)->number].gauge, NO_MOMENT, get.time.from);
+            gauge_add_older(&all[site_of(get.queue)->number].gauge, &get);
     for (size_t i = 0; i < ledger_count(ledger); i++) {
         ledger_read(ledger, i, &stay);
         struct queue_waits *queue = &all[site_of(stay.queue)->number];
 
-        if (queue->waits.late == 0 || time_of_leaving(&stay) == NO_MOMENT)
+        if (queue->waits.late == 0)
             continue;
-        const uint64_t depth = gauge_add(&queue->gauge, stay.put.time.from, time_of_leaving(&stay));
+        if (time_of_leaving(&stay) == NO_MOMENT) {
+            waits_add_unknown(&queue->waits);
+            continue;
+        }
+        const uint64_t depth = gauge_add_stay(&queue->gauge, &stay);
 
         if (wait_of(&stay, &wait))
             waits_add(&queue->waits, wait, depth);
@@ -79,7 +86,7 @@ static void find_backlogs(struct overview *overview, struct queue_waits *all)
 /* A run whose last messages were never got lasts until the end of the log. */
 static void close_at_end_of_log(struct late_run *run, const struct site *site)
 {
-    const struct wait oldest = {run->waiting_from, site->log->last_time, false};
+    const struct wait oldest = {run->waiting_from, site->log->last_time, WAIT_GOES_ON};
 
     if (run->waiting == 0)
         return;
@@ -118,21 +125,34 @@ static bool is_burst(const struct late_run *run, double mean_rate)
            count >= 1.5 * usual * (double)(run->worst.got - run->first_got);
 }
 
+/* A consumer that needs a good while for each message sometimes needs several times that. */
+static bool is_one_slow_message(const struct late_run *run, int64_t silence)
+{
+    const int64_t time_for_each = (run->until - run->from - silence) / (int64_t)run->count;
+
+    return silence < 10 * time_for_each;
+}
+
+/* `silence` is the longest time in the run without a get. The manual has these rules in words. */
 static bool is_stall(const struct waits *waits, const struct late_run *run, int64_t silence,
                      double mean_rate)
 {
     const int64_t worst = wait_length(run->worst), far_too_late = FAR_TOO_LATE * waits->late;
 
-    if (worst < 2 * waits->late || (run->count < FEW_MESSAGES && worst < far_too_late) ||
-        (run->count == run->waiting && run->count <= 2 * waits->most_passed_over))
+    if (worst < 2 * waits->late || (run->count < FEW_MESSAGES && worst < far_too_late))
         return false;
-    if (silence >= 2 * waits->late && (2 * silence >= worst || silence >= far_too_late))
+    /* The last few are still there, on a queue where about as many are often left unread. */
+    if (run->count == run->waiting && run->count <= 2 * waits->most_passed_over)
+        return false;
+    if (silence >= far_too_late ||
+        (silence >= 2 * waits->late && 2 * silence >= worst && !is_one_slow_message(run, silence)))
         return true;
     /* The consumer was at work. A backlog that is there from the start is older than the dump. */
     if (run->is_first)
         return false;
     if (run->count_to_worst >= MESSAGES_TO_SHOW_A_PACE)
         return !is_burst(run, mean_rate);
+    /* The waits did not grow, but stayed long for a good while. */
     return run->count >= (uint64_t)3 * MESSAGES_TO_SHOW_A_PACE &&
            run->until - run->from >= 3 * worst;
 }
@@ -155,7 +175,10 @@ static bool is_regular(const struct waits *waits)
     return alike >= 3 && 3 * alike >= 2 * count;
 }
 
-/* On a queue that is drained in batches, the wait that a backlog must reach. Otherwise 0. */
+/*
+ * The wait that a stall must reach on a queue that is drained in batches, and otherwise 0. It is
+ * NEVER for a queue that fills from the start of the log and is read only once or twice.
+ */
 static int64_t limit_of_habit(const struct waits *waits, int64_t backed_up, int64_t whole)
 {
     const size_t count = waits->runs.count;
@@ -197,7 +220,20 @@ static void write_command(const struct overview *overview, struct trouble_row *r
     command_finish(&row->command, &overview->operands, is_apart ? log : NULL);
 }
 
-static void add_row(struct overview *overview, struct site *site, const struct waits *waits,
+static void say_depth_and_end(struct buf *out, const struct late_run *run)
+{
+    buf_printf(out, ". The depth reached %s%" PRIu64, run->is_partial ? "at least " : "",
+               run->depth);
+    buf_add_string(out, run->waiting      ? ", and it has not cleared when the log ends at "
+                        : run->was_purged ? ", and the queue was purged at "
+                        : run->is_partial ? ", and it went on until at least "
+                                          : ", and it cleared at ");
+    say_time(out, run->until, run->from);
+    if (run->is_partial)
+        buf_add_string(out, ". It may have been worse, since the log does not show all of it");
+}
+
+static void add_row(struct overview *overview, struct site *site, struct waits *waits,
                     const struct late_run *run, int64_t silence)
 {
     const struct window time = {run->from, run->until};
@@ -209,22 +245,20 @@ static void add_row(struct overview *overview, struct site *site, const struct w
 
     trouble_row_add(row, run->count, time);
     buf_add_string(buf_clear(out), "From ");
-    say_clock(out, run->from);
+    say_time(out, run->from, run->from);
     buf_add_string(out, ", ");
     say_count(out, run->count, "message");
-    buf_add_string(out, " waited for up to ");
+    buf_add_string(out, run->count > 1 ? " waited for up to " : " waited for ");
     say_length(out, wait_length(run->worst));
-    say_usual(out, waits->usual);
+    if (waits->prompt.offered)
+        say_usual(out, sample_percentile(&waits->prompt, 50));
     if (silence >= SHORTEST_SILENCE) {
         buf_add_string(out, ". Nothing was got for ");
         say_length(out, silence);
     } else {
         buf_add_string(out, ". Gets went on, but too slowly");
     }
-    buf_printf(out, ". The depth reached %" PRIu64 ", and ", run->depth);
-    buf_add_string(out,
-                   run->waiting ? "it had not cleared when the log ends at " : "it cleared at ");
-    say_clock(out, run->until);
+    say_depth_and_end(out, run);
     buf_clear(&row->command);
     write_command(overview, row);
 }
@@ -241,6 +275,8 @@ static void join_runs(struct late_run *into, const struct late_run *later)
         into->worst = later->worst;
     into->count += later->count;
     into->waiting = later->waiting;
+    into->was_purged = later->was_purged;
+    into->is_partial |= later->is_partial;
 }
 
 /* Stalls with hardly a break between them are one row. */
@@ -259,7 +295,7 @@ static void weigh_backlogs(struct overview *overview, struct site *site, struct 
     }
     const int64_t limit = limit_of_habit(waits, backed_up, whole);
     const double mean_rate =
-        (double)waits->prompt / (double)(whole > backed_up ? whole - backed_up : SECOND);
+        (double)waits->prompt.offered / (double)(whole > backed_up ? whole - backed_up : SECOND);
 
     for (size_t i = 0; i < waits->runs.count; i++) {
         const struct late_run *run = &waits->runs.items[i];

@@ -36,6 +36,16 @@ static struct flow *flow_of_stay(struct traffic *traffic, const struct site *sit
                : flow_at(traffic, site, NO_SPAN);
 }
 
+/* The zone's clocks may have been changed between the start and `time`. */
+static moment start_of_interval(moment time, int64_t interval)
+{
+    const int64_t ahead = zone_ahead(time);
+    const moment local = moment_floor(time + ahead, interval),
+                 start = local - zone_ahead(local - ahead);
+
+    return start <= time ? start : local - ahead;
+}
+
 /* NULL for a queue or a time that is not asked for. */
 static struct traffic_cell *cell_at(struct traffic *traffic, struct flow *flow, moment time)
 {
@@ -44,18 +54,16 @@ static struct traffic_cell *cell_at(struct traffic *traffic, struct flow *flow, 
     if (!flow->site->is_chosen ||
         period_overlap(traffic->window, (struct window){time, time}) != OVERLAP_WHOLE)
         return NULL;
-    if (cell && cell->start != NO_MOMENT && time >= cell->start &&
-        time - cell->start < traffic->interval)
+    if (cell && cell->start != NO_MOMENT && time >= cell->start && time < cell->end)
         return cell;
-    const int64_t ahead = time == NO_MOMENT ? 0 : zone_ahead(time);
-    const moment start =
-        time == NO_MOMENT ? NO_MOMENT : moment_floor(time + ahead, traffic->interval) - ahead;
+    const moment start = time == NO_MOMENT ? NO_MOMENT : start_of_interval(time, traffic->interval);
 
     buf_set(&traffic->key, KEY_OF(start));
     buf_add(&traffic->key, map_key(flow));
     cell = map_obtain(&traffic->by_flow_and_start, buf_span(&traffic->key), sizeof *cell);
     if (!cell->site) {
         *cell = (struct traffic_cell){.site = flow->site, .appl = flow->appl, .start = start};
+        cell->end = time == NO_MOMENT ? NO_MOMENT : zone_round_up(time + 1, traffic->interval);
         *ARRAY_PUSH(traffic->cells) = cell;
     }
     return flow->latest = cell;

@@ -16,7 +16,7 @@ struct flow;
 struct traffic_cell {
     const struct site *site;
     struct span appl;
-    moment start;
+    moment start, end;
     uint64_t puts, gets, rollbacks, log_bytes;
     struct sample waits, replies;
 };

@@ -4,7 +4,7 @@
 
 #define IN_DOUBT_AFTER MINUTE
 #define LONG_UNIT (2 * MINUTE)
-#define LONGEST_HABIT (30 * MINUTE) /* from here on a job's own habit excuses nothing */
+#define LONGEST_HABIT (30 * MINUTE) /* is too long even for a job that always takes so long */
 
 enum { TIMES_USUAL = 10, UNITS_OF_A_HABIT = 4, QUEUES_NAMED = 4 };
 
@@ -14,6 +14,7 @@ struct long_unit {
     int64_t length; /* at least */
     enum outcome outcome;
     bool is_exact;
+    bool is_older_xa; /* it began before the log, and so may have been prepared then */
 };
 
 /* The units of work that have one application and one first queue. */
@@ -46,9 +47,9 @@ static void say_application(struct buf *out, struct span appl)
     }
 }
 
-/* mqlog-txn takes only one log, so the messages stand in where no operand has it by itself. */
-static void write_command(const struct overview *overview, struct trouble_row *row,
-                          struct window time)
+/* mqlog-txn takes only one log. If no file has this log alone, mqlog-where lists the messages. */
+void command_list_units(const struct overview *overview, struct trouble_row *row,
+                        struct window time)
 {
     const struct log *log = row->site->log;
     const bool is_apart = operands_have_log_apart(&overview->operands, log);
@@ -84,11 +85,16 @@ static void add_in_doubt(struct overview *overview, const struct transaction *tx
     buf_add_string(out, " was prepared, and is not resolved when the log ends ");
     say_length(out, time.until - unit->last_time.until);
     buf_add_string(out, " later. It holds ");
-    if (!txn->has_start)
+    if (txn->puts + txn->gets == 0)
+        buf_add_string(out, "no put or get that is in the log");
+    else if (!txn->has_start)
         buf_add_string(out, "at least ");
-    say_count(out, txn->puts, "put");
-    buf_add_string(out, " and ");
-    say_count(out, txn->gets, "get");
+    if (txn->puts)
+        say_count(out, txn->puts, "put");
+    if (txn->puts && txn->gets)
+        buf_add_string(out, " and ");
+    if (txn->gets)
+        say_count(out, txn->gets, "get");
     MAP_EACH (queue, &unit->queues, void) {
         if (named == QUEUES_NAMED) {
             buf_printf(out, " and %zu more", map_count(&unit->queues) - named);
@@ -116,13 +122,14 @@ void units_weigh(void *context, const struct transaction *txn, const struct unit
 {
     struct overview *overview = context;
     const struct log *log = overview->ledger.log;
+    /* A dump that is cut short leaves the outcome UNKNOWN, but shows all up to its end. */
     const bool runs_on =
         outcome_is_pending(txn->outcome) || (txn->why == WHY_CUT && txn->has_records);
     const struct window end = runs_on ? overview->units.now : unit->last_time;
 
     if (unit->began.until == NO_MOMENT || end.from == NO_MOMENT)
         return;
-    if (txn->outcome == OUTCOME_INDOUBT && unit->last_time.until != NO_MOMENT &&
+    if (runs_on && txn->is_prepared && unit->last_time.until != NO_MOMENT &&
         log->last_time - unit->last_time.until >= IN_DOUBT_AFTER) {
         if (touches_chosen_queue(overview, unit))
             add_in_doubt(overview, txn, unit);
@@ -136,16 +143,35 @@ void units_weigh(void *context, const struct transaction *txn, const struct unit
     sample_offer(&job->lengths, length);
     sample_offer(&overview->unit_lengths, length);
     if (length >= LONG_UNIT && touches_chosen_queue(overview, unit))
-        *ARRAY_PUSH(job->long_ones) =
-            (struct long_unit){.id = txn->id,
-                               .messages = txn->puts + txn->gets,
-                               .pinned = (runs_on ? log->last_pos : txn->last_pos) - txn->first_pos,
-                               .time = {unit->began.from, end.from},
-                               .length = length,
-                               .outcome = runs_on ? OUTCOME_INFLIGHT : txn->outcome,
-                               .is_exact = txn->has_start && !unit->is_estimated};
+        *ARRAY_PUSH(job->long_ones) = (struct long_unit){
+            .id = txn->id,
+            .messages = txn->puts + txn->gets,
+            .pinned = (runs_on ? log->last_pos : txn->last_pos) - txn->first_pos,
+            .time = {unit->began.from, end.from},
+            .length = length,
+            .outcome = runs_on ? OUTCOME_INFLIGHT : txn->outcome,
+            .is_exact = txn->has_start && !unit->is_estimated,
+            .is_older_xa = txn->first_pos < log->first_pos && span_starts(unit->xid, SPAN("XA:"))};
 }
 
+static const char *ending_of(const struct long_unit *unit)
+{
+    switch (unit->outcome) {
+    case OUTCOME_COMMITTED:
+        return "It committed";
+    case OUTCOME_ROLLEDBACK:
+        return "It rolled back";
+    case OUTCOME_INFLIGHT:
+        return unit->is_older_xa
+                   ? "It is an XA transaction that is open from before the log to its end, and so "
+                     "may be in doubt: dspmqtrn shows that"
+                   : "It is still open when the log ends";
+    default:
+        return "The log does not show how it ended";
+    }
+}
+
+/* `usual` is negative if there is no other unit to compare with. */
 static void describe_long_unit(struct trouble_row *row, const struct job *job,
                                const struct long_unit *longest, int64_t usual)
 {
@@ -163,21 +189,18 @@ static void describe_long_unit(struct trouble_row *row, const struct job *job,
     }
     buf_add_string(out, longest->is_exact ? " was open for " : " was open for at least ");
     say_length(out, longest->length);
-    say_usual(out, usual);
+    if (usual >= 0)
+        say_usual(out, usual);
     buf_add_string(out, ", and pinned ");
     say_bytes(out, longest->pinned);
     buf_add_string(out, " of log. ");
-    buf_add_string(out, longest->outcome == OUTCOME_COMMITTED    ? "It committed"
-                        : longest->outcome == OUTCOME_ROLLEDBACK ? "It rolled back"
-                        : longest->outcome == OUTCOME_INFLIGHT
-                            ? "It is still open when the log ends"
-                            : "The log does not show how it ended");
+    buf_add_string(out, ending_of(longest));
 }
 
 static void weigh_job(struct overview *overview, struct job *job)
 {
     const int64_t of_all =
-        overview->unit_lengths.offered > 1 ? sample_percentile(&overview->unit_lengths, 50) : 0;
+        overview->unit_lengths.offered > 1 ? sample_percentile(&overview->unit_lengths, 50) : -1;
     const int64_t own =
         job->lengths.offered >= UNITS_OF_A_HABIT ? sample_percentile(&job->lengths, 50) : of_all;
     const struct long_unit *longest = NULL;
@@ -201,7 +224,8 @@ static void weigh_job(struct overview *overview, struct job *job)
     const moment middle = longest->time.until - longest->length / 2;
 
     describe_long_unit(row, job, longest, longest->length >= TIMES_USUAL * own ? own : of_all);
-    write_command(overview, row, row->figure > 1 ? row->time : (struct window){middle, middle});
+    command_list_units(overview, row,
+                       row->figure > 1 ? row->time : (struct window){middle, middle});
 }
 
 void find_long_units(struct overview *overview)
@@ -213,7 +237,7 @@ void find_long_units(struct overview *overview)
         if (row->kind == TROUBLE_INDOUBT) {
             const moment later = row->time.until - SECOND;
 
-            write_command(overview, row, (struct window){later, later});
+            command_list_units(overview, row, (struct window){later, later});
         }
     }
 }

@@ -34,6 +34,34 @@ void unknown_weigh_stay(struct overview *overview, const struct ledger_entry *st
         trouble_row_add(row_for_why(overview, stay->qmgr, stay->why), 1, stay->put.time);
 }
 
+static const char nameless[] = "nameless"; /* a cause that is not the word for a `why` */
+
+/* A log without a name may be the next hop's, and would then show a loss. */
+void unknown_weigh_arrival(struct overview *overview, const struct ledger_entry *sent)
+{
+    const struct streams *streams = &overview->ledger.streams;
+    bool has_nameless_log = false;
+
+    for (size_t i = 0; i < streams->logs.count; i++) {
+        const struct log *log = streams->logs.items[i];
+
+        has_nameless_log |= log != sent->log && log->first_pos && log->qmgr.len == 0;
+    }
+    if (has_nameless_log && is_in_window(overview, sent->get.time))
+        trouble_row_add(
+            trouble_row_for(&overview->found, TROUBLE_UNKNOWN, NO_SPAN, NO_SPAN, span_of(nameless)),
+            1, sent->get.time);
+}
+
+static void describe_nameless(const struct overview *overview, struct trouble_row *row)
+{
+    say_count_were(&row->detail, row->count, "message");
+    buf_add_string(&row->detail, " sent and not seen to arrive. Losses cannot be shown, because a "
+                                 "log has no name: name each, as in QM1=one.txt QM2=two.txt");
+    command_list_stays(row, "fate,get_time -T -U -F SENT");
+    command_finish(&row->command, &overview->operands, NULL);
+}
+
 /* With no message to list, the traffic shows what the input does hold. */
 static void show_traffic(const struct overview *overview, struct trouble_row *row)
 {
@@ -85,22 +113,37 @@ static void weigh_log(struct overview *overview, const struct log *log)
                  "record has a time: run mqlog-check on the dump");
 }
 
-static void weigh_window(struct overview *overview)
+/* Only a warning, since the log of an idle queue manager ends early too. */
+static void warn_of_short_log(const struct period *window, const struct log *log)
 {
-    const struct window span = overview->span;
-    const moment *ends = overview->window.ends;
+    const moment *ends = window->ends;
     struct zone_text from, until;
 
-    if (!overview->window.is_given || span.from == NO_MOMENT)
+    if (log->first_pos && log->first_time != NO_MOMENT &&
+        ((ends[0] != NO_MOMENT && ends[0] < log->first_time - MINUTE) ||
+         ends[1] > log->last_time + MINUTE))
+        warning(NULL,
+                "the log%s%.*s runs only from %.*s to %.*s, so findings may be missing in the "
+                "rest of the window",
+                log->qmgr.len ? " of " : "", SPAN_ARG(log->qmgr),
+                SPAN_ARG(zone_format(&from, log->first_time)),
+                SPAN_ARG(zone_format(&until, log->last_time)));
+}
+
+static void weigh_window(struct overview *overview)
+{
+    const struct streams *streams = &overview->ledger.streams;
+
+    if (!overview->window.is_given || overview->span.from == NO_MOMENT)
         return;
-    if (!is_in_window(overview, span))
+    if (!is_in_window(overview, overview->span)) {
         add_lack(overview, NO_SPAN,
                  "The log does not reach into the window: check -z, or dump more of the log")
-            ->time = span;
-    else if ((ends[0] != NO_MOMENT && ends[0] < span.from - MINUTE) ||
-             ends[1] > span.until + MINUTE)
-        warning(NULL, "the log covers only part of the window: it runs from %.*s to %.*s",
-                SPAN_ARG(zone_format(&from, span.from)), SPAN_ARG(zone_format(&until, span.until)));
+            ->time = overview->span;
+        return;
+    }
+    for (size_t i = 0; i < streams->logs.count; i++)
+        warn_of_short_log(&overview->window, streams->logs.items[i]);
 }
 
 static bool has_chosen_queue(const struct overview *overview)
@@ -134,7 +177,12 @@ void find_unknown(struct overview *overview)
         add_lack(overview, NO_SPAN,
                  "Duplicates cannot be seen, because -k finds a reference in no message: look at "
                  "one with mqlog-show, and correct -k");
-    MAP_EACH (row, &overview->found.by_cause, struct trouble_row)
-        if (row->kind == TROUBLE_UNKNOWN && row->detail.len == 0)
+    MAP_EACH (row, &overview->found.by_cause, struct trouble_row) {
+        if (row->kind != TROUBLE_UNKNOWN || row->detail.len)
+            continue;
+        if (span_is(row->cause, nameless))
+            describe_nameless(overview, row);
+        else
             describe_why(overview, row);
+    }
 }

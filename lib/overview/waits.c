@@ -13,19 +13,38 @@ void waits_learn(struct waits *waits, struct wait wait)
 {
     if (wait_length(wait) > waits->longest)
         waits->longest = wait_length(wait);
-    if (wait.was_got && (waits->sample.offered == 0 || wait.ready >= waits->sampled_until)) {
+    if (wait.end == WAIT_GOT &&
+        (waits->sample.offered == 0 || wait.ready >= waits->sampled_until)) {
         sample_offer(&waits->sample, wait_length(wait));
         waits->sampled_until = wait.got;
     }
 }
 
+/*
+ * Three quarters of the sample are ordinary waits. A busy consumer makes longer ones by chance, and
+ * those tail off evenly, while a stall stands far apart. So the limit also rises with each longer
+ * wait that is within the limit so far, up to the 95th percentile.
+ */
+static int64_t limit_of_ordinary(struct sample *sample)
+{
+    const int64_t quartile = sample_percentile(sample, 75), top = sample_percentile(sample, 95);
+    int64_t limit = LEAST_LATE;
+
+    for (size_t i = 0; i < sample->values.count; i++) {
+        const int64_t wait = sample->values.items[i]; /* they are sorted now */
+
+        if (wait > quartile && (wait > limit || wait > top))
+            break;
+        if (TIMES_USUAL * wait > limit)
+            limit = TIMES_USUAL * wait;
+    }
+    return limit;
+}
+
 bool waits_settle(struct waits *waits)
 {
-    const int64_t late = TIMES_USUAL * sample_percentile(&waits->sample, 75);
-
-    waits->usual = sample_percentile(&waits->sample, 50);
     if (waits->sample.offered >= FEWEST_SAMPLES)
-        waits->late = late > LEAST_LATE ? late : LEAST_LATE;
+        waits->late = limit_of_ordinary(&waits->sample);
     if (waits->longest < 2 * waits->late)
         waits->late = 0;
     return waits->late != 0;
@@ -65,7 +84,8 @@ static void add_prompt(struct waits *waits, struct wait wait)
     run->count -= passed_over;
     run->waiting = 0;
     end_run(waits);
-    waits->prompt++;
+    waits->follows_unknown = false;
+    sample_offer(&waits->prompt, wait_length(wait));
     waits->recent[0]++;
 }
 
@@ -78,10 +98,11 @@ static void add_late(struct waits *waits, struct wait wait)
     if (run->count++ == 0) {
         run->from = run->until = wait.ready;
         run->first_got = NEVER;
-        run->is_first = waits->prompt == 0;
+        run->is_first = waits->prompt.offered == 0;
+        run->is_partial = waits->follows_unknown;
         run->rate_before = (double)waits->recent[2] / (double)RATE_PERIOD;
     }
-    if (!wait.was_got) {
+    if (wait.end == WAIT_GOES_ON) {
         if (run->waiting++ == 0)
             run->waiting_from = wait.ready;
         return;
@@ -90,8 +111,10 @@ static void add_late(struct waits *waits, struct wait wait)
         run->from = wait.ready;
     if (wait.got < run->first_got)
         run->first_got = wait.got;
-    if (wait.got > run->until)
+    if (wait.got > run->until) {
         run->until = wait.got;
+        run->was_purged = wait.end == WAIT_PURGED;
+    }
     if (wait_length(wait) >= wait_length(run->worst)) {
         run->worst = wait;
         run->count_to_worst = run->count;
@@ -115,8 +138,13 @@ void waits_add(struct waits *waits, struct wait wait, uint64_t depth)
     if (wait_length(wait) > waits->late)
         add_late(waits, wait);
     note_depth(waits, wait.ready, depth);
-    if (wait_length(wait) <= waits->late && wait.was_got)
+    if (wait_length(wait) <= waits->late && wait.end == WAIT_GOT)
         add_prompt(waits, wait);
+}
+
+void waits_add_unknown(struct waits *waits)
+{
+    waits->follows_unknown = waits->run.is_partial = true;
 }
 
 void waits_finish(struct waits *waits)
@@ -127,5 +155,6 @@ void waits_finish(struct waits *waits)
 void waits_free(struct waits *waits)
 {
     sample_free(&waits->sample);
+    sample_free(&waits->prompt);
     free(waits->runs.items);
 }

@@ -54,11 +54,14 @@ void say_bytes(struct buf *out, uint64_t bytes)
                *prefix);
 }
 
-void say_clock(struct buf *out, moment when)
+void say_time(struct buf *out, moment when, moment known)
 {
-    struct zone_text text;
+    struct zone_text text, known_text;
+    const struct span whole = zone_format(&text, when);
 
-    buf_add(out, span_part(zone_format(&text, when), 11, 8));
+    if (known == NO_MOMENT || !span_starts(zone_format(&known_text, known), span_first(whole, 10)))
+        buf_printf(out, "%.10s ", whole.ptr);
+    buf_add(out, span_part(whole, 11, 8));
 }
 
 void say_word(struct buf *out, struct span value)

@@ -19,8 +19,8 @@ void say_usual(struct buf *out, int64_t length);
 /* "812 bytes", "8.2 KiB". */
 void say_bytes(struct buf *out, uint64_t bytes);
 
-/* "09:04:10", in the user's zone. */
-void say_clock(struct buf *out, moment when);
+/* In the user's zone: "2025-06-02 09:04:10", or "09:04:10" if it is on the same day as `known`. */
+void say_time(struct buf *out, moment when, moment known);
 
 /* A value from `attrs`, with its spaces as spaces. */
 void say_word(struct buf *out, struct span value);

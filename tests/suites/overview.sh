@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2016
+# shellcheck shell=sh disable=SC2016,SC2034
 # mqlog-overview: its thresholds, its sentences and commands, the traffic and the page.
 # tests/suites/troubles.sh has the random nights.
 # shellcheck source=tests/lib.sh
@@ -65,11 +65,49 @@ check 'a stall outside the window is left out, and one that reaches into it is w
     findings "$STALL" -W 09:08,09:09 && findings "$STALL" -W 09:06,09:09' <<'EOT'
 stall Q 9
 EOT
+check 'a stall that ends in a purge or in expiry is found in its own window' '
+    for ending in "purge Q" "$(times_over 30 "get - Q @" 500)"; do
+        findings "$(steady 30 && times_over 30 "put - Q @ @ expiry=100; wait 10" 500); wait 5; $ending" \
+            -W 09:06,09:07 -f detail | sed "s/.*The depth/The depth/"
+    done' <<'EOT'
+The depth reached 30, and the queue was purged at 09:10:05.
+The depth reached 30, and it cleared at 09:10:05.
+EOT
+check 'a consumer that rolls back each message has stopped' -s 1 '
+    findings "$(steady 30 && times_over 30 "put - Q @ @; start @; get @ Q @; rollback @; wait 10" 500 &&
+        times_over 30 "get - Q @" 500)"' <<'EOT'
+stall Q 27
+EOT
+check 'a stall gives the date if it clears on another day' '
+    findings "at 23:54:00; $(steady 30 && stops_for 30)" -f detail | sed "s/.*The depth/The depth/"' <<'EOT'
+The depth reached 30, and it cleared at 2025-06-03 00:04:00.
+EOT
+check 'a stall that runs into a gap is not said to clear' '
+    findings "$(steady 30 && times_over 30 "put - Q @ @; wait 10" 500 && times_over 10 "get - Q @" 500)
+        skip 5000; $(steady 30 100)" -f detail 2>/dev/null | sed -n "s/.*The depth/The depth/p"' <<'EOT'
+The depth reached at least 10, and it went on until at least 09:10:00. It may have been worse, since the log does not show all of it.
+EOT
 
 PREPARED='put - Q 1 1; start xa1; get xa1 Q 1; prepare xa1'
 check 'a prepared transaction needs a minute of later log' -s 1 '
     findings "$PREPARED; wait 59; table xa1" && findings "$PREPARED; wait 60; table xa1"' <<'EOT'
 indoubt Q 1
+EOT
+check 'and is found in a dump that is cut short' -s 1 -e 'cut short' '
+    dump_of "$PREPARED; $(steady 20 10)" | sed /AMQ7702/d | mqlog-overview -f kind' <<'EOT'
+indoubt
+unknown
+EOT
+check 'an XA transaction from before the log may be in doubt, and has no usual' '
+    findings "table xa1; $(steady 30); table xa1" -f detail | sed "s/.* was open/open/; s/pinned .* of log/pinned/"' <<'EOT'
+open for at least 5 min, and pinned. It is an XA transaction that is open from before the log to its end, and so may be in doubt: dspmqtrn shows that.
+EOT
+check 'a message from before the dump can be poison, but not several that had one slot' '
+    twice="start 1; get 1 Q 7; rollback 1; start 2; get 2 Q 7; rollback 2"
+    findings "$twice; get - Q 7; $twice; get - Q 7" &&
+    findings "$twice; wait 5; $twice" || mqlog-overview -f command dump.txt | sh | grep -c ROLLEDBACK' <<'EOT'
+poison Q 1
+4
 EOT
 check 'poison takes three rollbacks, and many messages are one row' -s 1 '
     findings "put - Q 1 1; $(times_over 2 "start @; get @ Q 1; rollback @")" &&
@@ -90,8 +128,16 @@ dump_of "$DEAD" >dead.txt
 check 'dead letters are by destination and reason, also without an MQDLH' '
     mqlog-overview -f detail dead.txt | sed "s/:.*//"' <<'EOT'
 2 messages for IN at QM became dead letters with MQRC_Q_FULL, and 1 is still there
-1 message for IN became a dead letter, and 1 is still there
-1 message for OUT at QM became a dead letter with MQRC_NOT_AUTHORIZED, and 1 is still there
+1 message for IN became a dead letter, and is still there
+1 message for OUT at QM became a dead letter with MQRC_NOT_AUTHORIZED, and is still there
+EOT
+check 'a message that dies again and again is one message' '
+    findings "$(times_over 3 "put - DLQ 1 1 header=dlh:2053:IN:QM; get - DLQ 1")" -f count,detail | sed "s/:.*//"' <<'EOT'
+1 1 message for IN at QM became a dead letter with MQRC_Q_FULL, 3 times in all, and is no longer there
+EOT
+check 'the messages of a file are not dead letters just for being in one' -s 1 '
+    mqlog-overview -f kind "$FIXTURES/messages/browse.txt"' <<'EOT'
+unknown
 EOT
 check '-q takes the destination of a dead letter too' -s 1 'findings "$DEAD" -q OUT' <<'EOT'
 dead DLQ 1
@@ -119,6 +165,19 @@ unknown 0 Duplicates cannot be seen, because -k finds a reference in no message
 2
 EOT
 
+check 'a log that falls short of the window is named, though another covers it' -e 'the log of B runs only from' '
+    dump_of "$(steady 3)" >short.txt; mqlog-overview -W 09:08,09:10 A=stall.txt B=short.txt' </dev/null
+check 'logs without names do not hide a loss in silence' -s 1 -e 'two logs' '
+    dump_of "wait 65; put - QMB 1 1 corr=1 header=xqh:IN:QMB:1; get - QMB 1" >a.txt
+    dump_of "$(steady 20 10)" >b.txt
+    mqlog-overview -f detail a.txt b.txt
+    mqlog-overview -f command a.txt b.txt 2>/dev/null | sh 2>/dev/null | grep -c SENT
+    mqlog-overview -f kind,count QMA=a.txt QMB=b.txt' <<'EOT'
+1 message was sent and not seen to arrive. Losses cannot be shown, because a log has no name: name each, as in QM1=one.txt QM2=two.txt.
+1
+lost 1
+EOT
+
 check 'a command names only the log that it is about, or else does without that' '
     mqlog-overview -f command -q Q A=stall.txt B=payments.txt | sed "s/ -H .*Z / /"
     { mqlog-txn A=stall.txt && mqlog-txn B=payments.txt; } >both.tsv
@@ -126,7 +185,7 @@ check 'a command names only the log that it is about, or else does without that'
 mqlog-depth A=stall.txt
 14
 EOT
-check 'the commands for standard input read theirs' -e 'give it to each command again' '
+check 'the commands for standard input read theirs' -e 'put the same pipe in front' '
     command=$(mqlog-overview -f command -q AUDIT <payments.txt); sh -c "$command" <payments.txt | cut -f 4' <<'EOT'
 appl
 nightbatch
@@ -184,6 +243,17 @@ check 'percentiles are by rank, and dynamic queues with one stem are one' '
     dump_of "$(times_over 20 "put - AMQ.683D6A50000000@ 1 @; wait @; get - AMQ.683D6A50000000@ 1" 10)" |
         mqlog-overview -s -z +05:30 -f time,queue,puts,wait_median,wait_p95,wait_max' <<'EOT'
 2025-06-02T14:00:00.000+05:30 AMQ.* 20 19.000 28.000 29.000
+EOT
+check 'a day of traffic starts at midnight when the clocks change' '
+    for day in 2025-03-30 2025-10-26; do
+        dump_of "at ${day}T00:10:00Z; put - Q 1 1; at 12:00:00; put - R 1 2; at 23:30:00; put - R 2 3" |
+            mqlog-overview -s -i 1d -z Europe/London -f time,queue,puts | sort
+    done' <<'EOT'
+2025-03-30T00:00:00.000+00:00 Q 1
+2025-03-30T00:00:00.000+00:00 R 1
+2025-03-31T00:00:00.000+01:00 R 1
+2025-10-26T00:00:00.000+01:00 Q 1
+2025-10-26T00:00:00.000+01:00 R 2
 EOT
 check 'the log bytes add up to the records' '
     mqlog-overview -s -f log_bytes payments.txt | awk "{ sum += \$1 } END { print sum }"' <<EOT
