@@ -55,8 +55,10 @@ void dead_queues_survey(struct dead_queues *queues, const struct ledger_entry *e
 }
 
 /*
- * A dead letter that was reloaded with its header must not make an application's queue look dead:
- * the messages waiting there would be sent again. So a queue's ordinary work outvotes its letters.
+ * A queue is a dead-letter queue if the user or its name says so, if the input is only a file of
+ * its messages (unless `needs_a_sign`), or if it has letters and no more ordinary messages than
+ * letters. The count matters because one dead letter that was reloaded with its header must not
+ * make an application's queue look dead: the messages waiting there would be sent again.
  */
 static bool is_dead(const struct dead_queues *queues, const struct queue_signs *signs)
 {

@@ -1,5 +1,5 @@
 /*
- * Which queues hold dead letters. Many a message on such a queue has no MQDLH, since JMS and
+ * Which queues hold dead letters. Many messages on such a queue have no MQDLH, since JMS and
  * applications move failed messages there as they are, so the queue itself has to be known.
  *
  * Call dead_queues_survey for every message in the ledger, and then ask.
@@ -16,7 +16,7 @@ struct dead_queues {
     const struct map *named; /* a queue set, from the user; NULL or empty for none */
     bool needs_a_sign; /* a file of one queue is not taken for dead letters just for being given */
 
-    struct map seen;
+    struct map seen; /* what the messages of each queue show */
     struct buf key;
     bool saw_log;
 };
