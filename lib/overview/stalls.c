@@ -97,22 +97,40 @@ static void close_at_end_of_log(struct late_run *run, const struct site *site)
     }
 }
 
-static int64_t longest_silence(const struct site *site, size_t *next, const struct late_run *run)
+/* The times in a run in which nothing was got. */
+struct silences {
+    int64_t longest;
+    int64_t stopped; /* the sum of those that are too long for the work on one message */
+};
+
+/* A consumer that needs a good while for each message sometimes needs several times that. */
+static bool is_stop(const struct waits *waits, const struct late_run *run, int64_t silence)
 {
-    int64_t longest = 0;
+    const int64_t time_for_each = (run->until - run->from - silence) / (int64_t)run->count;
 
-    while (*next < site->silences.count && site->silences.items[*next].until <= run->from)
-        ++*next;
-    for (size_t i = *next; i < site->silences.count && site->silences.items[i].from < run->until;
+    return silence >= 2 * waits->late && silence >= 10 * time_for_each;
+}
+
+static struct silences silences_in(const struct site *site, struct queue_waits *queue,
+                                   const struct late_run *run)
+{
+    const struct window *all = site->silences.items;
+    struct silences found = {0};
+
+    while (queue->next_silence < site->silences.count &&
+           all[queue->next_silence].until <= run->from)
+        queue->next_silence++;
+    for (size_t i = queue->next_silence; i < site->silences.count && all[i].from < run->until;
          i++) {
-        const struct window silence = site->silences.items[i];
-        const int64_t length = (silence.until < run->until ? silence.until : run->until) -
-                               (silence.from > run->from ? silence.from : run->from);
+        const int64_t length = (all[i].until < run->until ? all[i].until : run->until) -
+                               (all[i].from > run->from ? all[i].from : run->from);
 
-        if (length > longest)
-            longest = length;
+        if (length > found.longest)
+            found.longest = length;
+        if (is_stop(&queue->waits, run, length))
+            found.stopped += length;
     }
-    return longest;
+    return found;
 }
 
 /* While the waits grew, messages came or were got much faster than they otherwise are. */
@@ -125,17 +143,9 @@ static bool is_burst(const struct late_run *run, double mean_rate)
            count >= 1.5 * usual * (double)(run->worst.got - run->first_got);
 }
 
-/* A consumer that needs a good while for each message sometimes needs several times that. */
-static bool is_one_slow_message(const struct late_run *run, int64_t silence)
-{
-    const int64_t time_for_each = (run->until - run->from - silence) / (int64_t)run->count;
-
-    return silence < 10 * time_for_each;
-}
-
-/* `silence` is the longest time in the run without a get. The manual has these rules in words. */
-static bool is_stall(const struct waits *waits, const struct late_run *run, int64_t silence,
-                     double mean_rate)
+/* The manual has these rules in words. */
+static bool is_stall(const struct waits *waits, const struct late_run *run,
+                     struct silences silences, double mean_rate)
 {
     const int64_t worst = wait_length(run->worst), far_too_late = FAR_TOO_LATE * waits->late;
 
@@ -144,8 +154,7 @@ static bool is_stall(const struct waits *waits, const struct late_run *run, int6
     /* The last few are still there, on a queue where about as many are often left unread. */
     if (run->count == run->waiting && run->count <= 2 * waits->most_passed_over)
         return false;
-    if (silence >= far_too_late ||
-        (silence >= 2 * waits->late && 2 * silence >= worst && !is_one_slow_message(run, silence)))
+    if (silences.longest >= far_too_late || 2 * silences.stopped >= worst)
         return true;
     /* The consumer was at work. A backlog that is there from the start is older than the dump. */
     if (run->is_first)
@@ -299,9 +308,9 @@ static void weigh_backlogs(struct overview *overview, struct site *site, struct 
 
     for (size_t i = 0; i < waits->runs.count; i++) {
         const struct late_run *run = &waits->runs.items[i];
-        const int64_t silence = longest_silence(site, &queue->next_silence, run);
+        const struct silences silences = silences_in(site, queue, run);
 
-        if (wait_length(run->worst) < limit || !is_stall(waits, run, silence, mean_rate))
+        if (wait_length(run->worst) < limit || !is_stall(waits, run, silences, mean_rate))
             continue;
         if (joined.count && run->from - joined.until > 4 * waits->late) {
             add_row(overview, site, waits, &joined, joined_silence);
@@ -309,8 +318,8 @@ static void weigh_backlogs(struct overview *overview, struct site *site, struct 
             joined_silence = 0;
         }
         join_runs(&joined, run);
-        if (silence > joined_silence)
-            joined_silence = silence;
+        if (silences.longest > joined_silence)
+            joined_silence = silences.longest;
     }
     add_row(overview, site, waits, &joined, joined_silence);
 }

@@ -78,6 +78,12 @@ check 'a consumer that rolls back each message has stopped' -s 1 '
         times_over 30 "get - Q @" 500)"' <<'EOT'
 stall Q 27
 EOT
+check 'a consumer that takes one message at each restart has stopped' -s 1 '
+    findings "$(steady 30 && times_over 24 "put - Q @ @; wait 10" 500); get - Q 500
+        $(times_over 24 "put - Q @ @; wait 10" 524); get - Q 501
+        $(times_over 24 "put - Q @ @; wait 10" 548 && times_over 70 "get - Q @" 502)"' <<'EOT'
+stall Q 69
+EOT
 check 'a stall gives the date if it clears on another day' '
     findings "at 23:54:00; $(steady 30 && stops_for 30)" -f detail | sed "s/.*The depth/The depth/"' <<'EOT'
 The depth reached 30, and it cleared at 2025-06-03 00:04:00.
