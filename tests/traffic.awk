@@ -166,9 +166,15 @@ function act(app) {
     }
 }
 
+# Some awks have no ^.
+function extent_size(    pages) {
+    split("64 256 1024 4096", pages, " ")
+    return pages[1 + below(4)]
+}
+
 function set_variant_styles() {
     if (has_variant("advance"))
-        print "style extent=" 64 * 4 ^ below(4) " base=" 4096 * below(17)
+        print "style extent=" extent_size() " base=" 4096 * below(17)
     if (has_variant("closing"))
         print "style closing=error"
     if (has_variant("overhead"))

@@ -55,9 +55,11 @@ function serve(queue, gap, work, from, to, slow, burst_at, burst,    time, free,
     }
 }
 
-# A length of time with that mean, as between events that come by chance.
-function by_chance(mean) {
-    return int(-mean * log((1 + random(10000)) / 10000))
+# A length of time with that mean, as between events that come by chance. Some awks have no log().
+function by_chance(mean,    ticks) {
+    for (ticks = 1; random(20); ticks++)
+        continue
+    return int(mean * ticks / 20)
 }
 
 # One consumer, whose messages queue up now and then because both they and its work vary.

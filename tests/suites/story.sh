@@ -7,7 +7,7 @@ cp "$FIXTURES/dumps/payments.txt" .
 
 # Each story's opening paragraph, on one line.
 answers() {
-    mqlog-where -e "$@" 2>/dev/null | awk 'BEGIN { RS = "" } /^Asked/ { gsub(/\n/, " "); print }' |
+    mqlog-where -e "$@" 2>/dev/null | awk 'BEGIN { RS = "" } /^Asked/ { sub(/\n$/, ""); gsub(/\n/, " "); print }' |
         short_ids | sed -e 's/2025-06-02T//g' -e 's/\.000Z//g'
 }
 

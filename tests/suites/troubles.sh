@@ -8,7 +8,7 @@ FAULTS='indoubt lost dead purged expired poison stop slow death longuow duplicat
 
 # try SEED FAULTS STYLE: prints whatever is wrong.
 try() {
-    sh "$ROOT/tests/trouble-night.sh" "$@"
+    sh "$ROOT/tests/trouble-night.sh" "$@" || return
     mqlog-overview -k json:ref -f kind,queue,count,command QMA=QMA.txt QMB=QMB.txt >found
     status=$?
     [ -s want ] && wanted=1 || wanted=0

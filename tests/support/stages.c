@@ -270,5 +270,6 @@ void stages_run_record(enum op op, struct span attrs, struct span format, struct
     row_set_name(&row, COL_FORMAT, format);
     row_set_body(&row, body);
     row_emit(&first, &row);
+    row_free(&row);
     finish_all();
 }
