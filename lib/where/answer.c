@@ -37,7 +37,13 @@ static void say_waiting(struct buf *text, const struct ledger_entry *stay)
 
     buf_add_string(text, stay->is_from_file ? " was" : " is");
     buf_add_string(text, reason.len ? " a dead letter" : " waiting");
-    say_place(text, stay);
+    /* A transmission queue often has its destination's name, which would read as an arrival. */
+    if (stay->has_xqh && !reason.len && queue_label(stay->queue).len) {
+        say_name(text, " on transmission queue ", queue_label(stay->queue), "");
+        say_name(text, " at ", stay->qmgr, "");
+    } else {
+        say_place(text, stay);
+    }
     say_since(text, stay);
     if (reason.len) {
         say_name(text, ", because of ", reason, "");

@@ -73,6 +73,7 @@ static struct key_entry *find_entry(struct key_list *keys, struct span key)
 bool key_list_read(struct key_list *keys, struct list_file *list)
 {
     keys->texts.memory_limit = 16 * MIB;
+    keys->has_column = list->column.len > 0;
     for (struct span entry; list_next(list, &entry);) {
         const char *flaw = flaw_of(entry);
 
@@ -174,6 +175,11 @@ static struct span outline(struct buf *out, struct span key)
     return buf_span(out);
 }
 
+static bool is_not_digit(char c)
+{
+    return !is_digit(c);
+}
+
 void key_list_finish(struct key_list *keys)
 {
     const struct place place = {.file = keys->name};
@@ -187,9 +193,13 @@ void key_list_finish(struct key_list *keys)
         if (!entry->is_unmatched)
             continue;
         const struct span text = spool_view(&keys->texts, entry->offset, entry->len);
+        const bool may_be_heading = i == 0 && !keys->has_column && span_all(text, is_not_digit);
 
-        if (named++ < NAMED_LIMIT)
+        if (named++ < NAMED_LIMIT && !may_be_heading)
             inform(&place, "not found: %.*s", SPAN_ARG(text));
+        if (may_be_heading)
+            inform(&place, "not found: %.*s; if that is a heading, give the list as FILE:HEADING",
+                   SPAN_ARG(text));
         const uint64_t hash = hash_bytes(outline(&keys->scratch, text));
 
         if (!hash_first(&keys->index, hash))

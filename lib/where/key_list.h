@@ -22,6 +22,7 @@ struct key_entry {
 /* All zeros is empty. */
 struct key_list {
     const char *name; /* for notices */
+    bool has_column;  /* it was given as FILE:COLUMN */
     size_t count, matched;
     size_t round_numbers,
         exact_numbers; /* of over 15 digits: with only zeros after those, or not */

@@ -88,6 +88,9 @@ PAY-77
 00123
 123456789012345678
 EOT
+check 'a heading that is taken for a key stops the run, with the form that names it' -s 2 \
+    -e 'not found: Reference; if that is a heading, give the list as FILE:HEADING' \
+    'printf "Reference\nPAY-7\n" >list && mqlog-where -k json:ref -X list "$FIXTURES/dumps/night.txt"'
 check 'a key that a spreadsheet or a typist may have changed is in doubt' -e '1 kept + 1 excluded + 0 moved on + 3 in doubt' \
     'printf "%s\n" PAY-7 "pay 8" 123 123456789012345000 >list && by_key -X list -N 3 -U -f key,doubt' <<'EOT'
 PAY-8 lookalike

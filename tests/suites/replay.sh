@@ -132,6 +132,9 @@ This makes copies. Any originals that are still on a queue must be removed first
 Nothing was loaded. To load, run this again with -y.
 EOT
 check 'the script needs a queue manager' -s 2 -e usage 'sh r/reload.sh -y'
+check 'and only one' -s 2 -e usage 'sh r/reload.sh -y QM1 QM2'
+check 'its options may follow the queue manager' -s 1 -e 'was not loaded' 'FULL_QUEUE=../pay/eu%1 sh r/reload.sh QM1 -y >/dev/null'
+rm calls
 check 'it stops at the first failure' -s 1 -e 'was not loaded' 'FULL_QUEUE=../pay/eu%1 sh r/reload.sh -y QM1 >/dev/null; status=$?; count <calls; exit $status' <<'EOT'
 1
 EOT

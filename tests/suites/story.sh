@@ -121,6 +121,10 @@ check 'a dump that ends before the message leaves does not make it two' '
     dump_of "put - FAR 1 11 header=xqh:Q:FAR:1" >early && answers -i "$(id_of 1)" NEAR=early FAR=far' <<'EOT'
 Asked for id 01. The message is waiting on Q at FAR since 09:05:01: nothing had got it by the end of the dump.
 EOT
+check 'a transmission queue with the name of its destination does not read as an arrival' '
+    answers -i "$(id_of 1)" NEAR=early' <<'EOT'
+Asked for id 01. The message is waiting on transmission queue FAR at NEAR since 09:00:00, to be sent by the channel that serves FAR.
+EOT
 
 TOPIC='header=rfh2:<mqps><Top>bank/paid</Top></mqps>'
 dump_of "start 1; put 1 A 1 1 body=x $TOPIC; put 1 B 1 2 body=x $TOPIC; put 1 A 2 3 body=y $TOPIC; commit 1" \
