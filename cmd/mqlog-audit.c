@@ -9,8 +9,9 @@ static const struct program program = {
     "mqlog-audit [-gx] [-k SPEC]... DIR [FILE ...]\n"
     "       mqlog-audit -n | -v DIR\n"
     "Adds the new records of a dump or a stream to the audit trail in DIR.\n"
-    "  -g       accept a gap in the log for good\n"
-    "  -k SPEC  from now on, fill the key column: " KEY_SPEC_FORMS "\n"
+    "  -g       accept that part of the log is lost; it can never be added later\n"
+    "  -k SPEC  from now on, record each message's key (its business reference), from\n"
+    "           " KEY_SPEC_FORMS "\n"
     "  -x       from now on, keep no bodies or properties\n"
     "  -n       print the LSN at which the next dump should start\n"
     "  -v       check the trail's files against their SHA-256 sums\n"
@@ -45,7 +46,7 @@ static void verify(void)
     trail_lock_to_read(&trail);
     trail_read(&trail, NULL);
     if (trail.runs == 0)
-        failure(NULL, "there is no trail in %s", trail.folder);
+        failure(NULL, "there is no trail in %s: check the folder's name", trail.folder);
     else if (!trail_verify(&trail, table))
         status_raise(STATUS_NO);
 }
@@ -97,7 +98,8 @@ static void add_input(void)
     if (!night_join(&night, &trail))
         cli_give_up();
     if (!night.added && night.omits_bodies && !trail.omits_bodies)
-        warning(NULL, "nothing was new, so -x is not remembered: give it to the next run too");
+        warning(NULL, "nothing was new, so -x (keep no bodies) is not remembered: give it to the "
+                      "next run too");
     trail.omits_bodies |= night.omits_bodies;
     if (key_specs.len)
         buf_set(&trail.key_spec, buf_span(&key_specs));
@@ -124,7 +126,7 @@ int main(int argc, char **argv)
     }
     trail.folder = cli_take_operand();
     if (!trail.folder || trail.folder[0] == '\0' || strcmp(trail.folder, "-") == 0)
-        cli_usage_error("name the trail's folder");
+        cli_usage_error("name the trail's folder first, as in: mqlog-audit trail dump.txt");
     if (mode && (cli_take_operand() || key_specs.len || night.accepts_gaps || night.omits_bodies))
         cli_usage_error("-%c takes only the trail's folder", mode);
 

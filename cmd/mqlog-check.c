@@ -11,8 +11,8 @@ static const struct program program = {
     "       mqlog-check -p\n"
     "Says whether dmpmqlog text was read rightly, in a report that holds no business data.\n"
     "  -L FILE  read this layout file, not the one that MQLOG_LAYOUT names\n"
-    "  -l       print the layout that the probe's messages have in this dump\n"
-    "  -p       write the probe: an unload file to load on a test queue manager\n"
+    "  -l       work out a layout file from a dump that holds the test messages of -p\n"
+    "  -p       write the probe: test messages to load with dmpmqmsg on a test queue manager\n"
     "example: dmpmqlog -m DUMMY -n 12 | mqlog-check",
     0};
 

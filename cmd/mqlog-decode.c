@@ -6,9 +6,9 @@ static const struct program program = {
     "mqlog-decode", "b:L:ln",
     "mqlog-decode [-n] [-b big-endian|little-endian] [-L LAYOUT] [FILE ...]\n"
     "       mqlog-decode -l\n"
-    "Decodes each message in a dump or in raw rows, and joins those in pieces.\n"
+    "Prints a row for each log record, with the message's ids, descriptor and body.\n"
     "  -b ORDER   insist on this byte order; normally it is found\n"
-    "  -l         print the layout of a stored message\n"
+    "  -l         print where each field lies in a stored message, as a layout file\n"
     "  -L LAYOUT  read this layout file, not the one that MQLOG_LAYOUT names\n"
     "  -n         leave out text and body\n"
     "example: mqlog-decode dump.txt | grep CUST-4711",

@@ -10,9 +10,9 @@ static const struct program program = {
     "                   [-W FROM,TO] [FILE ...]\n"
     "Rebuilds CURDEPTH, UNCOM and MSGAGE over time, from a dump or a stream.\n"
     "  -d QUEUE=N  the queue's depth when the dump starts\n"
-    "  -i SECONDS  sample at round times, instead of at each change\n"
-    "  -s          print a row per queue\n"
-    "  -p          draw the series as SVG\n"
+    "  -i SECONDS  print a row every so many seconds, instead of at each change\n"
+    "  -s          print a summary, with a row for each queue\n"
+    "  -p          draw a chart, as SVG\n"
     "example: mqlog-depth -p -q PAY.IN dump.txt > depth.svg",
     TAKES_REPORT};
 

@@ -10,18 +10,18 @@ static const struct program program = {
     "mqlog-dlq", "A:ad:k:o:R:r:svx",
     "mqlog-dlq [-av] [-s | -x] [-d PATTERN] [-R REASON] [-q QUEUE] [-r RULES]\n"
     "                 [-o QUEUE] [-k SPEC] [-A REASONS] [-W FROM,TO] [-z ZONE] [FILE ...]\n"
-    "Passes on the rows of the dead letters that are still waiting.\n"
-    "  -a          all of them, the consumed ones with live=no\n"
+    "Prints a row for each dead letter that is still on its queue.\n"
+    "  -a          also those that have left the queue, marked live=no\n"
     "  -d PATTERN  only those meant for this queue; * and ? are wildcards\n"
     "  -R REASON   only those with this reason, by name or number\n"
     "  -q QUEUE    also this backout queue's messages; * is a wildcard\n"
     "  -r RULES    say what this runmqdlq rules table would do\n"
     "  -s          print counts by destination and reason, or by rule\n"
-    "  -x          remove the MQDLH, and set the queue to the destination\n"
+    "  -x          prepare a replay: remove the MQDLH, and set the queue to the destination\n"
     "  -o QUEUE    with -x, send them to this queue instead\n"
-    "  -v          pass on, unchanged, those that would not be replayed\n"
-    "  -k SPEC     where a message's keys are, to find one that was sent again\n"
-    "  -A REASONS  accept these reasons against a replay, such as answered\n"
+    "  -v          print instead, unchanged, those that would not be replayed\n"
+    "  -k SPEC     where the business reference is, as in json:ref, to spot resent messages\n"
+    "  -A REASONS  replay even those held back for these reasons, such as answered\n"
     "example: mqlog-dlq -x -R MQRC_Q_FULL dead.mq | mqlog-extract -u replay",
     TAKES_REPORT};
 
@@ -67,7 +67,7 @@ static void set_target(struct handler *handler, const char *name)
 static void say_why_none(const struct letters *letters, const struct row_reader *reader)
 {
     if (letters->waiting && letters->passes_unchosen)
-        inform(NULL, "every dead letter was chosen, so none is left");
+        inform(NULL, "every dead letter was chosen, so none is left for -v to print");
     else if (letters->waiting == 0 && letters->withheld)
         inform(NULL,
                "no dead letter is waiting; -a shows the %" PRIu64 " consumed or not committed",

@@ -19,7 +19,7 @@ static const struct program program = {
     "  -A REASONS  with -u, also those held back for these reasons, such as answered\n"
     "  -a       also the messages that are normally skipped\n"
     "  -F       overwrite files\n"
-    "  -m QMGR  the local queue manager\n"
+    "  -m QMGR  the local queue manager; by default the first that the input names\n"
     "  -n       only summary.txt\n"
     "  -p       leave out the MQ headers\n"
     "  -t       also convert to UTF-8\n"
@@ -130,7 +130,8 @@ int main(int argc, char **argv)
         }
     }
     if (mode == 0)
-        cli_usage_error("choose one of -o DIR, -c and -u DIR");
+        cli_usage_error("choose one of -o DIR (a file for each body), -c (bodies to standard "
+                        "output) and -u DIR (files to reload)");
     if (payloads.only_summary && mode != 'o')
         cli_usage_error("-n needs -o");
     if (replay.permit.accepted && mode != 'u')

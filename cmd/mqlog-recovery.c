@@ -24,7 +24,7 @@ static moment local_time(time_t now)
 
     tzset();
     if (!localtime_r(&now, &local))
-        fault(NULL, "cannot tell the local time: give -t");
+        fault(NULL, "cannot tell the local time: give it with -t, as in -t 2024-03-01T10:00:00");
     return moment_of_date((struct date){local.tm_year + 1900, local.tm_mon + 1, local.tm_mday}) +
            local.tm_hour * HOUR + local.tm_min * MINUTE + local.tm_sec * SECOND;
 }

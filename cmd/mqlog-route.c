@@ -39,7 +39,8 @@ static void report_nothing_found(bool has_routes, uint64_t requests)
                "read the reports on the reply queue or on SYSTEM.ADMIN.ACTIVITY.QUEUE",
                requests, plural(requests));
     else
-        inform(NULL, "no activities were found");
+        inform(NULL, "no activities were found: give this program the output of dspmqrte, or a "
+                     "dump or file that holds activity reports");
     status_raise(STATUS_NO);
 }
 
@@ -49,10 +50,11 @@ static void print_links(const struct routes *routes, struct table *table)
 
     links_gather(&links, routes);
     if (links.stranded)
-        warning(NULL,
-                "%zu message%s last seen on a transmission queue, and that wait is in no link: "
-                "without -s or -g, the note \"no Get was reported\" shows where",
-                links.stranded, links.stranded == 1 ? " was" : "s were");
+        warning(
+            NULL,
+            "%zu message%s last seen on a transmission queue, and that wait is in no link's times: "
+            "to see where, run without -s or -g, and look for the note \"no Get was reported\"",
+            links.stranded, links.stranded == 1 ? " was" : "s were");
     if (!table) {
         graph_write(cli_output(), routes, &links);
     } else if (links_list(&links, table) == 0) {

@@ -41,7 +41,7 @@ int main(int argc, char **argv)
     const bool lists_units = cli_was_given('s'), has_zone = cli_was_given('z');
 
     if (has_zone && !lists_units)
-        cli_usage_error("-z needs -s, since the stream is always in UTC");
+        cli_usage_error("-z needs -s: without it, times are always in UTC");
     for (const char *option = "aqW"; *option; option++)
         if (cli_was_given(*option) && !lists_units)
             cli_usage_error("-%c needs -s", *option);

@@ -11,27 +11,27 @@ static const struct program program = {
     "                   [-k SPEC] [-K LIST] [-X LIST [-N COUNT]] [-A REASONS]\n"
     "                   [-D key|body] [-q QUEUE] [-F FATE] [-P FROM,TO] [-G FROM,TO]\n"
     "                   [-W FROM,TO] [-z ZONE] [FILE ...]\n"
-    "Lists each stay of a message on a queue, from dumps, message files or streams.\n"
+    "Says what happened to messages, with a row for each queue that one was on.\n"
     "  -i ID       select by MsgId, CorrelId, GroupId, txn or XID\n"
     "  -I LIST     select by a list of ids; a LIST is FILE or FILE:COLUMN\n"
-    "  -g TEXT     select by content\n"
-    "  -k SPEC     where a message's keys are: json:NAME, xml:NAME, prop:FOLDER.NAME,\n"
-    "              at:OFFSET,LENGTH or re:ERE\n"
+    "  -g TEXT     select by text in the body or in a property\n"
+    "  -k SPEC     where a message's key (its business reference) is: json:NAME,\n"
+    "              xml:NAME, prop:FOLDER.NAME, at:OFFSET,LENGTH or re:ERE\n"
     "  -K LIST     select by a list of keys\n"
-    "  -1          do not follow the story to related messages\n"
-    "  -t          also follow it through units of work\n"
+    "  -1          only what was selected, without its copies, request or reply\n"
+    "  -t          also follow a message through the units of work that got or put it\n"
     "  -F FATE     only this fate, such as CONSUMED or ON_QUEUE\n"
     "  -P FROM,TO  only those put in this window, such as 09:00,09:40\n"
     "  -G FROM,TO  only those got in this window\n"
     "  -D key|body only puts that repeat another's key or payload on their queue\n"
-    "  -X LIST     exclude by a list of keys\n"
-    "  -N COUNT    go on although just so many entries of -X match no message\n"
-    "  -T          only stays that may be replayed: gone, and nothing came of them\n"
-    "  -A REASONS  accept these reasons against a replay, such as answered\n"
+    "  -X LIST     exclude by a list of keys, such as those already processed\n"
+    "  -N COUNT    go on if exactly COUNT entries of -X match no message\n"
+    "  -T          only messages that may be replayed: gone, and nothing came of them\n"
+    "  -A REASONS  allow a replay in spite of these reasons, such as answered\n"
     "  -U          print instead those that -X or -T leaves in doubt\n"
     "  -e          explain in sentences, the answer first\n"
-    "  -p          draw the stories as one SVG picture\n"
-    "  -r          print the story's stream rows, each put with its verdict\n"
+    "  -p          draw the messages' paths as one SVG picture\n"
+    "  -r          print their log records as rows, for mqlog-show or mqlog-extract\n"
     "example: mqlog-where -e -g CUST-4711 dump.txt",
     TAKES_REPORT};
 
@@ -107,7 +107,8 @@ static int read_options(struct query *query)
     }
     if (!keys_are_asked(keys) &&
         (keys->wanted.all.count || keys->excluded.all.count || query->repeats_by == REPEATS_BY_KEY))
-        cli_usage_error("-K, -X and -D key need -k, to say where a message's key is");
+        cli_usage_error(
+            "-K, -X and -D key need -k, to say where a message's key is, as in -k json:ref");
     if (query->wants_doubtful && !query_accounts(query))
         cli_usage_error("-U needs -X or -T");
     if (keys->has_unmatched_read && keys->excluded.all.count == 0)

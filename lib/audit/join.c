@@ -98,10 +98,11 @@ static void refuse_other_log(struct joining *joining, uint64_t pos, const char *
     joining->is_refused = true;
 }
 
-static void meet_gap(struct joining *joining, uint64_t pos, const char *what)
+static void meet_gap(struct joining *joining, enum why why, uint64_t pos, const char *what)
 {
     if (joining->night->accepts_gaps) {
-        warning(&(struct place){.pos = pos}, "%s; -g accepts that for good", what);
+        notify_symptom(&why_texts[why], SEVERITY_WARNING, &(struct place){.pos = pos},
+                       "%s, and as -g was given, the trail keeps this gap for good", what);
     } else if (!joining->is_refused) {
         failure(&(struct place){.pos = pos},
                 NOT_ADDED "%s: dump again with %s, or if that part of the log is lost, accept "
@@ -127,7 +128,7 @@ static void survey(void *context, struct row_facts *facts)
     if (facts->pos <= joining->end) {
         joining->has_overlap = true;
         if (landmarks_contradict(&joining->trail->landmarks, facts))
-            refuse_other_log(joining, facts->pos, "the trail has another record here");
+            refuse_other_log(joining, facts->pos, "the trail has a different record at this LSN");
         return;
     }
     while (joining->given_up < joining->cut.count &&
@@ -190,9 +191,9 @@ static void check_record(void *ledger, const struct row_facts *facts)
     if (why == WHY_OVERLAP)
         refuse_other_log(joining, facts->pos, "this record starts inside the one before");
     if (facts->lacks_more || facts->lacks_slot)
-        meet_gap(joining, facts->pos, why_texts[WHY_DAMAGE].cause);
+        meet_gap(joining, WHY_DAMAGE, facts->pos, why_texts[WHY_DAMAGE].cause);
     if (model->spacing.holes != joining->holes)
-        meet_gap(joining, facts->pos, "part of the log is missing before this record");
+        meet_gap(joining, WHY_HOLE, facts->pos, "part of the log is missing before this record");
     joining->holes = model->spacing.holes;
 
     night->added++;
@@ -220,9 +221,10 @@ static void check_ends(struct joining *joining)
                          "it has older LSNs than the trail, but later times");
     else if (joining->fresh && joining->has_overlap && trail->needed &&
              joining->start > trail->needed)
-        meet_gap(joining, joining->start, "the dump starts inside a message that the last one cut");
+        meet_gap(joining, WHY_HOLE, joining->start,
+                 "the dump starts inside a message that the last dump held only part of");
     else if (joining->fresh && !joining->has_overlap && !can_be_measured)
-        meet_gap(joining, joining->start,
+        meet_gap(joining, WHY_HOLE, joining->start,
                  "nothing shows that this record follows the trail's last");
     if (!joining->is_refused && log->first_pos < trail->first_pos)
         warning(NULL, "the records from before the start of the trail are not added");

@@ -105,7 +105,7 @@ static void write_stays(struct night *night, const bool *is_open, struct audit_t
     }
     why_report(unknown, "fate", "message", "UNKNOWN");
     if (keyless && key_finder_is_open(&night->keys))
-        warning(NULL, "-k found no key for %" PRIu64 " of %" PRIu64 " new stay%s", keyless,
+        warning(NULL, "-k found no key for %" PRIu64 " of %" PRIu64 " new message%s", keyless,
                 new_stays, plural(new_stays));
     table_free(&final);
     table_free(&open);

@@ -179,7 +179,8 @@ void trail_read(struct audit_trail *trail, struct ledger *ledger)
                   trail->path.ptr);
     }
     if (!source_open(&source, trail->path.ptr))
-        fault(NULL, "the trail cannot be used without its state");
+        fault(NULL, "the trail cannot be used without its state file: restore the whole folder "
+                    "from a backup, or start a new trail in another folder");
     trail_load(trail, ledger, &source);
     source_close(&source);
 }

@@ -103,7 +103,8 @@ static enum file_result result_of_stored(struct verifier *verifier, struct store
     file->is_checked = true;
     if (!file->is_plain && !file->is_gzipped) {
         warning(NULL,
-                "%.*s is there only under another ending: unpack it, or compress it with gzip",
+                "%.*s is there only under another ending, so it cannot be checked: unpack it, or "
+                "compress it with gzip",
                 SPAN_ARG(name));
         return FILE_UNREAD;
     }

@@ -182,7 +182,9 @@ size_t source_await_line(struct source *source)
         len = more == NOT_FOUND ? source_buffered(source).len : len + more;
         if (len > source->line_limit) {
             source->place.line++;
-            fault(&source->place, "the line is longer than the limit of %zu MiB",
+            fault(&source->place,
+                  "the line is longer than the limit of %zu MiB: check that this is the right "
+                  "file, and that it has kept its line ends",
                   source->line_limit / MIB);
         }
         if (more != NOT_FOUND)

@@ -13,7 +13,7 @@ const struct why_text why_texts[WHY_COUNT] = {
                       "give this program the dump itself, or all the rows made from it, and use "
                       "grep or awk only on its output"},
     [WHY_ORDER] = {"order", "the rows are out of log order",
-                   "sort -n restores the order of one log"},
+                   "if they are all of one log, put them through sort -n first"},
     [WHY_HOLE] = {"hole", "part of the log is missing",
                   "dump that part again, without -r, and filter nothing out of it; if its extents "
                   "are gone, " BROWSE,
@@ -25,12 +25,11 @@ const struct why_text why_texts[WHY_COUNT] = {
     [WHY_DAMAGE] =
         {"damage", "a record is too damaged to read",
          "get a fresh copy of the input; if a fresh dump is no better, run mqlog-check on it"},
-    [WHY_TYPE] =
-        {"type", "a record is of an unknown type",
-         "mqlog-check on the dump offers a RecordType line; if that is true, put it in a "
-         "layout file with no # in front, set MQLOG_LAYOUT to that file, and read the dump "
-         "again; otherwise " BROWSE,
-         "what such a record could change is UNKNOWN"},
+    [WHY_TYPE] = {"type", "a record is of an unknown type",
+                  "run mqlog-check on the dump, which suggests a RecordType line; if that line is "
+                  "right, put it in a layout file with no # in front, set MQLOG_LAYOUT to that "
+                  "file, and read the dump again; otherwise " BROWSE,
+                  "what such a record could change is UNKNOWN"},
     [WHY_CHAIN] = {"chain", "the records of a transaction are missing or do not fit together",
                    "dump the log again from an earlier extent; if that is no better, " BROWSE,
                    "the outcome of the earlier work with that transaction id is UNKNOWN"},

@@ -300,12 +300,12 @@ static enum survey_result search_for_layout(struct field_search *search, struct 
 {
     if (!measure(search)) {
         failure(NULL, "the probe's messages have headers of several sizes, which no layout can "
-                      "describe: please send this dump to the project");
+                      "describe: please send this dump to mqlog's maintainers");
         return SURVEY_FAILED;
     }
     if ((search->order = find_order(search)) == ORDER_UNKNOWN) {
         failure(NULL, "the probe's messages do not hold their lengths in either byte order: "
-                      "please send this dump to the project");
+                      "please send this dump to mqlog's maintainers");
         return SURVEY_FAILED;
     }
     buf_printf(search->notes, "# From the probe, on a %s-endian queue manager.\n",

@@ -268,7 +268,7 @@ int cli_option(const char **argument)
 struct sink *cli_output(void)
 {
     if (!cli.table.sink && (cli.style.header || cli.style.fields || cli.style.json))
-        cli_usage_error("-H, -f and -j are for rows, and these options print none");
+        cli_usage_error("-H, -f and -j are for rows, and the other options given print none");
     return &cli.output;
 }
 
@@ -405,7 +405,8 @@ bool cli_next_source(struct source *source)
         if (!advice || cli.takes_bytes)
             return true;
         failure(&source->place, "%s %s", advice,
-                span_ends(span_of(advice), SPAN("|")) ? cli.program->name : "(see mqlog(7))");
+                span_ends(span_of(advice), SPAN("|")) ? cli.program->name
+                                                      : "(see INPUT in mqlog-reference(7))");
         source_close(source);
     }
     return false;
@@ -421,7 +422,9 @@ static void warn_of_absent_fields(void)
             !descriptor_field_by_key(field->name) && !content_may_have_key(field->name) &&
             !span_starts(field->name, SPAN("log.")) && !span_is(field->name, "md.putdate") &&
             !span_is(field->name, "md.puttime"))
-            warning(NULL, "-f: '%.*s' is not a column, and no row had it as a key; see mqlog(5)",
+            warning(NULL,
+                    "-f: '%.*s' is not a column, and no row had it as a key: check the spelling; "
+                    "-H shows the columns, and mqlog(5) lists the keys",
                     SPAN_ARG(field->name));
     }
 }

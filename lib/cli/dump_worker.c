@@ -129,7 +129,8 @@ static struct span take_bytes(struct source *pipe, size_t size, const struct sou
 
     if (bytes.len < size)
         fault(&(struct place){.file = source->place.file},
-              "the process that was reading this file has died: see whether memory ran out");
+              "the process that was reading this file has died: see whether memory ran out, and "
+              "run the command again");
     source_skip(pipe, size, 0);
     return span_first(bytes, size);
 }

@@ -42,11 +42,12 @@ void cli_report_damage(struct row_reader *reader, uint64_t mended)
     if (reader->defers_damage && count > reader->damaged_sent - mended)
         count = reader->damaged_sent - mended;
     if (count)
-        notify_symptom(&why_texts[WHY_DAMAGE], SEVERITY_DAMAGE,
-                       &(struct place){.file = is_one_file ? reader->file : NULL},
-                       "%" PRIu64
-                       " row%s error=, which marks damage (grep error= shows what is wrong)",
-                       count, count == 1 ? " has" : "s have");
+        notify_symptom(
+            &why_texts[WHY_DAMAGE], SEVERITY_DAMAGE,
+            &(struct place){.file = is_one_file ? reader->file : NULL},
+            "%" PRIu64
+            " row%s error=, the mark of a damaged record (grep error= shows what is wrong)",
+            count, count == 1 ? " has" : "s have");
     reader->damaged_read = 0;
 }
 
@@ -109,7 +110,8 @@ static bool report_broken_row(struct other_lines *other)
         return false;
     if (other->columns == COLUMN_COUNT)
         failure(&other->broken,
-                "not a row of the stream: pos, op or outcome is wrong; see mqlog(5)");
+                "not a row of the stream: pos, op or outcome is wrong, so the line was changed: "
+                "give this program the dump itself, or rows as they were written; see mqlog(5)");
     else
         failure(&other->broken,
                 "the row has %zu column%s, not %d, so the stream was cut or changed: " WHOLE_ROWS,

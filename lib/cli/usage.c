@@ -9,7 +9,8 @@ static const struct {
 } shared[] = {
     {TAKES_QUEUE, 'q', "QUEUE", "only this queue, such as PAY.IN or 'PAY.*'"},
     {TAKES_WINDOW, 'W', "FROM,TO", "only this window of time, such as 09:00,09:40"},
-    {TAKES_ZONE, 'z', "ZONE", "the zone of all times, such as Europe/Berlin or +02:00; else UTC"},
+    {TAKES_ZONE, 'z', "ZONE",
+     "the zone of all times, such as Europe/Berlin or +02:00 (default UTC)"},
     {TAKES_TABLE, 'H', "", "print the column names first"},
     {TAKES_TABLE, 'f', "A,B,C", "print only these columns"},
     {TAKES_TABLE, 'j', "", "print each row as a line of JSON"},
@@ -39,5 +40,6 @@ void usage_add(struct buf *out, const struct program *program)
     }
     if (program->takes & TAKES_MESSAGES)
         buf_add_string(out, "\nA file may be gzipped, and QMGR=FILE names its queue manager.");
-    buf_printf(out, "%s\nSee %s(1) and mqlog(7).\n", program->usage + own.len, program->name);
+    buf_printf(out, "%s\nSee %s(1), and mqlog(7) for a short guide.\n", program->usage + own.len,
+               program->name);
 }

@@ -28,16 +28,17 @@ static void send(struct decoder *decoder, struct row *row)
 static void report_unjoined(const struct row *row, const struct group *group)
 {
     if (!group->message)
-        damage(
-            &row->place,
-            "a Put Part has no Put Message record: the dump may start or end inside the message");
+        damage(&row->place,
+               "a Put Part has no Put Message record, so only a piece of this message is here: the "
+               "dump may start or end inside it, so dump more of the log");
     else if (group->total && group->len > group->total + PART_HEADER_LEAST * group->part_headers)
-        damage(&row->place, "the message's pieces do not add up to its length; if a part's header "
-                            "has another size here, set PartHeaderSize with -L");
+        damage(&row->place,
+               "the message's pieces do not add up to its length; if a part's header has another "
+               "size in this MQ version, set PartHeaderSize in a layout file, see mqlog-layout(5)");
     else if (group->total)
         damage(&row->place,
                "the message has about %zu of its %zu stored bytes: a piece is missing, or the "
-               "length is wrong (see -L)",
+               "length is wrong; if the dump is whole, run mqlog-check on it",
                group->len, group->total);
 }
 

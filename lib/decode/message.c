@@ -55,7 +55,7 @@ static void add_content(struct message_decoder *decoder, struct row *row,
     }
     row_set_text(row, buf_span(&content->text));
     if (content->is_cut && !row_has(row, ATTR_ERROR)) {
-        damage(&row->place, "%s: the row has the fields that are there, and error=",
+        damage(&row->place, "%s: the row has the fields that are there, and is marked with error=",
                buf_string(&content->warning));
         row_set_attr_bytes(row, ATTR_ERROR, buf_span(&content->warning));
     }
@@ -67,8 +67,8 @@ static void add_content(struct message_decoder *decoder, struct row *row,
 }
 
 #define MEND_THE_LAYOUT                                                                            \
-    "if this MQ version has moved the fields, find them with mqlog-check, or edit the output of "  \
-    "mqlog-decode -l, and load it with -L"
+    "if this MQ version has moved the fields, find them with mqlog-check, as CHECKING YOUR MQ "    \
+    "VERSION in mqlog-runbooks(7) says"
 
 /* Marks a message whose header may not have been read rightly, which keeps it from being replayed.
  */
@@ -79,7 +79,9 @@ static void add_assumptions(struct message_decoder *decoder, struct row *row,
 
     if (!decoder->has_checked_layout &&
         (decoder->absent_field = layout_lacks(decoder->layout, !decoder->excuses_expiry)))
-        warning(&row->place, "the layout has no %s, so every message gets assumed=layout",
+        warning(&row->place,
+                "the layout has no %s, so every message gets assumed=layout, which holds it back "
+                "from a replay; see mqlog-layout(5)",
                 decoder->absent_field);
     decoder->has_checked_layout = true;
     if (!field && !row_has(row, ATTR_ERROR) && padding_is_suspect(image, decoder->length_record))
@@ -95,7 +97,7 @@ static void add_assumptions(struct message_decoder *decoder, struct row *row,
         warning(&row->place,
                 "the message's header has version %" PRIu32 ", which is not known, so the row has "
                 "assumed=version; if its fields are right, put the line \"AcceptVersion %" PRIu32
-                "\" in a layout file and load it with -L",
+                "\" in a layout file, and set MQLOG_LAYOUT to that file",
                 image->stored->version, image->stored->version);
         row_assume(row, ASSUMED_VERSION);
     }
@@ -184,7 +186,8 @@ void message_decode_image(struct message_decoder *decoder, struct row *row, stru
     struct span body = span_part(rest, stored.properties_size, stored.body_size);
 
     if (image.len < stored_size(&stored) && was_sound) {
-        damage(&row->place, "the message has %zu of its %zu bytes", body.len, stored.body_size);
+        damage(&row->place, "the message has %zu of its %zu bytes: get a fresh copy of the input",
+               body.len, stored.body_size);
         row_set_attr_bytes(row, ATTR_ERROR, SPAN("the message is shorter than its header says"));
     }
     if (image.len >= stored_size(&stored) && was_sound && (problem = length_problem(&whole))) {
@@ -207,8 +210,8 @@ struct span message_unescape(struct message_decoder *decoder, struct row *row)
     if (row->bytes.body.len)
         return row->bytes.body;
     if (!unescape_add(buf_clear(&decoder->bytes), row->col[COL_BODY])) {
-        damage(&row->place,
-               "the body has a %% without two hex digits, so the stream was cut or changed");
+        damage(&row->place, "the body has a %% without two hex digits, so the stream was cut or "
+                            "changed: make it again from the dump");
         buf_set(&decoder->bytes, row->col[COL_BODY]);
         row_set_attr_bytes(row, ATTR_ERROR, SPAN("the body is malformed"));
     }
@@ -221,7 +224,8 @@ void message_decode_plain(struct message_decoder *decoder, struct row *row)
     struct descriptor md;
 
     if (!descriptor_from_row(&md, row, &decoder->scratch) && !row_has(row, ATTR_ERROR)) {
-        damage(&row->place, "the row's descriptor is malformed, so the stream was changed");
+        damage(&row->place, "the row's descriptor is malformed, so the stream was changed: make it "
+                            "again from the dump");
         row_set_attr_bytes(row, ATTR_ERROR, SPAN("the descriptor is malformed"));
     }
     const struct labels labels = descriptor_labels(&md);

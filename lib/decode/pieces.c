@@ -296,7 +296,7 @@ static void learn_part_header_size(struct pieces *pieces, const struct group *gr
     if (pieces->part_header_size && pieces->part_header_size != group->part_header_size)
         warning(&(struct place){.pos = group_last(group)->pos},
                 "the lengths make a part's header %zu bytes here and %zu before: check this "
-                "payload, and set PartHeaderSize with -L",
+                "payload, and set PartHeaderSize in a layout file, see mqlog-layout(5)",
                 group->part_header_size, pieces->part_header_size);
     pieces->part_header_size = group->part_header_size;
 }

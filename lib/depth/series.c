@@ -54,7 +54,9 @@ static void sample_before(void *context, moment limit)
     if (series->next_sample == NO_MOMENT)
         series->next_sample = first_from_limit;
     if ((limit - series->next_sample) / series->interval > SAMPLES_PER_PAUSE) {
-        warning(NULL, "the log's time leaps over more than %d samples: they are left out",
+        warning(NULL,
+                "the log's time leaps over more than %d samples between two records, and those are "
+                "left out: give -i a longer interval to see them",
                 SAMPLES_PER_PAUSE);
         series->next_sample = first_from_limit;
     }
@@ -83,7 +85,8 @@ void series_finish(struct series *series)
     }
     sample_before(series, series->depth->now + 1);
     if (series->rows == 0)
-        warning(NULL, "no round time falls within the dump: give -i a shorter interval");
+        warning(NULL, "no round time falls within the dump, so there is no sample to print: give "
+                      "-i a shorter interval");
 }
 
 void totals_print(const struct depth *depth, struct table *table)

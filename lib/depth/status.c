@@ -285,7 +285,8 @@ static void add_get(struct depth *depth, struct queue_status *queue, const struc
         queue->curdepth--;
     } else if (!queue->why) {
         warning(&step->facts->place,
-                "this get from %.*s has no put in the input, so the depth before it may be too low",
+                "this get from %.*s has no put in the input, so the depth before it may be too "
+                "low: if you know the starting depth, give it with -d QUEUE=N",
                 SPAN_ARG(queue->name));
     }
 }
@@ -411,7 +412,8 @@ static bool settle_window(struct depth *depth)
     if (!period_settle(&depth->window, log.from, log.until))
         return false;
     if (log.from == NO_MOMENT || period_overlap(&depth->window, log) == OVERLAP_NONE) {
-        inform(NULL, "no part of the log lies in that window");
+        inform(NULL, "no part of the log lies in that window: check the times given to -W, which "
+                     "are in UTC unless -z gives a zone");
         depth->phase = WINDOW_PASSED;
         map_free(&depth->queues);
     } else if (depth->window.ends[0] > log.from) {
@@ -467,8 +469,8 @@ void depth_finish(struct depth *depth)
                  depth->why ? "the depths at the end are not known" : "depths may be wrong");
     why_report(doubted, "depth", "queue", "not known for part of the time");
     if (depth->estimates)
-        inform(NULL, "this log does not record the time of every change: such changes are placed "
-                     "at their earliest, so ages may be too low");
+        inform(NULL, "this log does not record the time of every change, so some are shown at the "
+                     "earliest time possible, and message ages may be too low");
     queue_set_warn(&depth->chosen, depth->saw_unnamed_queue);
 }
 

@@ -122,7 +122,7 @@ bool handler_treat(struct handler *handler, struct row *row)
 static void report_dropped(uint64_t count, const char *why)
 {
     if (count)
-        inform(NULL, "dropped %" PRIu64 " message%s %s", count, plural(count), why);
+        inform(NULL, "left out %" PRIu64 " message%s %s", count, plural(count), why);
 }
 
 void handler_report(const struct handler *handler)
@@ -133,8 +133,8 @@ void handler_report(const struct handler *handler)
     for (enum no_route cause = NO_ROUTE_UNSAID; cause < NO_ROUTE_COUNT; cause++)
         if (handler->unrouted[cause])
             inform(NULL,
-                   "dropped %" PRIu64 " message%s with no known destination (%s); -o QUEUE gives "
-                   "one, and -v passes such messages",
+                   "left out %" PRIu64 " message%s with no known destination (%s); -o QUEUE gives "
+                   "one, and -v prints such messages",
                    handler->unrouted[cause], plural(handler->unrouted[cause]),
                    no_route_names[cause].explanation);
 }

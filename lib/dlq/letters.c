@@ -54,8 +54,9 @@ static const char *liveness(struct letters *letters, const struct row *row,
     if (!entry || entry->fate == FATE_ON_QUEUE)
         return "yes";
     if (entry->fate == FATE_GET_PENDING)
-        warning(&row->place, "a dead letter is held by a get that has not committed, so it has "
-                             "live=unknown");
+        warning(&row->place,
+                "a dead letter is held by a get that has not committed, so it may yet leave the "
+                "queue (live=unknown): dump again when that transaction has ended");
     letters->doubted[entry->why]++;
     return "unknown";
 }

@@ -109,7 +109,8 @@ static bool read_text(struct parser *parser, enum keyword keyword, struct span v
         return BAD_VALUE(parser, "FWDQ may not be blank");
     if (!parser->item.is_quoted && span_any(parser->item.value, is_lower))
         warning(&(struct place){.file = parser->rules->file, .line = parser->item.value_at.line},
-                "unquoted lower case is folded, so this is %s(%.*s): put it in single quotes to "
+                "runmqdlq turns unquoted lower case to upper case, so this is %s(%.*s): put it in "
+                "single quotes to "
                 "keep the case",
                 type->name, SPAN_ARG(value));
     setting->is_given = !span_all(value, is_asterisk);

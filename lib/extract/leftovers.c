@@ -17,11 +17,10 @@ bool leftovers_check(const char *folder, bool replace)
         const struct span name = map_key(entry);
 
         if (span_ends(name, SPAN(".mq.loading")))
-            fault(
-                NULL,
-                "%s/%.*s shows that a load is running, or was interrupted or unclear: settle that "
-                "first, as reload.sh explains",
-                folder, SPAN_ARG(name));
+            fault(NULL,
+                  "%s/%.*s shows that a load is running, or was interrupted or unclear: settle "
+                  "that first; run reload.sh there without -y to see how",
+                  folder, SPAN_ARG(name));
         has_loaded |= span_ends(name, SPAN(".mq.loaded"));
     }
     map_free(&entries);

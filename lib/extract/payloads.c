@@ -24,7 +24,9 @@ static bool convert(struct payloads *payloads, const struct row *row, struct spa
         failure(&row->place, "iconv on this system cannot convert CCSID %ld: extract without -t",
                 ccsid);
     else if (result == CONVERSION_FLAWED)
-        warning(&row->place, "some bytes are not text in CCSID %ld, so the UTF-8 is not exact",
+        warning(&row->place,
+                "some bytes are not text in CCSID %ld, so the UTF-8 is not exact: extract without "
+                "-t for the exact bytes",
                 ccsid);
     if (result != CONVERSION_NEEDLESS)
         *bytes = buf_span(text);
@@ -150,14 +152,18 @@ void payloads_finish(struct payloads *payloads)
     if (payloads->folder)
         outfile_commit(&payloads->summary);
     else if (payloads->copies)
-        inform(NULL, "left out %" PRIu64 " compaction cop%s; -a writes them too", payloads->copies,
-               payloads->copies == 1 ? "y" : "ies");
+        inform(NULL,
+               "left out %" PRIu64 " compaction cop%s (MQ's own rewrite of a message within its "
+               "queue); -a writes them too",
+               payloads->copies, payloads->copies == 1 ? "y" : "ies");
     if (payloads->damaged)
         inform(NULL, "left out %" PRIu64 " damaged message%s; -a writes what there is of them",
                payloads->damaged, plural(payloads->damaged));
     if (payloads->masked)
-        inform(NULL, "left out %" PRIu64 " masked message%s", payloads->masked,
-               plural(payloads->masked));
+        inform(NULL,
+               "left out %" PRIu64 " masked message%s: mqlog-mask has removed the bodies, so use "
+               "the input that was given to it",
+               payloads->masked, plural(payloads->masked));
     if (payloads->without_data)
         inform(NULL, "left out %" PRIu64 " put%s without data: dump again without -d",
                payloads->without_data, plural(payloads->without_data));

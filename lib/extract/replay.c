@@ -239,7 +239,8 @@ static void report(const struct replay *replay)
                replay->with_repeated_key, plural(replay->with_repeated_key));
     if (replay->with_assumed_order)
         inform(NULL,
-               "%" PRIu64 " message%s joined from pieces in the order of the log (assumed=order)",
+               "%" PRIu64 " message%s joined from pieces in the order of the log, which is taken "
+               "to be their true order (assumed=order): check before loading",
                replay->with_assumed_order, plural(replay->with_assumed_order));
     if (replay->with_reports)
         inform(NULL, "%" PRIu64 " message%s with report options: the reports will be sent again",

@@ -68,7 +68,8 @@ static void check_descriptor(struct amqsbcg *listing)
         raw_guess_labels(&message->md, message->body);
     if ((listing->fields & required) == required)
         return;
-    warning(&listing->source->place, "%s: the row has MQ's defaults, and doubt=descriptor",
+    warning(&listing->source->place,
+            "%s: the row has MQ's defaults for what is missing, and is marked doubt=descriptor",
             listing->fields ? "a descriptor lacks some fields" : "a message has no descriptor");
     message->doubts |= DOUBT_DESCRIPTOR;
 }
@@ -208,8 +209,8 @@ static void read_property(struct amqsbcg *listing, struct span line, struct span
     if (!(listing->message.doubts & DOUBT_PROPERTIES))
         warning(
             &listing->source->place,
-            "properties that are listed apart get keys, but are not in the body, so the row has "
-            "doubt=properties: to replay it, list again with amqsbcg QUEUE QMGR 3");
+            "the listing shows this message's properties apart from its body, so a replay would "
+            "lose them (doubt=properties): to replay it, list again with amqsbcg QUEUE QMGR 3");
     listing->message.doubts |= DOUBT_PROPERTIES;
     const bool is_plain = span_has(saved, " : '") && span_skip_blanks(saved).ptr[0] == line.ptr[0];
 

@@ -66,7 +66,7 @@ static bool lacks_data_on_purpose(struct dump *dump, bool cut_off)
     if (record->data.has_lines) {
         if (dump->has_puts_without_data)
             damage(here(dump), "earlier puts of this dump have no data, yet this one has: lines "
-                               "may have been removed");
+                               "may have been removed, so get a fresh copy of the dump");
         dump->has_puts_with_data = true;
         return false;
     }
@@ -233,8 +233,8 @@ static void skip_unknown(struct dump *dump, struct span name)
         return;
     if (name.len)
         warning(here(dump),
-                "skipped the unknown field \"%.*s\"; a Label line can name or ignore it, see "
-                "mqlog-layout(5)",
+                "skipped the unknown field \"%.*s\"; a Label line in a layout file can name or "
+                "ignore it, see mqlog-layout(5)",
                 SPAN_ARG(span_first(name, 40)));
     else
         caution(here(dump), "skipped a line that is not understood");
@@ -329,11 +329,12 @@ static void report_ending(struct dump *dump)
 
     if (dump->refused_line && dump->has_records)
         caution(&(struct place){file.file, dump->refused_line, 0},
-                "one run of dmpmqlog dumped nothing, as the queue manager was running");
+                "one run of dmpmqlog dumped nothing, as the queue manager was running (AMQ7005)");
     if (dump->refused_line && !dump->has_records)
         failure(&(struct place){file.file, dump->refused_line, 0},
                 "the queue manager is running, so dmpmqlog dumped nothing (AMQ7005): stop it with "
-                "endmqm, or dump a copy of its log with a dummy queue manager; see mqlog(7)");
+                "endmqm, or dump a copy of its log with a dummy queue manager; see GETTING A DUMP "
+                "in mqlog(7)");
     else if (!dump->has_records && unknown.line)
         refuse_stray_text(dump);
     else if (!dump->has_records)
@@ -343,8 +344,8 @@ static void report_ending(struct dump *dump)
         notify_symptom(&why_texts[WHY_CUT], SEVERITY_CAUTION, &file,
                        "the dump has no closing message (AMQ7702), so it may be cut short");
     if (dump->has_records && unknown.line && !dump->maker->told_of_skipping)
-        caution(&unknown, "skipped text outside the records, such as a ticket or the rest of a "
-                          "record that was cut");
+        caution(&unknown, "skipped text outside the records, such as the words of a ticket, or the "
+                          "rest of a record that was cut");
 }
 
 static bool is_of_hex_line(char c)

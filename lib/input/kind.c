@@ -137,7 +137,7 @@ static bool is_route_line(struct span line)
     "this is " name " file: unpack it first, as in: " command " FILE |"
 #define LOG_EXTENT                                                                                 \
     "this is a binary log extent, not a dump of one: copy it to a dummy queue manager, and "       \
-    "run dmpmqlog -m DUMMY -n EXTENT; see mqlog(7)"
+    "run dmpmqlog -m DUMMY -n EXTENT; see GETTING A DUMP in mqlog(7)"
 
 /* Indexed by kind. After the kinds come the files that no program reads. */
 static const struct input_signs {

@@ -25,7 +25,8 @@ bool input_refuse_binary(struct source *source)
         failure(&file, "this seems to be the bytes of one message: read it with mqlog-records -r");
     else if (kind_of_start(start) == INPUT_UNKNOWN && is_binary(start))
         failure(&file, "this is binary, and no queue file. If it is a log extent, dump it first: "
-                       "dmpmqlog -m DUMMY -n EXTENT; see mqlog(7). If it is one message, give "
+                       "dmpmqlog -m DUMMY -n EXTENT; see GETTING A DUMP in mqlog(7). If it is one "
+                       "message, give "
                        "-r to mqlog-records");
     else
         return false;
@@ -57,7 +58,7 @@ bool input_read_kind(struct row_maker *maker, struct source *source, enum input_
         failure(&(struct place){.file = source->place.file},
                 "the input is empty: see what the command that made it printed on "
                 "standard error, and run it again, as in: dmpmqlog -m DUMMY -n EXTENT > dump.txt; "
-                "see mqlog(7)");
+                "see GETTING A DUMP in mqlog(7)");
     return readers[kind] && kind != INPUT_QUEUE_FILE;
 }
 

@@ -55,7 +55,8 @@ static void check_descriptor(struct unload *unload)
     if (unload->attributes && !lacks_its_start(unload->attributes))
         return;
     if (unload->attributes || unload->began_with_data)
-        warning(&unload->source->place, "%s: the row has MQ's defaults, and doubt=descriptor",
+        warning(&unload->source->place,
+                "%s: the row has MQ's defaults for what is missing, and is marked doubt=descriptor",
                 unload->attributes ? "a message has lost the start of its descriptor"
                                    : "a message has no N or A line");
     if (descriptor_labels(&message->md).format[0] == '\0')

@@ -217,12 +217,11 @@ void log_tell_closing(const struct streams *streams, const struct log *log)
         return;
     const struct span quoted = unescape_into(&message, buf_span(closing));
 
-    notify_all(
-        &why_closed_with_error, SEVERITY_INFO, &(struct place){.pos = log->last_pos},
-        "the answers are as at this record%s%.*s, after which dmpmqlog said \"%.*s\"; that is "
-        "usual where copied extents run out",
-        log->last_time == NO_MOMENT ? "" : " of ", SPAN_ARG(zone_format(&time, log->last_time)),
-        SPAN_ARG(quoted));
+    notify_all(&why_closed_with_error, SEVERITY_INFO, &(struct place){.pos = log->last_pos},
+               "the answers are as at this record%s%.*s, after which dmpmqlog said \"%.*s\"; that "
+               "is usual where copied extents run out, but anything later is not in the dump",
+               log->last_time == NO_MOMENT ? "" : " of ",
+               SPAN_ARG(zone_format(&time, log->last_time)), SPAN_ARG(quoted));
     buf_free(&message);
 }
 
@@ -233,10 +232,9 @@ void streams_warn(const struct streams *streams, const char *consequence)
 
         log_tell_closing(streams, log);
         if (log->why == WHY_CUT && log->ends_with->has_outcomes && !log->ends_with->has_total)
-            notify_symptom(
-                &why_texts[WHY_CUT], SEVERITY_WARNING, NULL,
-                "these rows lack the TOTAL row that mqlog-txn writes last, so they were cut short, "
-                "or filtered as by grep (give the dump itself, and filter the output)");
+            notify_symptom(&why_texts[WHY_CUT], SEVERITY_WARNING, NULL,
+                           "these rows lack the TOTAL row that mqlog-txn writes last, so they were "
+                           "cut short or filtered (use grep or awk only on a report's output)");
         if (log->why != WHY_NONE)
             notify_effect(&why_texts[log->why], "%s", consequence);
     }

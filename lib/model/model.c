@@ -125,7 +125,8 @@ void model_replay(struct model *model, struct streams *streams, struct log *log)
         if (name->is_shared && !model->is_quiet)
             warning(NULL,
                     "several queues are called %.*s, which may only mean that their names are not "
-                    "known: they are kept apart, and mqlog-records -c names them",
+                    "known: they are kept apart; to name them, read the dump with mqlog-records -c "
+                    "QMQMOBJCAT",
                     SPAN_ARG(map_key(name)));
 }
 

@@ -20,7 +20,8 @@ void shown_message_read(struct shown_message *message, const struct row *row)
         return;
     }
     if (!descriptor_from_row(&parts->md, row, &parts->scratch))
-        damage(&row->place, "the row's descriptor is malformed, so the stream was changed");
+        damage(&row->place, "the row's descriptor is malformed, so the stream was changed: make it "
+                            "again from the dump");
     buf_clear(&parts->body);
     chain_walk(&parts->chain, NO_SPAN, descriptor_labels(&parts->md));
 }

@@ -26,8 +26,8 @@ enum unpack_result unpack_row(struct unpacked_row *message, const struct row *ro
     if (sound && span_u64_or(length, UINT64_MAX) == message->body.len)
         return UNPACK_WHOLE;
     if (!sound)
-        damage(&row->place,
-               "the row's body or descriptor is malformed, so the stream was cut or changed");
+        damage(&row->place, "the row's body or descriptor is malformed, so the stream was cut or "
+                            "changed: make it again from the dump");
     else
         damage(&row->place, "the body has %zu bytes but length is %.*s: %s", message->body.len,
                SPAN_ARG(length.len ? length : SPAN("-")),

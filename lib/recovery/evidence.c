@@ -76,8 +76,9 @@ static void take_last_time(const struct history *history, struct criteria *crite
     if (history->last_displayed > history->last_logged) {
         criteria->now = history->last_displayed;
         criteria->doubt = "the display has no time of its own: give it with -t";
-        warning(NULL, "-t end: the last time is one that DISPLAY CFSTATUS shows, so ages may be "
-                      "too small; give -t the time of the display");
+        warning(NULL,
+                "-t end: the last time in the input is one that DISPLAY CFSTATUS shows, not the "
+                "time of the display, so ages may be too small; give -t the time of the display");
     } else if (!history->last_logged && history->undated_files == 1) {
         criteria->now = history->last_undated;
         criteria->now_is_undated = true;

@@ -172,7 +172,8 @@ void inventory_read(struct inventory *inventory, struct source *source)
         else if (span_has(line, ":\\") && extent_find(line) == NO_EXTENT && !span_has(line, ">"))
             buf_set(&heading, span_part(line, span_find(line, SPAN(":\\")) - 1, KIB));
         else if (extent_find(line) != NO_EXTENT && is_prose(line))
-            warning(&source->place, "passed over: this line names an extent but is no listing");
+            warning(&source->place, "passed over: this line names an extent but is no listing, so "
+                                    "that extent is not counted as there");
         else
             read_names(inventory, buf_span(&heading), line);
     }

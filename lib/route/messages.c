@@ -183,7 +183,7 @@ static struct route *route_of(const struct pcf_block *block, struct span id)
         return routes_add_unnamed(block->reader->routes);
     if (id.len == 0 && block->activities.count)
         warning(&block->row->place, "a report names no traced message: all such reports are shown "
-                                    "as one route, which they may not be");
+                                    "as one route, though they may be of several messages");
     return routes_obtain(block->reader->routes, id, true);
 }
 

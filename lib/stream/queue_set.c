@@ -52,8 +52,8 @@ void queue_set_warn(const struct map *set, bool saw_unnamed_queue)
     MAP_EACH (queue, set, void) {
         if (saw_unnamed_queue && !queue_is_unnamed(map_key(queue))) {
             warning(NULL, "some queues have no name in this dump, only a qid:, so -q cannot find "
-                          "them by name: give "
-                          "-q the qid:, or dump again with the object catalogue");
+                          "them by name: give -q the qid:, or dump again with the object "
+                          "catalogue, as GETTING A DUMP in mqlog(7) says");
             return;
         }
     }

@@ -84,9 +84,10 @@ void report_absence(struct query *query, size_t selected, size_t chosen)
     const size_t absent = report_absent_ids(query);
 
     if (chosen == 0 && selected > 0 && (query->repeats_by || query_accounts(query)))
-        inform(NULL, "nothing found: no stay meets every condition");
+        inform(NULL, "nothing found: no message meets every condition");
     else if (chosen == 0 && selected > 0)
-        inform(NULL, "nothing found: none of the %zu stay%s selected has that queue, fate or time",
+        inform(NULL,
+               "nothing found: none of the %zu message%s selected has that queue, fate or time",
                selected, plural(selected));
     else if (chosen == 0)
         inform(NULL, "nothing found");
@@ -95,8 +96,8 @@ void report_absence(struct query *query, size_t selected, size_t chosen)
     if (chosen == 0 || absent)
         report_search(&query->ledger);
     if ((selected == 0 && (query->has_match || !opaque_report(&query->opaque))) || absent) {
-        inform(NULL, "a message is not in the log if it was not persistent, may not be if it was "
-                     "put outside syncpoint "
-                     "to a waiting getter, and is not found if its put is outside the dump");
+        inform(NULL, "that does not prove that a message was never put: it is not in the log if it "
+                     "was not persistent, may not be if it was put outside syncpoint to a waiting "
+                     "getter, and is not found if its put is outside the dump");
     }
 }

@@ -67,8 +67,9 @@ bool keys_finish(struct query_keys *keys)
         return true;
     if (keys->has_unmatched_read)
         failure(NULL,
-                "-N says %" PRIu64 ", but -X has %" PRIu64 " that match no message: read those, "
-                "and give that count",
+                "-N says %" PRIu64 ", but -X has %" PRIu64
+                " that match no message: check those entries, and if they are as expected, give -N "
+                "that count",
                 keys->unmatched_read, unmatched);
     else
         failure(NULL,

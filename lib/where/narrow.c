@@ -82,19 +82,19 @@ static void report_caveats(const struct caveats *caveats)
     why_report(caveats->unknown, "fate", "message", "UNKNOWN");
     if (caveats->straddling)
         inform(NULL,
-               "%zu message%s left out, because the estimated time straddles the window: widen it "
-               "to see them",
+               "%zu message%s left out, because the time is only an estimate, and may be outside "
+               "the window: widen the window to see them",
                caveats->straddling, caveats->straddling == 1 ? " is" : "s are");
     if (caveats->perhaps_outside)
         inform(NULL,
-               "%zu stay%s listed may lie outside the window, since a time is not known exactly",
+               "%zu message%s listed may lie outside the window, since a time is not known exactly",
                caveats->perhaps_outside, plural(caveats->perhaps_outside));
     if (caveats->across_gaps)
         inform(NULL,
                "%zu get%s matched across a gap in the log, and may have taken another message",
                caveats->across_gaps, caveats->across_gaps == 1 ? " was" : "s were");
     if (caveats->keyless)
-        inform(NULL, "%zu message%s no key", caveats->keyless,
+        inform(NULL, "%zu message%s no key in the place that -k gives", caveats->keyless,
                caveats->keyless == 1 ? " has" : "s have");
 }
 

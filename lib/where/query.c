@@ -82,7 +82,8 @@ static bool read_ids(struct query *query, struct list_file *list)
         if (!span_any(entry, is_not_separator))
             continue;
         if (ids == 0 && list->column.len == 0 && is_heading(entry)) {
-            warning(&list->source.place, "\"%.*s\" is not an id, and is taken for a heading",
+            warning(&list->source.place,
+                    "\"%.*s\" is not an id, and is taken for a heading and skipped",
                     SPAN_ARG(span_first(entry, 80)));
             headings++;
         } else if (query_add_id(query, entry, &list->source.place)) {

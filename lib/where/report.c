@@ -20,7 +20,8 @@ void stays_prepare(struct query *query, const struct table *table)
     query->needs_judge |= table_prints(table, "next") || table_prints(table, "reply_seconds");
     if (table_prints(table, STAY_KEY_COLUMN) && !keys_are_asked(&query->keys) &&
         !query->wants_doubtful)
-        warning(NULL, "the column key is empty without -k");
+        warning(NULL,
+                "the column key is empty without -k: say where the key is, as in -k json:ref");
 }
 
 static void txn_cell(struct table *table, const struct stay_event *event, bool has_event)

@@ -97,7 +97,7 @@ while [ $((seed += 1)) -le "${SEEDS:-2}" ]; do
         check "seed $seed: $how nights of the eventful log give its stays" \
             'add_nights eventful.txt $how && same_as_one_pass eventful.txt'
     done
-    check "seed $seed: after a gap, the trail still says what one pass over the rest does" -e 'accepts that for good' '
+    check "seed $seed: after a gap, the trail still says what one pass over the rest does" -e 'keeps this gap for good' '
         rm -rf trail && part timed.txt 1 100 | mqlog-audit trail 2>/dev/null
         part timed.txt $((101 + seed)) 200 | mqlog-audit -g trail
         part timed.txt "$(mqlog-audit -n trail)" 999999 | mqlog-audit trail
@@ -120,7 +120,7 @@ part dump.txt 11 99 >3.tsv
 rm -rf trail
 
 check '-n says that there is no trail, and makes none' -s 1 -e 'dmpmqlog -m DUMMY -n' 'mqlog-audit -n trail || { status=$?; ! test -e trail && exit $status; }'
-check 'the first night makes the trail, and what is pending stays open' -e 'no key for 1 of 3 new stays' \
+check 'the first night makes the trail, and what is pending stays open' -e 'no key for 1 of 3 new messages' \
     'mqlog-audit -k json:ref trail 1.tsv && ls trail && cut -f1,4,16 trail/2*.stays trail/open.stays | short_ids' <<'EOT'
 2025-06-02-000001.stays
 2025-06-02-000001.sum
@@ -149,7 +149,7 @@ check 'and messages from a file' -s 2 -e 'only a log' 'pipeline "$FIXTURES/messa
 check 'a refused first night makes no folder' -s 2 -e 'dmpmqlog -m DUMMY -n EXTENT' \
     'sed 2q 1.tsv | mqlog-audit new || { status=$?; ! test -e new && exit $status; }'
 check 'another queue manager is refused' -s 2 -e 'the log of QM2' 'unchanged "sed s/=QM1/=QM2/ 2.tsv | mqlog-audit -g trail"'
-check 'so is a log with another record in the overlap' -s 2 -e 'the trail has another record here' \
+check 'so is a log with another record in the overlap' -s 2 -e 'the trail has a different record at this LSN' \
     'unchanged "part dump.txt 5 10 | sed s/MQI:0.2/MQI:0.9/ | mqlog-audit -g trail"'
 check 'and one whose records lie across those of the trail' -s 2 -e 'another log' \
     'unchanged "stream_of \"put - Q 1 1 size=2500; put - Q 2 2 size=3000; get - Q 1\" | mqlog-audit -g trail"'
@@ -186,7 +186,7 @@ EOT
 check 'each stream is whole for mqlog-txn too' 'cat several/*.tsv | mqlog-txn | grep -c -e partial -e gap= || :' <<'EOT'
 0
 EOT
-check '-g accepts a gap, and what it touches is UNKNOWN' -e 'accepts that for good' -e UNKNOWN \
+check '-g accepts a gap, and what it touches is UNKNOWN' -e 'keeps this gap for good' -e UNKNOWN \
     'cp -R night1 gap && mqlog-audit -g gap 3.tsv && stays gap' <<'EOT'
 01 UNKNOWN
 02 CONSUMED
@@ -211,7 +211,7 @@ check '-x keeps no body or property, on later nights too, but the key' -e 'no ke
 - -
 2
 EOT
-check '-x is not forgotten in silence on a night without records' -e '-x is not remembered' \
+check '-x is not forgotten in silence on a night without records' -e '-x (keep no bodies) is not remembered' \
     'rm -rf trail && cp -R night1 trail && unchanged "mqlog-audit -x trail 1.tsv"'
 check 'without bodies, a twin of a message is still told from its compaction copy' '
     twin="puttime=09:00:00 arrival=09:00:00"

@@ -137,7 +137,7 @@ check 'an edited layout moves a field' \
 02
 EOT
 for entry in 'StrucId 164' 'HeaderSize 452' 'Version 168'; do
-    check "a header is not decoded by luck with $entry" -s 3 -e 'load it with -L' \
+    check "a header is not decoded by luck with $entry" -s 3 -e 'find them with mqlog-check' \
         'echo "$entry" >edited && dump_of "put - Q 1 1" | mqlog-records | mqlog-decode -L edited -f op,msgid,length' <<'EOT'
 HEADER - -
 PUT - -

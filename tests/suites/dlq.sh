@@ -48,7 +48,7 @@ PAY.IN QM1 MQRC_Q_FULL 3 2025-06-02T09:00:00.000Z 2025-06-02T09:01:00.000Z 01 th
 PAY.OUT QM2 MQRC_NOT_AUTHORIZED 1 2025-06-02T09:01:00.000Z 2025-06-02T09:01:00.000Z - the channel's user may not put to the queue; grant it with setmqaut (on z/OS, in RACF), then retry
 EOT
 
-check '-x restores Format, Encoding and CCSID, and nothing else' -e 'dropped 1 message with no known destination' \
+check '-x restores Format, Encoding and CCSID, and nothing else' -e 'left out 1 message with no known destination' \
     'dlq -x -q BO -f queue,destqm,format,encoding,ccsid,length,headers,appl,puttime,text,prop.usr.a,dlh.destq' <<'EOT'
 PAY.IN QM1 MQSTR 546 1208 9 - pay-api 2025-06-02T09:01:00.000Z - - -
 PAY.OUT QM2 MQSTR 546 500 3 - pay-api 2025-06-02T09:01:00.000Z Zoë - -
@@ -83,12 +83,12 @@ check '-s counts for each rule' -e 'more than once' 'dlq -s -r table.rul -f rule
 9 IGNORE 0
 10 DISCARD 1
 EOT
-check '-x does what the first rule would' -e 'dropped 1 message that the rules would discard' \
+check '-x does what the first rule would' -e 'left out 1 message that the rules would discard' \
     'sed 6d table.rul >keeps.rul && dlq -x -r keeps.rul -f queue,format,length' <<'EOT'
 Pay.Held MQDEAD 181
 BACK MQSTR 3
 EOT
-check 'likely mistakes are pointed out' -e 'odd.rul:1: unquoted lower case' -e 'odd.rul:3: this DISCARD is a fallback of the rule on line 2' \
+check 'likely mistakes are pointed out' -e 'odd.rul:1: runmqdlq turns unquoted lower case' -e 'odd.rul:3: this DISCARD is a fallback of the rule on line 2' \
     -e 'odd.rul:4: this rule can never be reached' -e 'odd.rul:2: FWDQ(&REPLYQ)' '
     printf "%s\n" "USERID(mqm) ACTION(IGNORE)" "DESTQ(PAY.*) ACTION(FWD) FWDQ(&REPLYQ)" "DESTQ(P*) ACTION(DISCARD)" \
         "DESTQ(PAY.IN) ACTION(RETRY)" >odd.rul && dlq -r odd.rul >/dev/null'

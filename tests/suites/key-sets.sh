@@ -107,6 +107,6 @@ EOT
 keyed='put - Q 1 1 body={"ref":"A"}'
 keyless="$keyed; put - Q 2 2 body=plain; put - Q 3 3 body={}; put - Q 4 4 body={\"ref\":\"B\"}"
 check 'the audit is silent while each stay has a key' 'stream_of "$keyed" | mqlog-audit -k json:ref counted' </dev/null
-check 'and says how many new stays have none' -e 'no key for 2 of 3 new stays' \
+check 'and says how many new stays have none' -e 'no key for 2 of 3 new messages' \
     'stream_of "$keyless" | mqlog-audit counted' </dev/null
 check 'but only on their own night' 'stream_of "$keyless; get - Q 2" | mqlog-audit counted' </dev/null

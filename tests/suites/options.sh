@@ -29,7 +29,7 @@ PAY.B 123 .
 123 OTHER .
 123 1
 EOT
-check 'a stay that may have ended is listed, with a notice' -e '1 stay listed may lie outside' \
+check 'a stay that may have ended is listed, with a notice' -e '1 message listed may lie outside' \
     'grep -v TOTAL days.tsv | mqlog-where -f queue,fate -q PAY.B -W 2025-03-02,' <<'EOT'
 PAY.B UNKNOWN
 EOT
@@ -83,7 +83,7 @@ check 'text from a message stays text' '
 {"ccsid":1208,"body":"\"\\\u001b%é"}
 {"ccsid":1208,"body_base64":"/wA="}
 EOT
-check 'sentences are no table' -s 2 -e 'these options print none' 'mqlog-where -e -j ops.tsv'
+check 'sentences are no table' -s 2 -e 'the other options given print none' 'mqlog-where -e -j ops.tsv'
 
 check 'a usage lists each shared option that is taken, and no other' '
     for program in audit check decode depth dlq extract mask records recovery route show txn where; do

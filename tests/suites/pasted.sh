@@ -64,11 +64,11 @@ check 'a header that lacks a field is damaged, and the rest stay in place' -s 3 
     'sed /DestQName/d dead.txt | fields length,dlh.destqm' <<'EOT'
 217 QM2
 EOT
-check 'properties that are listed apart get keys' -e 'listed apart' \
+check 'properties that are listed apart get keys' -e 'properties apart' \
     'fields prop.jms.Dst,prop.usr.branch,prop.usr.tries,prop.usr.seal,doubt,length with-properties.txt' <<'EOT'
 queue:///PAY.OUT York:%20north 3 0aff properties 217
 EOT
-check 'a property may span lines, or have the name of a field' -e 'listed apart' '
+check 'a property may span lines, or have the name of a field' -e 'properties apart' '
     awk "{ sub(/branch/, \"Format\"); sub(/: north/, \"\nnorth\"); print }" with-properties.txt | fields prop.usr.Format,format,prop.usr.tries' <<'EOT'
 York%0Anorth MQDEAD 3
 EOT

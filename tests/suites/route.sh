@@ -534,4 +534,4 @@ check 'other text is refused with its first line' -s 2 -e '"Dear all,"' \
     'echo "Dear all," | mqlog-route'
 check 'a file that cannot be read leaves no rows' -s 2 -e 'absent' 'mqlog-route absent whole.tsv'
 check '-s and -g exclude each other' -s 2 -e 'cannot be used together' 'mqlog-route -s -g'
-check '-g takes no -H' -s 2 -e 'these options print none' 'mqlog-route -g -H'
+check '-g takes no -H' -s 2 -e 'the other options given print none' 'mqlog-route -g -H'

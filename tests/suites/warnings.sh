@@ -104,3 +104,8 @@ check 'and while the program waits for a named pipe' '
         { read -r line && : >later && cat >/dev/null && echo "$line" | grep -c "$EARLY"; }' <<'EOT'
 1
 EOT
+
+check 'a gap that mqlog-audit -g accepts is told once' '
+    rm -rf trail && mqlog-audit -g trail hole.txt 2>&1 | cut -d: -f6' <<'EOT'
+ part of the log is missing before this record, and as -g was given, the trail keeps this gap for good; as a result, the fate of 2 messages is UNKNOWN
+EOT
