@@ -6,7 +6,7 @@
 
 /* Each remedy ends in a step that works even where the log itself cannot be had. */
 const struct why_text why_texts[WHY_COUNT] = {
-    [WHY_CUT] = {"cut", "the stream ends early",
+    [WHY_CUT] = {"cut", "the input ends early",
                  "dump the log again, and check that the disk had room and dmpmqlog ran to its end",
                  "what later records could change is UNKNOWN"},
     [WHY_FILTERED] = {"filtered", "these rows are not the whole log",

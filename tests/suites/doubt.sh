@@ -88,7 +88,7 @@ TOTAL rows=6 partial=yes why=cut
 EOT
 check 'a second run changes nothing in it' 'mqlog-txn ops.tsv | cmp - ops.tsv'
 check '-e gives the cause and the remedy' -e 'ends early' '
-    mqlog-where -e -q D ops.tsv | tr -s " \n" "  " | grep -c "not known, because the stream ends early.*What to do: dump the log again"' <<'EOT'
+    mqlog-where -e -q D ops.tsv | tr -s " \n" "  " | grep -c "not known, because the input ends early.*What to do: dump the log again"' <<'EOT'
 1
 EOT
 check 'so does a dump that opens and never closes' -e 'AMQ7702' 'grep -v AMQ7702 early.txt | fates | sed -n "\$p"' <<'EOT'

@@ -161,7 +161,7 @@ unknown 1 The fate of 1 message is not known, because part of the log is missing
 2
 unknown 0 Dead letters, expiry and losses cannot be seen, because the dump was made without message data
 2
-unknown 0 Findings may be missing, because the stream ends early
+unknown 0 Findings may be missing, because the input ends early
 2
 unknown 0 The log does not reach into the window
 2
