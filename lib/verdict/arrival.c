@@ -70,10 +70,15 @@ static bool has_longer_namesake(const struct streams *streams, const struct ledg
 
 /*
  * Whether the log spans the sending, with a margin at each end since clocks may differ either way.
+ * It needs no margin at its start if it holds a message that went no later than this one.
  */
-static bool covers(const struct log *log, struct window sent)
+static bool covers(const struct clues *clues, const struct log *log,
+                   const struct ledger_entry *stay)
 {
-    return log->first_time != NO_MOMENT && log->first_time + CLOCK_SKEW <= sent.from &&
+    const struct window sent = stay->get.time;
+    const moment lead = clues_show_earlier_arrival(clues, stay, log) ? 0 : CLOCK_SKEW;
+
+    return log->first_time != NO_MOMENT && log->first_time + lead <= sent.from &&
            log->last_time - CLOCK_SKEW >= (sent.until == NO_MOMENT ? sent.from : sent.until);
 }
 
@@ -93,7 +98,7 @@ enum hold doubt_of_loss(const struct clues *clues, const struct ledger_entry *st
             has_longer_namesake(streams, stay, route, log->qmgr))
             continue;
         *next_log = log;
-        if (covers(log, stay->get.time))
+        if (covers(clues, log, stay))
             return clues->blind[i].missing ? HOLD_UNSEEN : HOLD_NONE;
     }
     return HOLD_NEXT_LOG;

@@ -15,7 +15,7 @@ enum arrival_state {
     ARRIVAL_IN_DOUBT,
     ARRIVAL_SHOWN,    /* another log has it, or it was answered */
     ARRIVAL_DIVERTED, /* it was put again instead, as on the sender's own dead-letter queue */
-    ARRIVAL_DISPROVED /* the next hop's log lacks it, is whole, and has a minute either side */
+    ARRIVAL_DISPROVED /* the next hop's log lacks it, is whole, and spans the sending */
 };
 
 enum { CHANNEL_NAME_SIZE = 20 };

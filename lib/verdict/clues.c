@@ -199,6 +199,42 @@ static void raise_to(uint64_t *last, uint64_t pos)
         *last = pos;
 }
 
+/* A key of `first_arrivals`. Its value is the id of the first batch that arrived that way. */
+struct way {
+    const struct queue *from;
+    const struct log *to;
+};
+
+/* A MsgId that more stays share than this does not show which of them is the message. */
+enum { MOST_HOPS = 16 };
+
+static void note_arrivals(struct clues *clues, const struct ledger_entry *sent)
+{
+    const struct bearers same =
+        stay_index_find(&clues->index, hash_of_id(own_msgid(sent), AS_MSGID));
+    struct ledger_entry other;
+
+    for (size_t i = 0; i < same.count && same.count <= MOST_HOPS; i++) {
+        ledger_peek(clues->ledger, same.items[i].index, &other);
+        if (other.log == sent->log)
+            continue;
+        const struct way way = {sent->queue, other.log};
+        uint64_t *first = map_obtain(&clues->first_arrivals, KEY_OF(way), sizeof *first);
+
+        if (*first == 0 || sent->get.txn < *first)
+            *first = sent->get.txn;
+    }
+}
+
+bool clues_show_earlier_arrival(const struct clues *clues, const struct ledger_entry *stay,
+                                const struct log *log)
+{
+    const struct way way = {stay->queue, log};
+    const uint64_t *first = map_find(&clues->first_arrivals, KEY_OF(way));
+
+    return first && *first <= stay->get.txn;
+}
+
 void clues_index(struct clues *clues, struct ledger *ledger)
 {
     const size_t logs = ledger->streams.logs.count;
@@ -224,12 +260,18 @@ void clues_index(struct clues *clues, struct ledger *ledger)
         index_stay(clues, i, &stay);
     }
     stay_index_sort(&clues->index);
+    for (size_t i = 0; logs > 1 && i < ledger_count(ledger); i++) {
+        ledger_peek(ledger, i, &stay);
+        if (stay.fate == FATE_SENT)
+            note_arrivals(clues, &stay);
+    }
 }
 
 void clues_free(struct clues *clues)
 {
     unpacked_row_free(&clues->message);
     stay_index_free(&clues->index);
+    map_free(&clues->first_arrivals);
     free(clues->stays);
     free(clues->blind);
 }

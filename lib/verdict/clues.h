@@ -33,11 +33,16 @@ struct clues {
     struct stay_clues *stays; /* one for each entry of the ledger */
     struct stay_index index;
     struct blind_places *blind; /* one for each log */
+    struct map first_arrivals;  /* see clues_show_earlier_arrival */
 };
 
 void clues_note(struct clues *clues, struct buf *note, const struct row *row);
 void clues_index(struct clues *clues, struct ledger *ledger);
 void clues_free(struct clues *clues);
+
+/* Whether `log` shows a message arriving that left the stay's queue in its batch, or before. */
+bool clues_show_earlier_arrival(const struct clues *clues, const struct ledger_entry *stay,
+                                const struct log *log);
 
 /* Stands for the digest of an empty payload. Real digests are odd, and 0 means "not known". */
 enum { EMPTY_PAYLOAD = 2 };

@@ -112,7 +112,16 @@ check 'nor one that starts within a minute, since its clock may be behind' '
     doubt FAR "" late-start.tsv' <<'EOT'
 nextlog
 EOT
-check 'nor one whose name is only the end of the name of the next hop' '
+check 'unless it holds a message that was sent no later' '
+    dump_of "put - FAR 1 11 header=xqh:Q:FAR:1; put - FAR 2 12 header=xqh:Q:FAR:2; put - FAR 3 13 header=xqh:Q:FAR:3" \
+        "get - FAR 1; get - FAR 2; get - FAR 3" >three.txt
+    dump_of "at 08:59:30; put - Z 1 7; at 09:00; put - Q 1 2; at 09:05; put - Z 2 8" >second.txt
+    mqlog-where -T -U -F SENT -f msgid,doubt ONE=three.txt FAR=second.txt 2>/dev/null | short_ids
+    mqlog-where -T -F SENT -f msgid ONE=three.txt FAR=second.txt 2>/dev/null | short_ids' <<'EOT'
+0b nextlog
+0d
+EOT
+check 'nor can a log whose name is only the end of the name of the next hop' '
     dump_of "put - EU.FAR 1 11 header=xqh:Q:EU.FAR:1; get - EU.FAR 1" >dotted.txt
     mqlog-where -T -U -F SENT -f doubt ONE=dotted.txt far.tsv 2>/dev/null
     dump_of "put - Z 1 9" | pipeline -m EU.HUB >longer.tsv
