@@ -1,4 +1,6 @@
 /* mqlog-where: what happened to each message. */
+#include <unistd.h>
+
 #include "cli/rows.h"
 #include "where/explain.h"
 #include "where/picture.h"
@@ -123,6 +125,19 @@ static int read_options(struct query *query)
     return mode;
 }
 
+/* As with grep, people type the text to search for before the dump. */
+static void refuse_bare_text(void)
+{
+    if (cli_file_count() < 2 || cli_was_given('g'))
+        return;
+    const struct named_file *first = &cli_files()->all.items[0];
+
+    if (!first->qmgr.len && strcmp(first->path, "-") != 0 && !strpbrk(first->path, "./") &&
+        access(first->path, F_OK) != 0)
+        cli_usage_error("there is no file %s: to search for that text, put -g before it",
+                        first->path);
+}
+
 static void add_row(void *query, struct row *row)
 {
     query_add_row(query, row);
@@ -139,6 +154,7 @@ int main(int argc, char **argv)
         query.keeps_details ? NULL : cli_table(mode == 'r' ? COLUMN_NAMES : stays_columns(&query));
     struct sink *out = cli_output();
 
+    refuse_bare_text();
     if (mode == 0)
         stays_prepare(&query, table);
     cli_read_rows(&reader, (struct row_consumer){.take = add_row, .context = &query});

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/hex.h"
 #include "base/why.h"
 #include "input/readers.h"
 #include "stream/digest.h"
@@ -11,11 +12,14 @@
     "give this program whole rows, and choose columns afterwards with -f or cut; awk needs "       \
     "-F'\\t' -v OFS='\\t'"
 
+enum { MSGID_DIGITS = 48 };
+
 /* The lines of a file that are not rows. */
 struct other_lines {
     struct stray_line stray;
     struct place broken; /* of the first that seems to be what is left of a row */
     size_t columns;      /* how many that one has */
+    bool is_stay;        /* that one starts with a MsgId, as in mqlog-where's table */
 };
 
 static void send(struct row_reader *reader, struct row *row)
@@ -100,6 +104,7 @@ static void note_other_line(struct other_lines *other, const struct source *sour
         (columns > 2 || (is_digit(line.ptr[0]) && (columns > 1 || span_all(line, is_digit))))) {
         other->broken = source->place;
         other->columns = columns;
+        other->is_stay = hex_take(&line).len == MSGID_DIGITS;
     }
 }
 
@@ -108,7 +113,10 @@ static bool report_broken_row(struct other_lines *other)
 {
     if (!other->broken.line)
         return false;
-    if (other->columns == COLUMN_COUNT)
+    if (other->is_stay)
+        failure(&other->broken, "this looks like the table of mqlog-where, which holds no "
+                                "messages: add -r to mqlog-where");
+    else if (other->columns == COLUMN_COUNT)
         failure(&other->broken,
                 "not a row of the stream: pos, op or outcome is wrong, so the line was changed: "
                 "give this program the dump itself, or rows as they were written; see mqlog(5)");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "extract/leftovers.h"
+#include "mq/dead_letter.h"
 #include "mq/unload_writer.h"
 #include "stream/escape.h"
 
@@ -207,6 +208,7 @@ struct span replay_add(struct replay *replay, const struct row *row)
         script_add_message(&replay->script, file->listed, candidate, !goes_back);
         write_message(replay, row, &file->out.sink);
         name = buf_span(&file->listed->name);
+        replay->still_dead += !goes_back && row_has_dlh(row);
         groups_add(&replay->groups, buf_span(&candidate->queue), &candidate->position);
         if (row_has(row, ATTR_KEY))
             check_key(replay, row);
@@ -242,6 +244,11 @@ static void report(const struct replay *replay)
                "%" PRIu64 " message%s joined from pieces in the order of the log, which is taken "
                "to be their true order (assumed=order): check before loading",
                replay->with_assumed_order, plural(replay->with_assumed_order));
+    if (replay->still_dead)
+        inform(NULL,
+               "%" PRIu64 " message%s would be loaded with a dead-letter header: to send a dead "
+               "letter to its destination, choose it with mqlog-dlq -x",
+               replay->still_dead, plural(replay->still_dead));
     if (replay->with_reports)
         inform(NULL, "%" PRIu64 " message%s with report options: the reports will be sent again",
                replay->with_reports, plural(replay->with_reports));

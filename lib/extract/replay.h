@@ -31,6 +31,7 @@ struct replay {
     bool follows_a_load; /* files were loaded from the folder before */
     uint64_t written, loadable, held[HOLD_COUNT];
     uint64_t with_reports, with_expiry, with_assumed_order, with_repeated_key;
+    uint64_t still_dead; /* written with an MQDLH, other than by mqlog-dlq -v */
 };
 
 void replay_open(struct replay *replay);

@@ -328,3 +328,6 @@ check 'runs at the same time take turns, while -n looks on' '
 check '-n does not wait for the run at the end of its own pipeline' -e 'no key for' '
     fresh && part dump.txt "$(mqlog-audit -n trail)" 99 | mqlog-audit trail && stays several >want && stays trail | diff want -'
 check 'a folder must be named' -s 2 -e "trail's folder" 'mqlog-audit'
+
+check 'a dump in place of the folder is told what comes first' -s 2 -e 'folder first' \
+    'mqlog-audit "$FIXTURES/dumps/payments.txt" </dev/null'

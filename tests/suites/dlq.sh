@@ -114,3 +114,6 @@ done <<'EOT'
 2:1|WAIT(NO)
 EOT
 check 'a first line that may be a password is not quoted' -s 1 'echo "hunter2" >bad.rul; dlq -r bad.rul 2>&1 | grep hunter'
+
+check 'a replay without -x is told that the header is still there' -e '1 message would be loaded with a dead-letter header' \
+    'mqlog-dlq -R MQRC_Q_FULL "$FIXTURES/messages/dead.mq" | mqlog-extract -u still-dead >/dev/null'

@@ -160,3 +160,7 @@ check 'chunks that were finished apart, and are not known to be one log, do not 
 UNKNOWN streams
 UNKNOWN streams
 EOT
+
+check 'text in place of a file is told of -g' -s 2 -e 'put -g before it' 'mqlog-where CUST-2002 "$FIXTURES/dumps/payments.txt"'
+check 'a table that is piped on is told of -r' -s 2 -e 'add -r to mqlog-where' \
+    'mqlog-where -g CUST-2002 "$FIXTURES/dumps/payments.txt" | mqlog-show'
