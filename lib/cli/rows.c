@@ -199,10 +199,13 @@ static bool read_part(struct row_reader *reader, struct source *source)
         return input_read_kind(stages_maker(&reader->stages, cli_source_qmgr()), source, kind,
                                &other.stray);
     }
+    if (other.columns == 1 && other.broken.line != other.stray.place.line)
+        other.broken.line = 0; /* among other text, a line of digits is not the start of a row */
     if (!report_broken_row(&other) && other.stray.place.line) {
         failure(&other.stray.place,
                 "this is no dump, message file%s or stream of %d columns; the first line is "
-                "\"%s\": give the dump or whole rows, and choose columns last, with -f or cut",
+                "\"%s\": give the dump or whole rows, and choose columns last, with -f or cut; "
+                "a single saved message needs mqlog-records -r first, or -x if it is in hex",
                 reader->route_text.read ? ", dspmqrte output" : "", COLUMN_COUNT, other.stray.text);
     } else if (source->bytes_read == 0 && !source->is_cut && cli_file_count() > 1) {
         warning(&(struct place){.file = source->place.file}, "the file is empty");

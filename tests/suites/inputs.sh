@@ -115,3 +115,6 @@ EOT
 else
     skip 'real gzip files' 'no gzip'
 fi
+
+check 'a message that was saved in hex is sent to mqlog-records' -s 2 -e 'mqlog-records -r first, or -x' \
+    'mqlog-show "$FIXTURES/messages/saved-zos.hex"'
