@@ -7,8 +7,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "base/buf.h"
 #include "base/system.h"
 
 static int wait_for(int fd, short event, int milliseconds)
@@ -70,6 +72,29 @@ bool io_write_at(int fd, uint64_t offset, struct span bytes)
 bool io_would_wait(int fd, int milliseconds)
 {
     return wait_for(fd, POLLIN, milliseconds) <= 0;
+}
+
+const char *io_temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+
+    return folder && *folder ? folder : "/tmp";
+}
+
+int io_open_temporary(void)
+{
+    struct buf path = {0};
+
+    buf_printf(&path, "%s/mqlog.XXXXXX", io_temporary_folder());
+    const int fd = mkstemp(path.ptr);
+    const bool is_unlinked = fd >= 0 && unlink(path.ptr) == 0;
+    const int error = errno;
+
+    if (fd >= 0 && !is_unlinked)
+        close(fd);
+    buf_free(&path);
+    errno = error;
+    return is_unlinked ? fd : -1;
 }
 
 void io_widen_pipe(int fd)

@@ -17,6 +17,10 @@ MUST_CHECK bool io_write_at(int fd, uint64_t offset, struct span bytes);
 /* Whether a read would still have to wait after this long. */
 bool io_would_wait(int fd, int milliseconds);
 
+/* A new file in TMPDIR that is already unlinked, or -1. */
+int io_open_temporary(void);
+const char *io_temporary_folder(void);
+
 /* Makes a pipe hold 1 MiB, where the system allows it. */
 void io_widen_pipe(int fd);
 

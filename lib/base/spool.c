@@ -8,28 +8,17 @@
 
 enum { BLOCK = 128 * 1024 };
 
-static const char *temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-
-    return folder && *folder ? folder : "/tmp";
-}
-
 static _Noreturn void file_fault(const char *action)
 {
     fault(NULL, "cannot %s a temporary file in %s: %s; set TMPDIR to a folder with room", action,
-          temporary_folder(), strerror(errno));
+          io_temporary_folder(), strerror(errno));
 }
 
 static void open_file(struct spool *spool)
 {
-    struct buf *path = buf_clear(&spool->cache);
-
-    buf_printf(path, "%s/mqlog.XXXXXX", temporary_folder());
-    spool->fd = mkstemp(path->ptr);
-    if (spool->fd < 0 || unlink(path->ptr) != 0)
+    spool->fd = io_open_temporary();
+    if (spool->fd < 0)
         file_fault("make");
-    buf_clear(path);
     spool->has_file = true;
 }
 

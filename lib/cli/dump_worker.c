@@ -5,14 +5,14 @@
 #include <unistd.h>
 
 #include "base/child.h"
-#include "base/io.h"
+#include "base/conveyor.h"
 #include "cli/cli.h"
 #include "input/readers.h"
 
 enum { SMALLEST_DUMP = MIB, BODY = COLUMN_COUNT };
 
 /*
- * What goes through the pipe: a frame, and then `size` bytes. The worker is a copy of this process,
+ * What the worker sends: a frame, and then `size` bytes. The worker is a copy of this process,
  * so a pointer to a file's name or to a format means the same in both.
  */
 struct frame {
@@ -37,8 +37,10 @@ struct frame {
     };
 };
 
+static struct conveyor conveyor;
+
 /* In the worker. */
-static struct sink to_parent = {.name = "a pipe"};
+static struct buf packed_row;
 static const struct source *dump;
 
 static void start_frame(struct frame *frame, const struct place *place)
@@ -52,8 +54,8 @@ static void start_frame(struct frame *frame, const struct place *place)
 static void send_frame(struct frame *frame, struct span bytes)
 {
     frame->size = bytes.len;
-    buf_add(&to_parent.pending, span_at(frame, sizeof *frame));
-    sink_write(&to_parent, bytes);
+    conveyor_send(&conveyor, span_at(frame, sizeof *frame));
+    conveyor_send(&conveyor, bytes);
 }
 
 static void send_row(void *unused, struct row *row)
@@ -67,44 +69,39 @@ static void send_row(void *unused, struct row *row)
     frame.row.op = row->op;
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         frame.size += frame.row.lens[i] = (uint32_t)row->col[i].len;
-    char *to = buf_room(&to_parent.pending, sizeof frame + frame.size);
+    char *const start = buf_room(&packed_row, sizeof frame + frame.size), *to = start;
 
-    to_parent.pending.len += sizeof frame + frame.size;
     frame.size += frame.row.lens[BODY] = (uint32_t)row->bytes.body.len;
     to = span_copy(to, span_at(&frame, sizeof frame));
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         if (row->col[i].len)
             to = span_copy(to, row->col[i]);
-    sink_write(&to_parent, row->bytes.body);
+    conveyor_send(&conveyor, span_at(start, (size_t)(to - start)));
+    conveyor_send(&conveyor, row->bytes.body);
 }
 
 PRINTF_LIKE(2, 0)
 static void send_notice(const struct notice *notice, const char *format, va_list args)
 {
-    static bool is_giving_up; /* the fault may be that the pipe is closed */
     char text[DIAGNOSTIC_SIZE];
     struct frame frame;
 
-    if (is_giving_up)
-        _exit(STATUS_FAILED);
-    is_giving_up = notice->severity == SEVERITY_FAULT;
     start_frame(&frame, notice->place);
     frame.kind = FRAME_NOTICE;
     frame.notice.head = *notice;
     frame.notice.format = format;
     vsnprintf(text, sizeof text, format, args);
     send_frame(&frame, span_at(text, strlen(text) + 1));
-    if (is_giving_up) {
-        sink_flush(&to_parent);
-        _exit(STATUS_FAILED);
-    }
+    if (notice->severity == SEVERITY_FAULT)
+        conveyor_finish_sending(&conveyor);
 }
 
-static _Noreturn void work(struct row_maker *maker, struct source *source, int fd)
+static _Noreturn void work(struct row_maker *maker, struct source *source)
 {
     struct frame frame;
 
-    to_parent.fd = fd;
+    close(STDOUT_FILENO); /* or a reader of that would wait for the worker too */
+    conveyor_start_sending(&conveyor);
     dump = source;
     source->before_read = NULL;
     maker->out = (struct row_consumer){.take = send_row};
@@ -117,22 +114,20 @@ static _Noreturn void work(struct row_maker *maker, struct source *source, int f
     frame.end.last_size = maker->last_size;
     frame.end.has_ended = source->ended;
     send_frame(&frame, source_buffered(source));
-    sink_flush(&to_parent);
-    _exit(STATUS_DONE);
+    conveyor_finish_sending(&conveyor);
 }
 
 /* In the parent. */
 
-static struct span take_bytes(struct source *pipe, size_t size, const struct source *source)
+static struct span take_bytes(size_t size, const struct source *source)
 {
-    const struct span bytes = source_peek(pipe, size);
+    const struct span bytes = conveyor_take(&conveyor, size);
 
     if (bytes.len < size)
         fault(&(struct place){.file = source->place.file},
               "the process that was reading this file has died: see whether memory ran out, and "
               "run the command again");
-    source_skip(pipe, size, 0);
-    return span_first(bytes, size);
+    return bytes;
 }
 
 static void take_row(struct row_maker *maker, const struct frame *frame, const char *bytes)
@@ -162,17 +157,14 @@ static void take_over(struct row_maker *maker, struct source *source, const stru
     buf_set(&source->text, unread);
 }
 
-static void receive(struct row_maker *maker, struct source *source, int fd)
+static void receive(struct row_maker *maker, struct source *source)
 {
-    struct source pipe;
     struct frame frame;
 
-    source_open_memory(&pipe, source->place.file, NO_SPAN);
-    pipe.fd = fd;
-    pipe.is_binary = true;
+    conveyor_start_receiving(&conveyor);
     do {
-        memcpy(&frame, take_bytes(&pipe, sizeof frame, source).ptr, sizeof frame);
-        const struct span bytes = take_bytes(&pipe, frame.size, source);
+        memcpy(&frame, take_bytes(sizeof frame, source).ptr, sizeof frame);
+        const struct span bytes = take_bytes(frame.size, source);
 
         if (frame.bytes_read != source->bytes_read && source->before_read)
             source->before_read(source);
@@ -188,7 +180,6 @@ static void receive(struct row_maker *maker, struct source *source, int fd)
                 cli_give_up();
         }
     } while (frame.kind != FRAME_END);
-    source_close(&pipe);
 }
 
 /* With a pipe or gzip, another process is at work on the other core already. */
@@ -203,26 +194,19 @@ static bool is_large_plain_file(const struct source *source)
 
 void dump_read_beside(struct row_maker *maker, struct source *source)
 {
-    int ends[2];
-
-    if (!is_large_plain_file(source) || pipe(ends) != 0) {
+    if (!is_large_plain_file(source) || !conveyor_open(&conveyor)) {
         dump_read(maker, source);
         return;
     }
-    io_widen_pipe(ends[1]);
     pid_t worker = child_fork();
 
-    if (worker == 0) {
-        close(ends[0]);
-        close(STDOUT_FILENO); /* or a reader of that would wait for the worker too */
-        work(maker, source, ends[1]);
-    }
-    close(ends[1]);
+    if (worker == 0)
+        work(maker, source);
     if (worker < 0) {
-        close(ends[0]);
         dump_read(maker, source);
-        return;
+    } else {
+        receive(maker, source);
+        child_await(&worker);
     }
-    receive(maker, source, ends[0]);
-    child_await(&worker);
+    conveyor_close(&conveyor);
 }

@@ -1,6 +1,6 @@
 /*
  * Reads a large dump in a second process, so that the first stage has a core of its own. The rows
- * and the notices come back through a pipe, in the order that one process would have made them.
+ * and the notices come back in the order that one process would have made them.
  */
 #ifndef MQLOG_CLI_DUMP_WORKER_H
 #define MQLOG_CLI_DUMP_WORKER_H
