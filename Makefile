@@ -2,7 +2,7 @@
 .SUFFIXES:
 
 CC = cc
-CFLAGS = -O2
+CFLAGS = -O3
 LDFLAGS =
 LDLIBS =
 AR = ar

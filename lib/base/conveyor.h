@@ -1,7 +1,6 @@
 /*
  * Carries bytes from a child process to its parent, as a pipe does, but through a ring of blocks in
- * shared memory. A pipe takes a fresh page for all that is written, which costs a busy pair of
- * processes about a tenth of their time.
+ * shared memory. That spares the kernel two copies, and a fresh page for all that is written.
  *
  * Open it and fork. The child then calls conveyor_start_sending, and the parent
  * conveyor_start_receiving.

@@ -40,7 +40,7 @@ struct frame {
 static struct conveyor conveyor;
 
 /* In the worker. */
-static struct buf packed_row;
+static struct buf columns;
 static const struct source *dump;
 
 static void start_frame(struct frame *frame, const struct place *place)
@@ -67,16 +67,17 @@ static void send_row(void *unused, struct row *row)
     frame.kind = FRAME_ROW;
     frame.row.pos = row->pos;
     frame.row.op = row->op;
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        frame.size += frame.row.lens[i] = (uint32_t)row->col[i].len;
-    char *const start = buf_room(&packed_row, sizeof frame + frame.size), *to = start;
-
-    frame.size += frame.row.lens[BODY] = (uint32_t)row->bytes.body.len;
-    to = span_copy(to, span_at(&frame, sizeof frame));
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        if (row->col[i].len)
-            to = span_copy(to, row->col[i]);
-    conveyor_send(&conveyor, span_at(start, (size_t)(to - start)));
+    buf_clear(&columns);
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        if (row->col[i].len) {
+            frame.row.lens[i] = (uint32_t)row->col[i].len;
+            buf_add(&columns, row->col[i]);
+        }
+    }
+    frame.row.lens[BODY] = (uint32_t)row->bytes.body.len;
+    frame.size = columns.len + row->bytes.body.len;
+    conveyor_send(&conveyor, span_at(&frame, sizeof frame));
+    conveyor_send(&conveyor, buf_span(&columns));
     conveyor_send(&conveyor, row->bytes.body);
 }
 

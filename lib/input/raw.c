@@ -36,7 +36,7 @@ static void take_descriptor(struct plain_message *message, enum byte_order order
             flaw_note(&message->flaw, "the MQMD is cut short", 0);
             return;
         }
-        for (size_t i = 0; i < field->size; i++)
+        for (size_t i = 0; i < smaller(field->size, sizeof text); i++)
             text[i] = (char)(is_ebcdic && field->type != FIELD_BYTES ? ebcdic_to_latin1(rest.ptr[i])
                                                                      : rest.ptr[i]);
         if (field->type == FIELD_NUMBER)

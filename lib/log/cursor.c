@@ -3,20 +3,23 @@
 
 /*
  * Rows with one `op` are much alike. So a row's facts are packed as how they differ from those of
- * the first such row: this head, a number for each 64-bit word that differs, and the length and
- * text of each span that is not empty.
+ * the first such row: this head, an item for each 64-bit word that differs, and for each span that
+ * is not empty an item with its length, and its text.
  */
 struct packed_head {
-    uint64_t words; /* a bit for each word that differs */
-    uint32_t size;  /* of it all */
-    uint16_t spans; /* a bit for each span that follows */
-    uint16_t op;
+    uint32_t size; /* of it all */
+    uint8_t op;
+    uint8_t words, spans; /* how many items of each kind follow */
+    uint8_t unused;
 };
 
+/* An item is a byte that says which word or span it is, and a number of 16, 32 or 64 bits. */
+enum { ITEM_INDEX = 0x3F, ITEM_32 = 0x40, ITEM_64 = 0x80, LONGEST_ITEM = 9 };
+
 enum { WORDS = offsetof(struct row_facts, note) / sizeof(uint64_t), CHUNK = 128 * 1024 };
-enum { LONGEST_NUMBER = 10 };
-_Static_assert(WORDS <= 64 && offsetof(struct row_facts, note) % sizeof(uint64_t) == 0,
-               "all before the spans is whole words, with a bit for each");
+_Static_assert(WORDS <= (size_t)ITEM_INDEX &&
+                   offsetof(struct row_facts, note) % sizeof(uint64_t) == 0,
+               "all before the spans is whole words, which an item can number");
 
 #define SPANS_OF(facts)                                                                            \
     {                                                                                              \
@@ -25,27 +28,48 @@ _Static_assert(WORDS <= 64 && offsetof(struct row_facts, note) % sizeof(uint64_t
             &(facts)->expired_id                                                                   \
     }
 
-/* Seven bits to a byte, the lowest first. The top bit says that more follow. */
-static inline char *put_number(char *to, uint64_t number)
+static inline char *put_item(char *to, size_t index, uint64_t number)
 {
-    for (; number >= 0x80; number >>= 7)
-        *to++ = (char)(number | 0x80);
-    *to = (char)number;
-    return to + 1;
+    const uint16_t as_16 = (uint16_t)number;
+    const uint32_t as_32 = (uint32_t)number;
+
+    if (number == as_16) {
+        *to = (char)index;
+        return span_copy(to + 1, KEY_OF(as_16));
+    }
+    if (number == as_32) {
+        *to = (char)(index | ITEM_32);
+        return span_copy(to + 1, KEY_OF(as_32));
+    }
+    *to = (char)(index | ITEM_64);
+    return span_copy(to + 1, KEY_OF(number));
 }
 
-static inline uint64_t take_number(const char **from)
+static inline void take_bytes(const char **from, void *into, size_t size)
 {
-    uint64_t number = 0;
+    memcpy(into, *from, size);
+    *from += size;
+}
 
-    for (unsigned shift = 0;; shift += 7) {
-        const uint8_t byte = (uint8_t)(*from)[0];
+static inline uint64_t take_item(const char **from, size_t *index)
+{
+    uint8_t tag;
+    uint16_t as_16;
+    uint32_t as_32;
+    uint64_t as_64;
 
-        ++*from;
-        number |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return number;
+    take_bytes(from, &tag, sizeof tag);
+    *index = tag & ITEM_INDEX;
+    if (tag & ITEM_64) {
+        take_bytes(from, &as_64, sizeof as_64);
+        return as_64;
     }
+    if (tag & ITEM_32) {
+        take_bytes(from, &as_32, sizeof as_32);
+        return as_32;
+    }
+    take_bytes(from, &as_16, sizeof as_16);
+    return as_16;
 }
 
 static uint64_t word_at(const struct row_facts *facts, size_t index)
@@ -72,8 +96,8 @@ void facts_store_add(struct facts_store *store, struct row_facts *facts)
 {
     const struct span *spans[] = SPANS_OF(facts);
     const struct row_facts *first = &store->firsts[facts->op];
-    struct packed_head head = {.op = (uint16_t)facts->op};
-    size_t room = sizeof head + (WORDS + COUNT_OF(spans)) * LONGEST_NUMBER;
+    struct packed_head head = {.op = (uint8_t)facts->op};
+    size_t room = sizeof head + (WORDS + COUNT_OF(spans)) * LONGEST_ITEM;
 
     fold_repeats(facts);
     if (!store->has_first[facts->op])
@@ -87,14 +111,14 @@ void facts_store_add(struct facts_store *store, struct row_facts *facts)
         const uint64_t difference = word_at(facts, i) ^ word_at(first, i);
 
         if (difference) {
-            head.words |= (uint64_t)1 << i;
-            to = put_number(to, difference);
+            head.words++;
+            to = put_item(to, i, difference);
         }
     }
     for (size_t i = 0; i < COUNT_OF(spans); i++) {
         if (spans[i]->len) {
-            head.spans |= (uint16_t)(1U << i);
-            to = span_copy(put_number(to, spans[i]->len), *spans[i]);
+            head.spans++;
+            to = span_copy(put_item(to, i, spans[i]->len), *spans[i]);
         }
     }
     head.size = (uint32_t)(to - start);
@@ -135,20 +159,17 @@ static void unpack(struct cursor *cursor, uint64_t offset)
     const char *from = bytes_at(cursor, offset, head.size) + sizeof head;
 
     *facts = cursor->store->firsts[head.op];
-    for (size_t i = 0; head.words; i++, head.words >>= 1) {
-        if (head.words & 1) {
-            const uint64_t word = word_at(facts, i) ^ take_number(&from);
+    for (size_t index; head.words--;) {
+        const uint64_t difference = take_item(&from, &index),
+                       word = word_at(facts, index) ^ difference;
 
-            memcpy((char *)facts + i * sizeof word, &word, sizeof word);
-        }
+        memcpy((char *)facts + index * sizeof word, &word, sizeof word);
     }
-    for (size_t i = 0; head.spans; i++, head.spans >>= 1) {
-        if (head.spans & 1) {
-            const size_t len = (size_t)take_number(&from);
+    for (size_t index; head.spans--;) {
+        const size_t len = (size_t)take_item(&from, &index);
 
-            *spans[i] = span_at(from, len);
-            from += len;
-        }
+        *spans[index] = span_at(from, len);
+        from += len;
     }
     fold_repeats(facts);
     facts->stream = cursor->stream->number;

@@ -38,3 +38,7 @@ check 'a reader that stops early stops both' 'mqlog-txn -f op sound.txt | sed 1q
 HEADER
 HEADER
 EOT
+check 'a message may be larger than all the memory that the two share' '
+    gendump -w large -n 2 -b bodies >large.txt && mqlog-extract -c large.txt | cmp - bodies'
+check 'with no room for that memory, one process reads the dump' '
+    mqlog-decode sound.txt >two.tsv && TMPDIR=$PWD/absent mqlog-decode sound.txt | cmp - two.tsv'
