@@ -98,7 +98,7 @@ room_of() {
     { TMPDIR=. measure once "$@" >/dev/null 2>errors || [ $? -eq 1 ] || wrong "$*"; : >finished; } &
     until [ -f finished ]; do
         df -Pk . | awk 'NR == 2 { print $3 }'
-    done | sort -n | awk -v label="$1" -v before="$before" 'END { printf "%-28s %5.2f GB", label, ($1 - before) * 1024 / 1e9 }'
+    done | sort -n | awk -v label="$1 ${2%dump}" -v before="$before" 'END { printf "%-28s %5.2f GB", label, ($1 - before) * 1024 / 1e9 }'
     wait
     printf ' %7s MiB\n' "$(peak once)"
 }
@@ -109,6 +109,8 @@ room() {
     gendump -w small -n "$messages" >dump
     room_of mqlog-where -g '"payment":1,' dump
     room_of mqlog-overview dump
+    room_of mqlog-overview -s dump
+    room_of mqlog-overview -p dump
     room_of mqlog-dlq -s dump
     room_of mqlog-depth -s dump
     rm dump

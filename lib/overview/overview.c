@@ -129,6 +129,7 @@ bool overview_build(struct overview *overview)
                                            .transaction_ends = on_transaction_end,
                                            .context = overview};
     ledger_run(ledger);
+    traffic_end_steps(&overview->traffic);
     queue_set_warn(&overview->queues, ledger_has_unnamed_queue(ledger));
     if (overview->traffic.interval)
         traffic_add_waits(&overview->traffic, ledger, overview_judge(overview));

@@ -102,6 +102,12 @@ void traffic_add_rollback(struct traffic *traffic, const struct operation *opera
         cell->rollbacks++;
 }
 
+void traffic_end_steps(struct traffic *traffic)
+{
+    free(traffic->flow_of.items);
+    memset(&traffic->flow_of, 0, sizeof traffic->flow_of);
+}
+
 static int by_time_and_bytes(const void *a, const void *b)
 {
     const struct traffic_cell *x = *(struct traffic_cell *const *)a,

@@ -39,6 +39,9 @@ struct traffic {
 void traffic_add_step(struct traffic *traffic, const struct site *site, const struct step *step);
 void traffic_add_rollback(struct traffic *traffic, const struct operation *operation, moment now);
 
+/* Frees what only those two need, to make room for the judge. */
+void traffic_end_steps(struct traffic *traffic);
+
 /* Once the ledger is built. It sorts the cells by time, and then by log bytes. */
 void traffic_add_waits(struct traffic *traffic, struct ledger *ledger, struct judge *judge);
 
