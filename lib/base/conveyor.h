@@ -29,7 +29,10 @@ void conveyor_start_sending(struct conveyor *conveyor);
 /* Ends the child if its parent has gone. */
 void conveyor_send(struct conveyor *conveyor, struct span bytes);
 
-/* Ends the child. Its last block has no length, so the bytes must show the parent where to stop. */
+/*
+ * Ends the child. The parent is not told how full the last block is, so it must know from the bytes
+ * themselves where they end.
+ */
 _Noreturn void conveyor_finish_sending(struct conveyor *conveyor);
 
 void conveyor_start_receiving(struct conveyor *conveyor);

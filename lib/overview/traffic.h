@@ -39,7 +39,7 @@ struct traffic {
 void traffic_add_step(struct traffic *traffic, const struct site *site, const struct step *step);
 void traffic_add_rollback(struct traffic *traffic, const struct operation *operation, moment now);
 
-/* Frees what only those two need, to make room for the judge. */
+/* Frees `flow_of` once the model has run, to make room for the judge. */
 void traffic_end_steps(struct traffic *traffic);
 
 /* Once the ledger is built. It sorts the cells by time, and then by log bytes. */

@@ -283,6 +283,29 @@ static void weigh_namesake(struct aftermath_search *search, const struct relativ
         hold(search, HOLD_NAMESAKE);
 }
 
+/*
+ * Whether one of the stays with a shared MsgId has a payload that was never on the message's queue.
+ * A channel can convert a payload, so that stay may be any of the messages that were sent.
+ */
+static bool has_converted_namesake(const struct aftermath_search *search, uint64_t msgid)
+{
+    const struct bearers near = bearers_near(search->namesakes, search->index);
+    const struct stay_clues *stays = search->clues->stays;
+
+    for (size_t i = 0; i < near.count; i++) {
+        const size_t index = near.items[i].index;
+        const struct bearers twins = bearers_near(
+            bearers_of(search, hash_with_payload(msgid, &stays[index])), search->index);
+        bool was_sent = stays[index].queue == search->own->queue;
+
+        for (size_t j = 0; j < twins.count && !was_sent; j++)
+            was_sent = stays[twins.items[j].index].queue == search->own->queue;
+        if (!was_sent)
+            return true;
+    }
+    return false;
+}
+
 static void weigh_ids(struct aftermath_search *search)
 {
     const uint64_t msgid = hash_of_id(own_msgid(search->stay), AS_MSGID);
@@ -293,6 +316,8 @@ static void weigh_ids(struct aftermath_search *search)
     search->shares_msgid = is_shared_on_its_queue(search, namesakes);
     if (search->shares_msgid)
         namesakes = bearers_of(search, hash_with_payload(msgid, search->own));
+    if (search->shares_msgid && search->stay->has_xqh && has_converted_namesake(search, msgid))
+        hold(search, HOLD_NAMESAKE);
     search->replies = bearers_of(search, hash_of_id(own_msgid(search->stay), AS_CORRELID));
     own_correlid(search->stay, correlid);
     search->echoes = bearers_of(search, hash_of_id(correlid, AS_CORRELID));

@@ -70,7 +70,7 @@ static bool has_longer_namesake(const struct streams *streams, const struct ledg
 
 /*
  * Whether the log spans the sending, with a margin at each end since clocks may differ either way.
- * It needs no margin at its start if it holds a message that went no later than this one.
+ * It needs no margin at its start if it shows an earlier message arriving.
  */
 static bool covers(const struct clues *clues, const struct log *log,
                    const struct ledger_entry *stay)

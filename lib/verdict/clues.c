@@ -199,31 +199,39 @@ static void raise_to(uint64_t *last, uint64_t pos)
         *last = pos;
 }
 
-/* A key of `first_arrivals`. Its value is the id of the first batch that arrived that way. */
+/* A key of `first_arrivals`. Its value is the pos of the first get whose message arrived so. */
 struct way {
     const struct queue *from;
     const struct log *to;
 };
 
-/* A MsgId that more stays share than this does not show which of them is the message. */
-enum { MOST_HOPS = 16 };
+/* Whether the put is no compaction copy, and no application put back a message that it had got. */
+static bool is_first_put(const struct ledger_entry *stay)
+{
+    return !(stay->put.assumed & ASSUMED_COMPACTION) && stay->queue &&
+           (stay->put.in_syncpoint ? !stay->put.txn_gets_and_puts : stay->queue->stray_gets == 0);
+}
 
-static void note_arrivals(struct clues *clues, const struct ledger_entry *sent)
+/* Only a plain arrival counts: one other stay has the MsgId, on the queue that it was sent to. */
+static void note_arrival(struct clues *clues, size_t index, const struct ledger_entry *sent)
 {
     const struct bearers same =
         stay_index_find(&clues->index, hash_of_id(own_msgid(sent), AS_MSGID));
     struct ledger_entry other;
 
-    for (size_t i = 0; i < same.count && same.count <= MOST_HOPS; i++) {
-        ledger_peek(clues->ledger, same.items[i].index, &other);
-        if (other.log == sent->log)
-            continue;
-        const struct way way = {sent->queue, other.log};
-        uint64_t *first = map_obtain(&clues->first_arrivals, KEY_OF(way), sizeof *first);
+    if (same.count != 2)
+        return;
+    const size_t other_index = same.items[same.items[0].index == index].index;
 
-        if (*first == 0 || sent->get.txn < *first)
-            *first = sent->get.txn;
-    }
+    ledger_peek(clues->ledger, other_index, &other);
+    if (other.log == sent->log || !is_first_put(&other) ||
+        clues->stays[other_index].queue != clues->stays[index].destination)
+        return;
+    const struct way way = {sent->queue, other.log};
+    uint64_t *first = map_obtain(&clues->first_arrivals, KEY_OF(way), sizeof *first);
+
+    if (*first == 0 || sent->get.pos < *first)
+        *first = sent->get.pos;
 }
 
 bool clues_show_earlier_arrival(const struct clues *clues, const struct ledger_entry *stay,
@@ -232,7 +240,7 @@ bool clues_show_earlier_arrival(const struct clues *clues, const struct ledger_e
     const struct way way = {stay->queue, log};
     const uint64_t *first = map_find(&clues->first_arrivals, KEY_OF(way));
 
-    return first && *first <= stay->get.txn;
+    return first && *first < stay->get.pos;
 }
 
 void clues_index(struct clues *clues, struct ledger *ledger)
@@ -263,7 +271,7 @@ void clues_index(struct clues *clues, struct ledger *ledger)
     for (size_t i = 0; logs > 1 && i < ledger_count(ledger); i++) {
         ledger_peek(ledger, i, &stay);
         if (stay.fate == FATE_SENT)
-            note_arrivals(clues, &stay);
+            note_arrival(clues, i, &stay);
     }
 }
 

@@ -40,7 +40,7 @@ void clues_note(struct clues *clues, struct buf *note, const struct row *row);
 void clues_index(struct clues *clues, struct ledger *ledger);
 void clues_free(struct clues *clues);
 
-/* Whether `log` shows a message arriving that left the stay's queue in its batch, or before. */
+/* Whether `log` shows a message arriving that left the stay's queue before it. */
 bool clues_show_earlier_arrival(const struct clues *clues, const struct ledger_entry *stay,
                                 const struct log *log);
 

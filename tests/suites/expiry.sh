@@ -112,7 +112,7 @@ check 'nor one that starts within a minute, since its clock may be behind' '
     doubt FAR "" late-start.tsv' <<'EOT'
 nextlog
 EOT
-check 'unless it holds a message that was sent no later' '
+check 'unless it shows an earlier message arriving' '
     dump_of "put - FAR 1 11 header=xqh:Q:FAR:1; put - FAR 2 12 header=xqh:Q:FAR:2; put - FAR 3 13 header=xqh:Q:FAR:3" \
         "get - FAR 1; get - FAR 2; get - FAR 3" >three.txt
     dump_of "at 08:59:30; put - Z 1 7; at 09:00; put - Q 1 2; at 09:05; put - Z 2 8" >second.txt
@@ -121,7 +121,43 @@ check 'unless it holds a message that was sent no later' '
 0b nextlog
 0d
 EOT
-check 'nor can a log whose name is only the end of the name of the next hop' '
+TWO_WAITING='put - FAR 1 11 header=xqh:Q:FAR:1; put - FAR 2 12 header=xqh:Q:FAR:2'
+
+# kept_and_doubts SENDER'S-STEPS RECEIVER'S-STEPS LOST: the receiver's dump lacks its first LOST records.
+kept_and_doubts() {
+    dump_of "$1" >sender.txt
+    dump_of "$2; at 09:05; put - Z 9 8" | awk -v lost="$3" '/^LOG RECORD/ { n++ } n == 0 || n > lost' >receiver.txt
+    mqlog-where -T -F SENT -f msgid ONE=sender.txt FAR=receiver.txt 2>/dev/null | short_ids
+    mqlog-where -T -U -F SENT -f msgid,doubt ONE=sender.txt FAR=receiver.txt 2>/dev/null | short_ids
+}
+check 'a later message of its batch does not show that' '
+    kept_and_doubts "$TWO_WAITING; start 1; get 1 FAR 1; get 1 FAR 2; commit 1" \
+        "at 08:59:30; start 1; put 1 Q 1 1; put 1 Q 2 2; commit 1" 2' <<'EOT'
+0b nextlog
+EOT
+check 'nor does an earlier message that is only moved, answered or put back' '
+    for step in "start 1; get 1 Q 1; put 1 BACKOUT 1 1; commit 1" "put - REPLY 1 1 corr=1" "get - Q 1; put - Q 1 1"; do
+        kept_and_doubts "$TWO_WAITING; get - FAR 1; get - FAR 2" \
+            "at 08:59:20; put - Q 1 1; put - Q 2 2; at 08:59:30; put - Z 1 7; $step" 2 | grep ^0c
+    done' <<'EOT'
+0c nextlog
+0c nextlog
+0c nextlog
+EOT
+check 'nor the arrival of a resend' '
+    kept_and_doubts "$TWO_WAITING; get - FAR 1; get - FAR 2; wait 120; put - FAR 1 13 header=xqh:Q:FAR:1; get - FAR 1" \
+        "at 08:59:30; put - Z 1 7; at 09:01:30; put - Q 1 1" 0 | grep ^0c' <<'EOT'
+0c nextlog
+EOT
+check 'of two that share a MsgId, either may be the one that arrived converted' '
+    two="put - FAR 1 11 body=A header=xqh:Q:FAR:1; get - FAR 1; wait 120; put - FAR 1 13 body=B header=xqh:Q:FAR:1; get - FAR 1"
+    kept_and_doubts "$two" "at 08:58; put - Z 1 7; at 09:00:01; put - Q 1 1 body=converted" 0
+    kept_and_doubts "$two" "at 08:58; put - Z 1 7; at 09:00:01; put - Q 1 1 body=A" 0' <<'EOT'
+0b namesake
+0d namesake
+0d
+EOT
+check 'a log whose name is only the end of the name of the next hop shows nothing' '
     dump_of "put - EU.FAR 1 11 header=xqh:Q:EU.FAR:1; get - EU.FAR 1" >dotted.txt
     mqlog-where -T -U -F SENT -f doubt ONE=dotted.txt far.tsv 2>/dev/null
     dump_of "put - Z 1 9" | pipeline -m EU.HUB >longer.tsv
