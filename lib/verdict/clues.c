@@ -213,25 +213,27 @@ static bool is_first_put(const struct ledger_entry *stay)
 }
 
 /* Only a plain arrival counts: one other stay has the MsgId, on the queue that it was sent to. */
-static void note_arrival(struct clues *clues, size_t index, const struct ledger_entry *sent)
+static void note_arrival(struct clues *clues, size_t index)
 {
+    struct ledger_entry sent, other;
+
+    ledger_peek(clues->ledger, index, &sent);
     const struct bearers same =
-        stay_index_find(&clues->index, hash_of_id(own_msgid(sent), AS_MSGID));
-    struct ledger_entry other;
+        stay_index_find(&clues->index, hash_of_id(own_msgid(&sent), AS_MSGID));
 
     if (same.count != 2)
         return;
     const size_t other_index = same.items[same.items[0].index == index].index;
 
     ledger_peek(clues->ledger, other_index, &other);
-    if (other.log == sent->log || !is_first_put(&other) ||
+    if (other.log == sent.log || !is_first_put(&other) ||
         clues->stays[other_index].queue != clues->stays[index].destination)
         return;
-    const struct way way = {sent->queue, other.log};
+    const struct way way = {sent.queue, other.log};
     uint64_t *first = map_obtain(&clues->first_arrivals, KEY_OF(way), sizeof *first);
 
-    if (*first == 0 || sent->get.pos < *first)
-        *first = sent->get.pos;
+    if (*first == 0 || sent.get.pos < *first)
+        *first = sent.get.pos;
 }
 
 bool clues_show_earlier_arrival(const struct clues *clues, const struct ledger_entry *stay,
@@ -246,6 +248,7 @@ bool clues_show_earlier_arrival(const struct clues *clues, const struct ledger_e
 void clues_index(struct clues *clues, struct ledger *ledger)
 {
     const size_t logs = ledger->streams.logs.count;
+    ARRAY(size_t) sent = {0}; /* the stays that may have arrived in another log */
     struct ledger_entry stay;
 
     clues->ledger = ledger;
@@ -260,6 +263,8 @@ void clues_index(struct clues *clues, struct ledger *ledger)
         struct blind_places *blind = &clues->blind[stay.log->number];
 
         clues->stays[i] = clues_of(&stay);
+        if (stay.fate == FATE_SENT && logs > 1)
+            *ARRAY_PUSH(sent) = i;
         if (stay.fate == FATE_PUT_ROLLEDBACK || is_automatic_report(&stay))
             continue;
         if (stay.is_damaged)
@@ -268,11 +273,9 @@ void clues_index(struct clues *clues, struct ledger *ledger)
         index_stay(clues, i, &stay);
     }
     stay_index_sort(&clues->index);
-    for (size_t i = 0; logs > 1 && i < ledger_count(ledger); i++) {
-        ledger_peek(ledger, i, &stay);
-        if (stay.fate == FATE_SENT)
-            note_arrival(clues, i, &stay);
-    }
+    for (size_t i = 0; i < sent.count; i++)
+        note_arrival(clues, sent.items[i]);
+    free(sent.items);
 }
 
 void clues_free(struct clues *clues)
