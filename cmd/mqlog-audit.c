@@ -1,8 +1,7 @@
 /* mqlog-audit: a trail of every stay, which grows by one dump at a time. */
-#include <sys/stat.h>
-
 #include "audit/night.h"
 #include "audit/verify.h"
+#include "base/io.h"
 #include "cli/rows.h"
 #include "stream/escape.h"
 
@@ -110,13 +109,6 @@ static void add_input(void)
     night_free(&night);
 }
 
-static bool is_file(const char *path)
-{
-    struct stat status;
-
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 int main(int argc, char **argv)
 {
     const char *argument;
@@ -135,7 +127,7 @@ int main(int argc, char **argv)
     }
     trail.folder = cli_take_operand();
     if (!trail.folder || trail.folder[0] == '\0' || strcmp(trail.folder, "-") == 0 ||
-        is_file(trail.folder))
+        io_is_regular_file(trail.folder))
         cli_usage_error("name the trail's folder first, as in: mqlog-audit trail dump.txt");
     if (mode && (cli_take_operand() || key_specs.len || night.accepts_gaps || night.omits_bodies))
         cli_usage_error("-%c takes only the trail's folder", mode);

@@ -1,6 +1,5 @@
 /* mqlog-overview: what went wrong, the worst first. */
-#include <sys/stat.h>
-
+#include "base/io.h"
 #include "cli/rows.h"
 #include "overview/page.h"
 
@@ -52,11 +51,9 @@ static bool note_operands(struct operands *operands)
 
     for (size_t i = 0; i < files->all.count; i++) {
         const struct named_file *file = &files->all.items[i];
-        struct stat status;
 
         operands_add_file(operands, file->path, file->operand);
-        are_files &= strcmp(file->path, "-") != 0 && stat(file->path, &status) == 0 &&
-                     S_ISREG(status.st_mode);
+        are_files &= strcmp(file->path, "-") != 0 && io_is_regular_file(file->path);
     }
     return are_files;
 }

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/buf.h"
@@ -72,6 +73,13 @@ bool io_write_at(int fd, uint64_t offset, struct span bytes)
 bool io_would_wait(int fd, int milliseconds)
 {
     return wait_for(fd, POLLIN, milliseconds) <= 0;
+}
+
+bool io_is_regular_file(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 const char *io_temporary_folder(void)

@@ -17,6 +17,8 @@ MUST_CHECK bool io_write_at(int fd, uint64_t offset, struct span bytes);
 /* Whether a read would still have to wait after this long. */
 bool io_would_wait(int fd, int milliseconds);
 
+bool io_is_regular_file(const char *path);
+
 /* A new file in TMPDIR that is already unlinked, or -1. */
 int io_open_temporary(void);
 const char *io_temporary_folder(void);

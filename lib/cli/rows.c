@@ -12,8 +12,6 @@
     "give this program whole rows, and choose columns afterwards with -f or cut; awk needs "       \
     "-F'\\t' -v OFS='\\t'"
 
-enum { MSGID_DIGITS = 48 };
-
 /* The lines of a file that are not rows. */
 struct other_lines {
     struct stray_line stray;
@@ -104,7 +102,7 @@ static void note_other_line(struct other_lines *other, const struct source *sour
         (columns > 2 || (is_digit(line.ptr[0]) && (columns > 1 || span_all(line, is_digit))))) {
         other->broken = source->place;
         other->columns = columns;
-        other->is_stay = hex_take(&line).len == MSGID_DIGITS;
+        other->is_stay = hex_take(&line).len == (size_t)2 * ID_SIZE;
     }
 }
 

@@ -89,7 +89,6 @@ static void forget_run(struct overview *overview)
     traffic_free(&overview->traffic);
     units_forget(overview);
     map_free(&overview->older_messages);
-    overview->older_messages = (struct map){0};
     sites_free(&overview->sites);
 }
 

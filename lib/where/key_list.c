@@ -175,11 +175,6 @@ static struct span outline(struct buf *out, struct span key)
     return buf_span(out);
 }
 
-static bool is_not_digit(char c)
-{
-    return !is_digit(c);
-}
-
 void key_list_finish(struct key_list *keys)
 {
     const struct place place = {.file = keys->name};
@@ -193,7 +188,7 @@ void key_list_finish(struct key_list *keys)
         if (!entry->is_unmatched)
             continue;
         const struct span text = spool_view(&keys->texts, entry->offset, entry->len);
-        const bool may_be_heading = i == 0 && !keys->has_column && span_all(text, is_not_digit);
+        const bool may_be_heading = i == 0 && !keys->has_column && !span_any(text, is_digit);
 
         if (named++ < NAMED_LIMIT && !may_be_heading)
             inform(&place, "not found: %.*s", SPAN_ARG(text));
